@@ -1,0 +1,94 @@
+import { write } from "../host.js";
+import { absentFunctions } from "./absent.js";
+import { formatTable } from "./console-table.js";
+import { formatList } from "./inspect/format.js";
+import { inspect } from "./inspect/index.js";
+
+const STDOUT = 1;
+const STDERR = 2;
+const GROUP_INDENT = "  ";
+
+const counts = new Map();
+const startTimes = new Map();
+let indent = "";
+
+function print(fd, text) {
+  write(fd, indent === "" ? `${text}\n` : `${indent}${text.replaceAll("\n", `\n${indent}`)}\n`);
+}
+
+function log(...values) {
+  print(STDOUT, formatList(values));
+}
+
+function error(...values) {
+  print(STDERR, formatList(values));
+}
+
+function group(...label) {
+  if (label.length > 0) log(...label);
+  indent += GROUP_INDENT;
+}
+
+function timeLog(label = "default", ...values) {
+  const start = startTimes.get(`${label}`);
+  if (start === undefined) error(`Warning: no timer is named '${label}'`);
+  else log("%s: %s", `${label}`, formatDuration(performance.now() - start), ...values);
+}
+
+function formatDuration(milliseconds) {
+  if (milliseconds < 1000) return `${Number(milliseconds.toFixed(3))}ms`;
+  return `${(milliseconds / 1000).toFixed(3)}s`;
+}
+
+export const console = {
+  log,
+  info: log,
+  debug: log,
+  dirxml: log,
+  warn: error,
+  error,
+  group,
+  groupCollapsed: group,
+  groupEnd() {
+    indent = indent.slice(GROUP_INDENT.length);
+  },
+  dir(value, options) {
+    print(STDOUT, inspect(value, { customInspect: false, ...options }));
+  },
+  table(data, columns) {
+    if (typeof data === "object" && data !== null) print(STDOUT, formatTable(data, columns));
+    else log(data);
+  },
+  trace(...values) {
+    const trace = new Error(formatList(values));
+    trace.name = "Trace";
+    Error.captureStackTrace(trace, console.trace);
+    error(trace);
+  },
+  assert(condition, ...values) {
+    if (condition) return;
+    if (typeof values[0] === "string") error(`Assertion failed: ${values[0]}`, ...values.slice(1));
+    else error("Assertion failed", ...values);
+  },
+  count(label = "default") {
+    const count = (counts.get(`${label}`) ?? 0) + 1;
+    counts.set(`${label}`, count);
+    print(STDOUT, `${label}: ${count}`);
+  },
+  countReset(label = "default") {
+    counts.delete(`${label}`);
+  },
+  time(label = "default") {
+    if (startTimes.has(`${label}`)) error(`Warning: a timer is already named '${label}'`);
+    else startTimes.set(`${label}`, performance.now());
+  },
+  timeLog,
+  timeEnd(label = "default") {
+    timeLog(label);
+    startTimes.delete(`${label}`);
+  },
+  clear() {
+    // As in Node when stdout is not a terminal.
+  },
+  ...absentFunctions("console", ["Console"], "Use the global console, or util.format."),
+};

@@ -1,0 +1,64 @@
+import { AbortController, AbortSignal } from "./abort.js";
+import { assert } from "./assert.js";
+import { Buffer, bufferModule } from "./buffer.js";
+import { childProcessModule } from "./child-process.js";
+import { console } from "./console.js";
+import { cryptoModule, webCrypto } from "./crypto.js";
+import { CustomEvent, Event, EventTarget } from "./event-target.js";
+import { EventEmitter } from "./events.js";
+import { installLocaleMethods, intl } from "./intl/index.js";
+import { lendToLibraries } from "./library-globals.js";
+import { perfHooksModule } from "./perf-hooks.js";
+import { process } from "./process.js";
+import { defineHidden } from "./properties.js";
+import { readlineModule, readlinePromisesModule } from "./readline.js";
+import { structuredClone } from "./structured-clone.js";
+import { TextDecoder, TextEncoder } from "./text-encoding.js";
+import { URL, URLSearchParams, urlModule } from "./url.js";
+import { utilModule } from "./util/module.js";
+
+export { inspect } from "./inspect/index.js";
+export { runNextTicks } from "./next-tick.js";
+
+/** Node's modules by name, without the `node:` prefix. */
+export const builtinModules = new Map([
+  ["assert", assert],
+  ["assert/strict", assert.strict],
+  ["buffer", bufferModule],
+  ["child_process", childProcessModule],
+  ["console", console],
+  ["crypto", cryptoModule],
+  ["events", EventEmitter],
+  ["perf_hooks", perfHooksModule],
+  ["process", process],
+  ["readline", readlineModule],
+  ["readline/promises", readlinePromisesModule],
+  ["url", urlModule],
+  ["util", utilModule],
+  ["util/types", utilModule.types],
+]);
+
+export function installGlobals() {
+  lendToLibraries({ console, process });
+  installLocaleMethods();
+  defineHidden(globalThis, {
+    AbortController,
+    AbortSignal,
+    Buffer,
+    CustomEvent,
+    Event,
+    EventTarget,
+    Intl: intl,
+    TextDecoder,
+    TextEncoder,
+    URL,
+    URLSearchParams,
+    console,
+    crypto: webCrypto,
+    global: globalThis,
+    process,
+    structuredClone,
+  });
+  // core-js leaves its private state here while it loads.
+  delete globalThis["__core-js_shared__"];
+}

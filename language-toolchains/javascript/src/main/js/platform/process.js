@@ -1,0 +1,73 @@
+import { exit, needsContainer, processInfo } from "../host.js";
+import { absentFunctions } from "./absent.js";
+import { invalidType } from "./arguments.js";
+import { EventEmitter } from "./events.js";
+import { nextTick } from "./next-tick.js";
+import { defineLazy } from "./properties.js";
+import { stderr, stdin, stdout } from "./stdio.js";
+
+/** The release of Node whose behaviour the platform follows. */
+const NODE_VERSION = "24.0.0";
+const NANOSECONDS_PER_SECOND = 1e9;
+
+const nanoseconds = () => Math.round(performance.now() * 1e6);
+
+function hrtime([seconds, nanos] = [0, 0]) {
+  const elapsed = nanoseconds() - seconds * NANOSECONDS_PER_SECOND - nanos;
+  return [Math.floor(elapsed / NANOSECONDS_PER_SECOND), elapsed % NANOSECONDS_PER_SECOND];
+}
+hrtime.bigint = () => BigInt(nanoseconds());
+
+let isExiting = false;
+
+function exitProcess(code = process.exitCode) {
+  if (!Number.isInteger(Number(code ?? 0))) throw invalidType("code", "an integer", code);
+  process.exitCode = Number(code ?? 0);
+  // A listener may call `exit` again, or change the code.
+  if (!isExiting) {
+    isExiting = true;
+    try {
+      process.emit("exit", process.exitCode);
+    } finally {
+      isExiting = false;
+    }
+  }
+  exit(Number(process.exitCode ?? 0));
+}
+
+function emitWarning(warning, type) {
+  const name = typeof type === "string" ? type : (type?.type ?? "Warning");
+  stderr.write(warning instanceof Error ? `${warning}\n` : `${name}: ${warning}\n`);
+}
+
+export const process = Object.assign(new EventEmitter(), {
+  arch: "wasm32",
+  argv0: "node",
+  cwd: () => "/work",
+  emitWarning,
+  execArgv: [],
+  execPath: "node",
+  exit: exitProcess,
+  exitCode: undefined,
+  hrtime,
+  kill: () => needsContainer("process.kill"),
+  nextTick,
+  pid: 1,
+  platform: "linux",
+  stderr,
+  stdin,
+  stdout,
+  uptime: () => performance.now() / 1000,
+  version: `v${NODE_VERSION}`,
+  versions: { node: NODE_VERSION },
+  [Symbol.toStringTag]: "process",
+  ...absentFunctions("process", ["chdir"], "Use paths relative to /work."),
+  ...absentFunctions(
+    "process",
+    ["cpuUsage", "memoryUsage", "resourceUsage"],
+    "Time code with performance.now(); the result's usage reports peak memory.",
+  ),
+});
+
+defineLazy(process, "argv", () => ["node", "main.js", ...JSON.parse(processInfo()).args]);
+defineLazy(process, "env", () => JSON.parse(processInfo()).env);
