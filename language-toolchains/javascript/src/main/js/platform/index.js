@@ -10,7 +10,7 @@ import { installLocaleMethods, intl } from "./intl/index.js";
 import { lendToLibraries } from "./library-globals.js";
 import { perfHooksModule } from "./perf-hooks.js";
 import { process } from "./process.js";
-import { defineHidden } from "./properties.js";
+import { defineHidden, restoreNames } from "./properties.js";
 import { readlineModule, readlinePromisesModule } from "./readline.js";
 import { structuredClone } from "./structured-clone.js";
 import { TextDecoder, TextEncoder } from "./text-encoding.js";
@@ -38,21 +38,26 @@ export const builtinModules = new Map([
   ["util/types", utilModule.types],
 ]);
 
+const GLOBAL_CLASSES = {
+  AbortController,
+  AbortSignal,
+  Buffer,
+  CustomEvent,
+  Event,
+  EventTarget,
+  TextDecoder,
+  TextEncoder,
+  URL,
+  URLSearchParams,
+};
+
 export function installGlobals() {
   lendToLibraries({ console, process });
+  restoreNames({ ...GLOBAL_CLASSES, AssertionError: assert.AssertionError, EventEmitter });
   installLocaleMethods();
   defineHidden(globalThis, {
-    AbortController,
-    AbortSignal,
-    Buffer,
-    CustomEvent,
-    Event,
-    EventTarget,
+    ...GLOBAL_CLASSES,
     Intl: intl,
-    TextDecoder,
-    TextEncoder,
-    URL,
-    URLSearchParams,
     console,
     crypto: webCrypto,
     global: globalThis,

@@ -11,6 +11,13 @@ export function defineHidden(target, properties) {
   }
 }
 
+/** Gives each class its key as its name. The bundler renames some, and names show in output. */
+export function restoreNames(classes) {
+  for (const [name, Class] of Object.entries(classes)) {
+    Object.defineProperty(Class, "name", { value: name });
+  }
+}
+
 /** Defines a property that is computed on first use, so that its value stays out of the snapshot. */
 export function defineLazy(target, key, compute) {
   const settle = (value) => {

@@ -7,6 +7,7 @@ import { inspect } from "./inspect/index.js";
 import { process } from "./process.js";
 import { defineHidden } from "./properties.js";
 
+const HREF = Symbol("href");
 const SHOWN_PROPERTIES = [
   "href",
   "origin",
@@ -30,6 +31,8 @@ export class URL extends StandardUrl {
     } catch {
       throw Object.assign(new TypeError("Invalid URL"), { code: "ERR_INVALID_URL", input });
     }
+    // `assert` compares own properties, and without one would find any two URLs equal.
+    Object.defineProperty(this, HREF, { enumerable: true, get: () => this.href });
   }
 
   static parse(input, base = undefined) {

@@ -19,6 +19,7 @@ report(() =>
 report(() => strict.deepEqual(new Set([1]), new Set([2])));
 report(() => assert.throws(() => JSON.parse("{"), SyntaxError));
 report(() => assert.throws(() => JSON.parse("1")));
+report(() => strict.deepEqual(new URL("https://a.example"), new URL("https://b.example")));
 report(() => assert.match("abc", /b/));
 await assert.rejects(Promise.reject(new Error("boom")), { message: "boom" });
 await assert.rejects(Promise.reject(new Error("boom")), /boom/);

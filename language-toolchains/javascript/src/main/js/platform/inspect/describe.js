@@ -66,12 +66,13 @@ function classNameOf(value) {
     const owner = Object.getOwnPropertyDescriptor(link, "constructor")?.value;
     if (typeof owner === "function" && owner.name) return String(owner.name);
   }
-  return undefined;
+  return Object.getPrototypeOf(value) === null ? undefined : "Object";
 }
 
 function titleOf(value, className, size = "") {
   const tag = value[Symbol.toStringTag];
-  const hasTag = typeof tag === "string" && tag !== "";
+  const hasTag =
+    typeof tag === "string" && tag !== "" && !isEnumerable.call(value, Symbol.toStringTag);
   if (!className) return `[${hasTag ? tag : "Object"}${size}: null prototype]`;
   return hasTag && !className.includes(tag) ? `${className}${size} [${tag}]` : className + size;
 }

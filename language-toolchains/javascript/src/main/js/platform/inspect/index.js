@@ -85,7 +85,9 @@ class Printer {
     const shape = describe(value, this);
     if (shape.keys.length === 0 && !shape.items) return shape.label || shape.open + shape.close;
     const level = this.ancestors.length;
-    if (level > this.settings.depth) return this.paint(`[${shape.name}]`, "special");
+    if (level > this.settings.depth) {
+      return this.paint(shape.name.startsWith("[") ? shape.name : `[${shape.name}]`, "special");
+    }
 
     this.ancestors.push(value);
     this.latestLevel = level;

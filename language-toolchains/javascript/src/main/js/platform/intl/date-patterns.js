@@ -51,11 +51,13 @@ export function patternFor(fields, hasDayPeriod) {
   ]
     .filter(Boolean)
     .join(" ");
-  const joint = date && time ? jointOf(date, fields) : "";
+  const joint = date && time ? jointOf(date, fields, hasDayPeriod) : "";
   return `${date}${joint}${time}`.split(/[{}]/);
 }
 
-function jointOf(date, fields) {
-  if (date === "{weekday}" && fields.hour) return " ";
+function jointOf(date, fields, hasDayPeriod) {
+  const hasExtras = fields.timeZoneName || fields.fractionalSecondDigits;
+  const isPlainClock = fields.hour && (fields.minute || hasDayPeriod) && !hasExtras;
+  if (date === "{weekday}" && isPlainClock) return " ";
   return fields.month === "long" ? " at " : ", ";
 }

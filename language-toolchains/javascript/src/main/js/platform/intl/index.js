@@ -84,7 +84,7 @@ export function installLocaleMethods() {
   defineHidden(String.prototype, {
     localeCompare(other, locales, options) {
       const isDefault = locales === undefined && options === undefined;
-      return (isDefault ? compareByDefault : comparer(locales, options))(this, other);
+      return (isDefault ? compareByDefault : comparer(locales, options))(`${this}`, other);
     },
     toLocaleLowerCase(locales) {
       checkCasingLocale(locales);

@@ -62,7 +62,8 @@ export class NumberFormat {
       : undefined;
     const isZero = scaled ? scaled.decimal.digits === "" : magnitude === "NaN";
     const sign = signOf(isNegative, isZero, settings.signDisplay);
-    const isBracketed = sign === "-" && settings.currencySign === "accounting";
+    const isAbbreviated = settings.notation === "compact" && scaled?.exponent > 0;
+    const isBracketed = sign === "-" && settings.currencySign === "accounting" && !isAbbreviated;
 
     if (isBracketed) emit("literal", "(");
     else if (sign) emit(sign === "-" ? "minusSign" : "plusSign", sign);
