@@ -4,7 +4,7 @@
 export const {
   /** write(fd, textOrUint8Array): appends to stdout (1) or stderr (2). */
   write,
-  /** readStdin(): a Uint8Array of all standard input that has not been read yet. */
+  /** readStdin(): the next piece of standard input, as a Uint8Array that is empty at the end. */
   readStdin,
   /** processInfo(): the JSON text of `{ args: string[], env: Record<string, string> }`. */
   processInfo,
@@ -14,7 +14,7 @@ export const {
   needsContainer,
   /** randomBytes(count): a Uint8Array, reproducible only in a seeded job. */
   randomBytes,
-  /** encodeUtf8(text): a Uint8Array, with U+FFFD for each lone surrogate. */
+  /** encodeUtf8(text): a Uint8Array. The text must have no lone surrogate. */
   encodeUtf8,
   /** decodeUtf8(uint8Array): text, with U+FFFD for malformed input. Keeps a byte-order mark. */
   decodeUtf8,
@@ -26,4 +26,18 @@ export const {
   promiseState,
   /** promiseResult(promise): the value or reason of a settled promise. */
   promiseResult,
+  /** randomFractions(count): a Uint8Array that holds that many doubles from 0 up to 1. */
+  randomFractions,
+  /** compile(source, fileName): a script, which may use top-level await. Throws a SyntaxError. */
+  compile,
+  /** evaluate(script): runs it, and returns a promise of `{ value }`, its last expression. */
+  evaluate,
+  /** runJobs(): runs promise jobs until none is left, or one throws. */
+  runJobs,
+  /** translate(requestJson): the reply of translator/main.js, which runs in another isolate. */
+  translate,
+  /** finish(valueJson, exitCode): reports that the program has run to its end. */
+  finish,
+  /** fail(reportJson): reports the error that ended the program. */
+  fail,
 } = globalThis.hostFunctions;

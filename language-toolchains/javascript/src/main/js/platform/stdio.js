@@ -1,11 +1,18 @@
-// The standard streams of `process`. All input is there from the start, so it comes as one chunk.
+// The standard streams of `process`. Input is read to its end, and comes as one chunk.
 
 import { readStdin, write } from "../host.js";
 import { setImmediate } from "../timers.js";
 import { invalidType } from "./arguments.js";
-import { adoptAsBuffer, Buffer } from "./buffer.js";
+import { Buffer } from "./buffer.js";
 import { EventEmitter, valuesOf } from "./events.js";
 import { nextTick } from "./next-tick.js";
+
+/** All of standard input that has not been read yet. */
+export function readAllStdin() {
+  const pieces = [];
+  for (let piece = readStdin(); piece.length > 0; piece = readStdin()) pieces.push(piece);
+  return Buffer.concat(pieces);
+}
 
 class OutputStream extends EventEmitter {
   writable = true;
@@ -75,7 +82,7 @@ class InputStream extends EventEmitter {
   }
 
   read(size) {
-    this.#unread ??= adoptAsBuffer(readStdin());
+    this.#unread ??= readAllStdin();
     if (this.#encoding && typeof this.#unread !== "string") {
       this.#unread = this.#unread.toString(this.#encoding);
     }

@@ -76,7 +76,7 @@ function sequenceLength(leadByte) {
 
 /** Encodes as many whole characters as fit in `limit` bytes. */
 export function encodeUtf8Within(text, limit) {
-  const bytes = encodeUtf8(text.slice(0, limit + 1));
+  const bytes = encodeUtf8(text.slice(0, limit + 1).toWellFormed());
   let end = Math.min(limit, bytes.length);
   while ((bytes[end] & 0xc0) === 0x80) end--;
   return bytes.subarray(0, end);
@@ -88,7 +88,7 @@ export class TextEncoder {
   }
 
   encode(text = "") {
-    return encodeUtf8(`${text}`);
+    return encodeUtf8(`${text}`.toWellFormed());
   }
 
   encodeInto(text, target) {

@@ -1,0 +1,151 @@
+package dev.cloche.compiler.internal.emit;
+
+import static org.objectweb.asm.Type.INT_TYPE;
+import static org.objectweb.asm.Type.LONG_TYPE;
+import static org.objectweb.asm.Type.VOID_TYPE;
+
+import dev.cloche.compiler.internal.ir.Helpers;
+import dev.cloche.compiler.internal.ir.StaticMethod;
+import dev.cloche.compiler.internal.ir.Symbols;
+import dev.cloche.compiler.internal.load.ModuleIndex;
+import dev.cloche.spi.wasm.Code;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.InstructionAdapter;
+
+/** Emits the switches that call a function by its reference: for the guest, and for the host. */
+final class DispatchEmitter {
+  private static final int CHUNK_SHIFT = 8;
+  private static final String INVOKE = "(I[JII" + Symbols.INSTANCE + ")J";
+
+  private final ModuleIndex module;
+  private final Symbols symbols;
+  private final ClassFiles classes;
+
+  DispatchEmitter(ModuleIndex module, Symbols symbols, ClassFiles classes) {
+    this.module = module;
+    this.symbols = symbols;
+    this.classes = classes;
+  }
+
+  void emit() {
+    List<StaticMethod> invokers = new ArrayList<>();
+    for (int signature = 0; signature < module.signatures().size(); signature++) {
+      StaticMethod dispatcher = symbols.dispatcher(signature);
+      List<StaticMethod> functions =
+          module.references().functionsOf(signature).stream().map(symbols::function).toList();
+      emitSwitch(dispatcher, functions, module.references().firstOf(signature));
+      invokers.add(emitInvoker(dispatcher));
+      classes.closeAll();
+    }
+    emitEntryClass(invokers);
+  }
+
+  /**
+   * Emits a method whose third parameter from the end picks one of {@code cases}, counting from
+   * {@code first}. The case gets all the other parameters.
+   */
+  private void emitSwitch(StaticMethod method, List<StaticMethod> cases, int first) {
+    if (cases.size() <= 1 << CHUNK_SHIFT) {
+      classes.define(method, code -> emitLevel(code, method, cases, first, 0));
+      return;
+    }
+    List<StaticMethod> chunks = new ArrayList<>();
+    for (int from = 0; from < cases.size(); from += 1 << CHUNK_SHIFT) {
+      var chunk = new StaticMethod(method.owner() + "_" + from, method.name(), method.descriptor());
+      emitSwitch(
+          chunk,
+          cases.subList(from, Math.min(cases.size(), from + (1 << CHUNK_SHIFT))),
+          first + from);
+      chunks.add(chunk);
+    }
+    classes.define(method, code -> emitLevel(code, method, chunks, first, CHUNK_SHIFT));
+  }
+
+  private static void emitLevel(
+      InstructionAdapter code,
+      StaticMethod method,
+      List<StaticMethod> cases,
+      int first,
+      int shift) {
+    Type[] parameters = Type.getArgumentTypes(method.descriptor());
+    int keySlot = 0;
+    for (int i = 0, slot = 0; i < parameters.length; slot += parameters[i++].getSize()) {
+      boolean isKey = i == parameters.length - 3;
+      if (isKey) {
+        keySlot = slot;
+      }
+      if (!isKey || shift > 0) {
+        code.load(slot, parameters[i]);
+      }
+    }
+    if (!cases.isEmpty()) {
+      var miss = new Label();
+      Label[] labels = cases.stream().map(unused -> new Label()).toArray(Label[]::new);
+      code.load(keySlot, INT_TYPE);
+      code.iconst(first);
+      code.sub(INT_TYPE);
+      code.iconst(shift);
+      code.shr(INT_TYPE);
+      code.tableswitch(0, labels.length - 1, miss, labels);
+      for (int i = 0; i < labels.length; i++) {
+        code.mark(labels[i]);
+        cases.get(i).invoke(code);
+        code.areturn(Type.getReturnType(method.descriptor()));
+      }
+      code.mark(miss);
+    }
+    code.load(keySlot, INT_TYPE);
+    Helpers.BAD_CALLEE.code().accept(code);
+    code.athrow();
+  }
+
+  /** Emits {@code long invoke(int reference, long[] arguments, int stackBytes, Instance)}. */
+  private StaticMethod emitInvoker(StaticMethod dispatcher) {
+    var invoker = new StaticMethod(dispatcher.owner(), "invoke", "(I[JI" + Symbols.INSTANCE + ")J");
+    Type[] parameters = Type.getArgumentTypes(dispatcher.descriptor());
+    Type result = Type.getReturnType(dispatcher.descriptor());
+    classes.define(
+        invoker,
+        code -> {
+          for (int i = 0; i < parameters.length - 3; i++) {
+            code.load(1, InstructionAdapter.OBJECT_TYPE);
+            code.iconst(i);
+            code.aload(LONG_TYPE);
+            Helpers.fromBits(parameters[i]).code().accept(code);
+          }
+          code.load(0, INT_TYPE);
+          code.load(2, INT_TYPE);
+          code.load(3, InstructionAdapter.OBJECT_TYPE);
+          dispatcher.invoke(code);
+          if (result.equals(VOID_TYPE)) {
+            code.lconst(0);
+          } else {
+            Helpers.toBits(result).code().accept(code);
+          }
+          code.areturn(LONG_TYPE);
+        });
+    return invoker;
+  }
+
+  private void emitEntryClass(List<StaticMethod> invokers) {
+    ClassWriter writer =
+        classes.instantiable(symbols.entryClass(), Type.getInternalName(Code.class));
+    var bySignature = new StaticMethod(symbols.entryClass(), "bySignature", INVOKE);
+    emitSwitch(bySignature, invokers, 0);
+    var code =
+        new InstructionAdapter(
+            writer.visitMethod(Opcodes.ACC_PUBLIC, "invoke", INVOKE, null, null));
+    int slot = 1;
+    for (Type parameter : Type.getArgumentTypes(INVOKE)) {
+      code.load(slot++, parameter);
+    }
+    bySignature.invoke(code);
+    code.areturn(LONG_TYPE);
+    code.visitMaxs(0, 0);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.cloche.compiler.internal.emit;
+
+import com.dylibso.chicory.wasm.types.FunctionImport;
+import dev.cloche.compiler.internal.ir.FlowGraph;
+import dev.cloche.compiler.internal.ir.StaticMethod;
+import dev.cloche.compiler.internal.ir.Symbols;
+import dev.cloche.compiler.internal.load.ModuleIndex;
+import dev.cloche.compiler.internal.lower.Lowering;
+import dev.cloche.compiler.internal.pass.Liveness;
+import dev.cloche.compiler.internal.pass.Metering;
+import dev.cloche.compiler.internal.pass.Region;
+import dev.cloche.compiler.internal.pass.Simplification;
+import dev.cloche.compiler.internal.pass.Splitting;
+import dev.cloche.compiler.spi.CompilerOptions;
+import java.util.List;
+import java.util.Map;
+
+/** Takes each function through the passes, and gathers the classes. */
+public final class ModuleEmitter {
+  private final ModuleIndex module;
+  private final CompilerOptions options;
+  private final Symbols symbols;
+  private final ImportEmitter imports;
+  private final ClassFiles classes = new ClassFiles();
+
+  /** Prepares to compile a module. */
+  public ModuleEmitter(ModuleIndex module, CompilerOptions options) {
+    this.module = module;
+    this.options = options;
+    symbols = new Symbols(module, options.className());
+    imports = new ImportEmitter(options.hosts());
+  }
+
+  /** Returns the class files by binary name. */
+  public Map<String, byte[]> emit() {
+    for (int function = 0; function < module.functionCount(); function++) {
+      options.checkpoint().run();
+      StaticMethod method = symbols.function(function);
+      if (!classes.has(method.owner())) {
+        classes.closeAll();
+      }
+      if (function < module.importedFunctions().size()) {
+        emitImport(function, method);
+      } else {
+        emitFunction(function, method);
+      }
+    }
+    new DispatchEmitter(module, symbols, classes).emit();
+    return classes.finish();
+  }
+
+  private void emitImport(int function, StaticMethod method) {
+    FunctionImport entry = module.importedFunctions().get(function);
+    classes.define(method, code -> imports.emit(code, entry, module.typeOfFunction(function)));
+  }
+
+  private void emitFunction(int function, StaticMethod method) {
+    FlowGraph graph = Lowering.lower(module, symbols, function);
+    Simplification.apply(graph);
+    Metering.apply(graph);
+    Liveness liveness = Liveness.of(graph, options.checkpoint());
+    if (graph.weight() <= options.wholeWeight()) {
+      classes.define(method, code -> WholeFunctionEmitter.emit(code, graph, liveness));
+    } else {
+      List<Region> regions = Splitting.apply(graph, options.wholeWeight(), options.regionWeight());
+      new SplitFunctionEmitter(classes, symbols.entryClass(), method, graph, liveness, regions)
+          .emit(options.checkpoint());
+    }
+  }
+}

@@ -1,0 +1,80 @@
+package dev.cloche.compiler.internal.load;
+
+import dev.cloche.compiler.spi.InvalidModuleException;
+
+/** Reads the binary format's primitives from one range of a module. */
+final class ByteReader {
+  private final byte[] bytes;
+  private final int end;
+  private int position;
+
+  ByteReader(byte[] bytes, int from, int end) {
+    this.bytes = bytes;
+    this.position = from;
+    this.end = end;
+  }
+
+  int remaining() {
+    return end - position;
+  }
+
+  int peek() {
+    if (position == end) {
+      throw malformed("unexpected end");
+    }
+    return bytes[position] & 0xFF;
+  }
+
+  int next() {
+    int value = peek();
+    position++;
+    return value;
+  }
+
+  long unsigned() {
+    long value = 0;
+    for (int shift = 0; shift < 35; shift += 7) {
+      int part = next();
+      value |= (long) (part & 0x7F) << shift;
+      if (part < 0x80) {
+        return value;
+      }
+    }
+    throw malformed("integer representation too long");
+  }
+
+  void skipInteger() {
+    int part;
+    do {
+      part = next();
+    } while (part >= 0x80);
+  }
+
+  /** Reads the length of a vector, each of whose elements takes at least a byte. */
+  int count() {
+    long count = unsigned();
+    if (count > remaining()) {
+      throw malformed("a count of " + count + " with only " + remaining() + " bytes left");
+    }
+    return (int) count;
+  }
+
+  /** Reads a length, and returns a reader of that many bytes. */
+  ByteReader slice() {
+    int length = count();
+    position += length;
+    return new ByteReader(bytes, position - length, position);
+  }
+
+  void skip(int length) {
+    if (length > remaining()) {
+      throw malformed("unexpected end");
+    }
+    position += length;
+  }
+
+  InvalidModuleException malformed(String what) {
+    return new InvalidModuleException(
+        "The module is malformed at byte " + position + ": " + what + ".");
+  }
+}

@@ -1,0 +1,109 @@
+package dev.cloche.compiler.internal.load;
+
+import com.dylibso.chicory.wasm.WasmModule;
+import com.dylibso.chicory.wasm.types.ActiveDataSegment;
+import com.dylibso.chicory.wasm.types.ActiveElement;
+import com.dylibso.chicory.wasm.types.Element;
+import com.dylibso.chicory.wasm.types.Export;
+import com.dylibso.chicory.wasm.types.ExternalType;
+import com.dylibso.chicory.wasm.types.FunctionImport;
+import com.dylibso.chicory.wasm.types.Instruction;
+import com.dylibso.chicory.wasm.types.OpCode;
+import com.dylibso.chicory.wasm.types.TagImport;
+import dev.cloche.compiler.spi.InvalidModuleException;
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** The rules of Wasm 2.0 that Chicory's validator leaves to its runtime, or relaxes. */
+final class ExtraValidation {
+  private final WasmModule module;
+  private final Map<ExternalType, Integer> imported = new EnumMap<>(ExternalType.class);
+
+  ExtraValidation(WasmModule module) {
+    this.module = module;
+    module.importSection().stream()
+        .forEach(entry -> imported.merge(entry.importType(), 1, Integer::sum));
+  }
+
+  void run() {
+    module.importSection().stream()
+        .forEach(
+            entry -> {
+              if (entry instanceof FunctionImport function) {
+                checkIndex(function.typeIndex(), module.typeSection().typeCount(), "type");
+              } else if (entry instanceof TagImport tag) {
+                checkIndex(tag.tagType().typeIdx(), module.typeSection().typeCount(), "type");
+              }
+            });
+    checkExports();
+    checkConstantExpressions();
+  }
+
+  private void checkExports() {
+    Set<String> names = new HashSet<>();
+    for (int i = 0; i < module.exportSection().exportCount(); i++) {
+      Export export = module.exportSection().getExport(i);
+      if (!names.add(export.name())) {
+        throw invalid("duplicate export name " + export.name());
+      }
+      ExternalType kind = export.exportType();
+      checkIndex(export.index(), countOf(kind), kind.name().toLowerCase(Locale.ROOT));
+    }
+  }
+
+  private void checkConstantExpressions() {
+    for (var global : module.globalSection().globals()) {
+      checkConstant(global.initInstructions());
+    }
+    for (Element segment : module.elementSection().elements()) {
+      segment.initializers().forEach(this::checkConstant);
+      if (segment instanceof ActiveElement active) {
+        checkConstant(active.offset());
+      }
+    }
+    for (var segment : module.dataSection().dataSegments()) {
+      if (segment instanceof ActiveDataSegment active) {
+        checkConstant(active.offsetInstructions());
+      }
+    }
+  }
+
+  private void checkConstant(List<Instruction> expression) {
+    for (Instruction instruction : expression) {
+      if (instruction.opcode() == OpCode.GLOBAL_GET) {
+        checkIndex(
+            instruction.operand(0),
+            imported.getOrDefault(ExternalType.GLOBAL, 0),
+            "imported global");
+      } else if (instruction.opcode() == OpCode.REF_FUNC) {
+        checkIndex(instruction.operand(0), countOf(ExternalType.FUNCTION), "function");
+      }
+    }
+  }
+
+  private int countOf(ExternalType kind) {
+    int defined =
+        switch (kind) {
+          case FUNCTION -> module.functionSection().functionCount();
+          case TABLE -> module.tableSection().tableCount();
+          case MEMORY -> module.memorySection().map(section -> section.memoryCount()).orElse(0);
+          case GLOBAL -> module.globalSection().globalCount();
+          case TAG -> module.tagSection().map(section -> section.tagCount()).orElse(0);
+        };
+    return imported.getOrDefault(kind, 0) + defined;
+  }
+
+  private static void checkIndex(long index, int count, String kind) {
+    if (index < 0 || index >= count) {
+      throw invalid("unknown " + kind + " " + index);
+    }
+  }
+
+  private static InvalidModuleException invalid(String cause) {
+    return new InvalidModuleException("The module is invalid: " + cause + ".");
+  }
+}

@@ -1,0 +1,89 @@
+package dev.cloche.compiler.spi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cloche.Limits;
+import dev.cloche.spi.Host;
+import dev.cloche.spi.Tool;
+import dev.cloche.spi.wasm.Supervisor;
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+import java.util.List;
+import java.util.Map;
+import java.util.random.RandomGenerator;
+
+/** The world of a trusted guest that is starting up: no limits, and a clock that stands still. */
+final class BuildHost implements Host, Supervisor {
+  private final RandomGenerator random = new SecureRandom();
+
+  @Override
+  public Limits limits() {
+    return Limits.defaults();
+  }
+
+  @Override
+  public List<String> args() {
+    return List.of();
+  }
+
+  @Override
+  public Map<String, String> env() {
+    return Map.of();
+  }
+
+  @Override
+  public byte[] readStdin(int maxLength) {
+    return new byte[0];
+  }
+
+  @Override
+  public void writeStdout(ByteBuffer bytes) {
+    System.out.print(UTF_8.decode(bytes));
+  }
+
+  @Override
+  public void writeStderr(ByteBuffer bytes) {
+    System.err.print(UTF_8.decode(bytes));
+  }
+
+  @Override
+  public long epochNanos() {
+    return 0;
+  }
+
+  @Override
+  public long elapsedNanos() {
+    return 0;
+  }
+
+  @Override
+  public RandomGenerator random() {
+    return random;
+  }
+
+  @Override
+  public String runTool(Tool tool, String request) {
+    throw new UnsupportedOperationException("no tool exists before its image does");
+  }
+
+  @Override
+  public long refuel(long fuelUsed) {
+    return Integer.MAX_VALUE;
+  }
+
+  @Override
+  public long memoryCapBytes() {
+    return 1 << 30;
+  }
+
+  @Override
+  public void memoryCapExceeded() {
+    throw new IllegalStateException("a guest took over 1 GiB to start");
+  }
+
+  @Override
+  public void reserveHeap(long bytes) {}
+
+  @Override
+  public void releaseHeap(long bytes) {}
+}

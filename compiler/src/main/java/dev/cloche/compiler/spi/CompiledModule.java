@@ -1,0 +1,65 @@
+package dev.cloche.compiler.spi;
+
+import dev.cloche.compiler.internal.emit.ModuleEmitter;
+import dev.cloche.compiler.internal.load.Instantiation;
+import dev.cloche.compiler.internal.load.ModuleIndex;
+import dev.cloche.compiler.internal.load.ModuleParser;
+import dev.cloche.spi.wasm.Code;
+import dev.cloche.spi.wasm.Image;
+import dev.cloche.spi.wasm.Layout;
+import dev.cloche.spi.wasm.Snapshot;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * A module as JVM classes, with the state that instantiation leaves it in. Its start function has
+ * not run.
+ *
+ * @param classes class files by binary name
+ */
+public record CompiledModule(
+    String className, Map<String, byte[]> classes, Layout layout, Snapshot snapshot) {
+
+  /**
+   * Compiles a module, which may be hostile.
+   *
+   * @throws InvalidModuleException if the module is refused
+   * @throws Trap if one of its segments does not fit
+   */
+  public static CompiledModule compile(byte[] wasm, CompilerOptions options) {
+    var module = new ModuleIndex(ModuleParser.parse(wasm), options);
+    Snapshot snapshot = Instantiation.snapshotOf(module);
+    Map<String, byte[]> classes = new ModuleEmitter(module, options).emit();
+    return new CompiledModule(
+        options.className(), classes, Instantiation.layoutOf(module), snapshot);
+  }
+
+  /** Loads the classes in a loader of their own, so that they unload with the image. */
+  public Image load(ClassLoader hostLoader) {
+    try {
+      Class<?> code = new GeneratedClassLoader(classes, hostLoader).loadClass(className);
+      return new Image((Code) code.getConstructor().newInstance(), layout, snapshot);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot load generated code", e);
+    }
+  }
+
+  private static final class GeneratedClassLoader extends ClassLoader {
+    private final Map<String, byte[]> unloaded;
+
+    GeneratedClassLoader(Map<String, byte[]> classes, ClassLoader parent) {
+      super("cloche-guest", parent);
+      unloaded = new HashMap<>(classes);
+    }
+
+    /** Looks here first, because the parent may have an earlier build of the same classes. */
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve)
+        throws ClassNotFoundException {
+      byte[] bytes = unloaded.remove(name);
+      return bytes == null
+          ? super.loadClass(name, resolve)
+          : defineClass(name, bytes, 0, bytes.length);
+    }
+  }
+}

@@ -1,0 +1,152 @@
+package dev.cloche.compiler.spi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.spi.Host;
+import dev.cloche.spi.wasm.Image;
+import dev.cloche.spi.wasm.ImageFile;
+import dev.cloche.spi.wasm.Instance;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+
+/**
+ * Builds a bundled guest into a module's classes folder: compile, start, snapshot. That is slow, so
+ * it is skipped when neither the guest's files nor the code that builds it have changed.
+ */
+public final class ImageBuild {
+  /** Starts a guest, and saves the states that calls will start from. */
+  @FunctionalInterface
+  public interface Recipe {
+    /** Takes the module as instantiation left it. */
+    void run(Image instantiated) throws IOException;
+  }
+
+  private final Path classes;
+  private final Path imageFolder;
+  private final CompilerOptions options;
+
+  /** Prepares to write into the package of the options' class, which nothing else may use. */
+  public ImageBuild(Path classes, CompilerOptions options) {
+    this.classes = classes;
+    this.options = options;
+    imageFolder =
+        requireNonNull(classes.resolve(options.className().replace('.', '/')).getParent());
+  }
+
+  /**
+   * Builds, unless that would change nothing.
+   *
+   * @param guestFiles a folder with every file that the recipe reads
+   */
+  public void run(Path wasm, Path guestFiles, Recipe recipe) throws IOException {
+    Path stamp = classes.resolveSibling("image.sha256");
+    String fingerprint = fingerprint(guestFiles);
+    if (Files.isDirectory(imageFolder)
+        && Files.exists(stamp)
+        && Files.readString(stamp).equals(fingerprint)) {
+      System.out.println("The guest image is up to date.");
+      return;
+    }
+    Files.deleteIfExists(stamp);
+    for (Path stale : filesIn(Files.createDirectories(imageFolder))) {
+      Files.delete(stale);
+    }
+    CompiledModule module = CompiledModule.compile(Files.readAllBytes(wasm), options);
+    for (var type : module.classes().entrySet()) {
+      Files.write(classes.resolve(type.getKey().replace('.', '/') + ".class"), type.getValue());
+    }
+    runOnGuestThread(recipe, module.load(recipe.getClass().getClassLoader()));
+    Files.writeString(stamp, fingerprint);
+    System.out.println("Built the guest image: " + module.classes().size() + " classes.");
+  }
+
+  /** Runs start-up code in a new instance, with no limits, and saves the state that it leaves. */
+  public Image snapshot(String fileName, Image from, BiConsumer<Instance, Host> startUp)
+      throws IOException {
+    var instance = new Instance(from);
+    var host = new BuildHost();
+    instance.attach(host);
+    startUp.accept(instance, host);
+    Image image = from.startingFrom(instance.snapshot());
+    ImageFile.write(image, imageFolder.resolve(fileName));
+    return image;
+  }
+
+  private static void runOnGuestThread(Recipe recipe, Image image) throws IOException {
+    var task =
+        new FutureTask<>(
+            () -> {
+              recipe.run(image);
+              return image;
+            });
+    new Thread(null, task, "cloche-image-build", Instance.THREAD_STACK_BYTES).start();
+    try {
+      task.get();
+    } catch (ExecutionException | InterruptedException e) {
+      throw new IOException("the guest failed to start", e);
+    }
+  }
+
+  private String fingerprint(Path guestFiles) throws IOException {
+    MessageDigest digest = sha256();
+    addFiles(digest, guestFiles);
+    addPackage(digest, ImageBuild.class, "dev/cloche/compiler");
+    addPackage(digest, Instance.class, "dev/cloche/spi");
+    for (Class<?> host : options.hosts()) {
+      addPackage(digest, host, host.getPackageName().replace('.', '/'));
+    }
+    return HexFormat.of().formatHex(digest.digest());
+  }
+
+  /** Reads the classes themselves, since a jar of them differs from build to build. */
+  private static void addPackage(MessageDigest digest, Class<?> member, String folder)
+      throws IOException {
+    Path source;
+    try {
+      source = Path.of(member.getProtectionDomain().getCodeSource().getLocation().toURI());
+    } catch (URISyntaxException e) {
+      throw new IOException(e);
+    }
+    if (Files.isDirectory(source)) {
+      addFiles(digest, source.resolve(folder));
+    } else {
+      try (FileSystem jar = FileSystems.newFileSystem(source)) {
+        addFiles(digest, jar.getPath(folder));
+      }
+    }
+  }
+
+  private static void addFiles(MessageDigest digest, Path folder) throws IOException {
+    for (Path file : filesIn(folder)) {
+      digest.update(folder.relativize(file).toString().getBytes(UTF_8));
+      digest.update(Files.readAllBytes(file));
+    }
+  }
+
+  private static List<Path> filesIn(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+
+  private static MessageDigest sha256() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException e) {
+      throw new AssertionError("every JDK has SHA-256", e);
+    }
+  }
+}

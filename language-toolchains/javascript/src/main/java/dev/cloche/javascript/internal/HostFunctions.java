@@ -1,0 +1,221 @@
+package dev.cloche.javascript.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cloche.Limit;
+import dev.cloche.spi.ErrorReport;
+import dev.cloche.spi.Halt;
+import dev.cloche.spi.Host;
+import dev.cloche.spi.Outcome;
+import dev.cloche.spi.Value;
+import dev.cloche.spi.wasm.Instance;
+import dev.cloche.spi.wasm.Trap;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CodingErrorAction;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that host.js documents. A guest may pass them anything. */
+final class HostFunctions {
+  static final List<String> NAMES =
+      List.of(
+          "write",
+          "readStdin",
+          "processInfo",
+          "exit",
+          "needsContainer",
+          "randomBytes",
+          "randomFractions",
+          "encodeUtf8",
+          "decodeUtf8",
+          "digest",
+          "zoneOffset",
+          "promiseState",
+          "promiseResult",
+          "compile",
+          "evaluate",
+          "runJobs",
+          "translate",
+          "finish",
+          "fail");
+
+  private static final int COMPILE_ONLY = 1 << 5;
+  private static final int BACKTRACE_BARRIER = 1 << 6;
+  private static final int ALLOW_AWAIT = 1 << 7;
+  private static final int MAX_NAME_BYTES = 256;
+  private static final int MAX_SOURCE_BYTES = 32 << 20;
+
+  /** Large inputs are worked through in pieces, so that limits are checked along the way. */
+  private static final int PIECE_BYTES = 64 * 1024;
+
+  private final QuickJs js;
+  private final Instance memory;
+  private final Host host;
+  private @Nullable Outcome outcome;
+
+  HostFunctions(QuickJs js, Host host) {
+    this.js = js;
+    this.memory = js.instance;
+    this.host = host;
+  }
+
+  /** What {@code finish} or {@code fail} has reported. */
+  @Nullable Outcome outcome() {
+    return outcome;
+  }
+
+  long call(String name, long first, long second) {
+    return switch (name) {
+      case "write" -> write((int) js.toNumber(first), second);
+      case "readStdin" -> readStdin();
+      case "processInfo" ->
+          js.newString(
+              Value.of(Map.of("args", host.args(), "env", host.env()), Long.MAX_VALUE).text());
+      case "exit" -> throw Halt.exit((int) js.toNumber(first));
+      case "needsContainer" -> throw Halt.needsContainer(nameOf(first));
+      case "randomBytes" -> randomBytes((int) js.toNumber(first));
+      case "randomFractions" -> randomFractions((int) js.toNumber(first));
+      case "encodeUtf8" -> js.readText(first, this::encodeUtf8);
+      case "decodeUtf8" -> js.readBytes(first, this::decodeUtf8);
+      case "digest" -> digest(nameOf(first), second);
+      case "zoneOffset" -> zoneOffset(nameOf(first), (long) js.toNumber(second));
+      case "promiseState" -> js.newNumber((int) js.api("JS_PromiseState", first));
+      case "promiseResult" -> js.valueFrom("JS_PromiseResult", first);
+      case "compile" ->
+          js.evaluate(first, nameOf(second), COMPILE_ONLY | BACKTRACE_BARRIER | ALLOW_AWAIT);
+      case "evaluate" -> js.valueFrom("JS_EvalFunction", js.api("JS_DupValue", first));
+      case "runJobs" -> runJobs();
+      case "translate" ->
+          js.newString(host.runTool(Translator.INSTANCE, js.readText(first, this::sourceAt)));
+      case "finish" -> finish(first, (int) js.toNumber(second));
+      case "fail" -> fail(first);
+      default -> throw new Trap("it called an unknown host function");
+    };
+  }
+
+  private long write(int descriptor, long data) {
+    QuickJs.RangeReader<Long> writer =
+        (address, length) -> {
+          if (descriptor == 2) {
+            host.writeStderr(memory.view(address, length));
+          } else {
+            host.writeStdout(memory.view(address, length));
+          }
+          return QuickJs.UNDEFINED;
+        };
+    return QuickJs.isString(data) ? js.readText(data, writer) : js.readBytes(data, writer);
+  }
+
+  private long readStdin() {
+    byte[] piece = host.readStdin(PIECE_BYTES);
+    return js.newUint8Array(piece.length, target -> target.put(piece));
+  }
+
+  private long randomBytes(int count) {
+    return js.newUint8Array(
+        count,
+        target -> {
+          while (target.hasRemaining()) {
+            byte[] piece = new byte[Math.min(target.remaining(), PIECE_BYTES)];
+            memory.pay(piece.length);
+            host.random().nextBytes(piece);
+            target.put(piece);
+          }
+        });
+  }
+
+  private long randomFractions(int count) {
+    var fractions = new SplittableRandom(host.random().nextLong());
+    return js.newUint8Array(
+        count * Double.BYTES,
+        target -> {
+          while (target.hasRemaining()) {
+            target.putDouble(fractions.nextDouble());
+          }
+        });
+  }
+
+  private long encodeUtf8(int address, int length) {
+    return js.valueFrom("JS_NewUint8ArrayCopy", address, length);
+  }
+
+  /** The engine's own decoder would let encoded surrogates through. */
+  private long decodeUtf8(int address, int length) {
+    ByteBuffer bytes = memory.view(address, length);
+    CharsetDecoder decoder = UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
+    return js.newStringFromUtf16(length, text -> decoder.decode(bytes, text, true));
+  }
+
+  private long digest(String algorithm, long data) {
+    MessageDigest digest;
+    try {
+      digest = MessageDigest.getInstance(algorithm);
+    } catch (NoSuchAlgorithmException e) {
+      return QuickJs.UNDEFINED;
+    }
+    byte[] hash =
+        js.readBytes(
+            data,
+            (address, length) -> {
+              for (long done = 0; done < length; done += PIECE_BYTES) {
+                digest.update(
+                    memory.view(address + (int) done, (int) Math.min(PIECE_BYTES, length - done)));
+              }
+              return digest.digest();
+            });
+    return js.newUint8Array(hash.length, target -> target.put(hash));
+  }
+
+  private long zoneOffset(String zone, long epochMillis) {
+    try {
+      ZoneOffset offset = ZoneId.of(zone).getRules().getOffset(Instant.ofEpochMilli(epochMillis));
+      return js.newNumber(offset.getTotalSeconds());
+    } catch (DateTimeException e) {
+      return QuickJs.UNDEFINED;
+    }
+  }
+
+  private long runJobs() {
+    js.runJobs();
+    return QuickJs.UNDEFINED;
+  }
+
+  private long finish(long valueText, int exitCode) {
+    outcome =
+        exitCode != 0
+            ? Outcome.exited(exitCode)
+            : Outcome.ok(
+                js.readText(
+                    valueText,
+                    (address, length) -> Value.fromGuest(memory, address, length, host.limits())));
+    return QuickJs.UNDEFINED;
+  }
+
+  private long fail(long report) {
+    outcome =
+        Outcome.failed(
+            js.readText(report, (address, length) -> ErrorReport.read(memory, address, length)));
+    return QuickJs.UNDEFINED;
+  }
+
+  private String nameOf(long value) {
+    return js.readText(
+        value, (address, length) -> memory.readString(address, Math.min(length, MAX_NAME_BYTES)));
+  }
+
+  private String sourceAt(int address, int length) {
+    if (length > MAX_SOURCE_BYTES) {
+      throw Halt.limit(Limit.MEMORY, "The source is too large to translate. Shorten it.");
+    }
+    return memory.readString(address, length);
+  }
+}

@@ -1,0 +1,47 @@
+package dev.cloche.javascript.internal;
+
+import dev.cloche.GuestError;
+import dev.cloche.spi.Guest;
+import dev.cloche.spi.Host;
+import dev.cloche.spi.Outcome;
+import dev.cloche.spi.Step;
+import dev.cloche.spi.Value;
+import dev.cloche.spi.wasm.Instance;
+import java.util.function.LongSupplier;
+
+/** One call's QuickJS, driven through event-loop.js. */
+final class JavaScriptGuest implements Guest {
+  private static final double NANOS_PER_MILLI = 1e6;
+
+  private final QuickJsImports imports;
+  private final QuickJs js;
+
+  JavaScriptGuest(Instance instance, Host host) {
+    imports = new QuickJsImports(instance, host);
+    js = imports.js();
+  }
+
+  @Override
+  public Step start(String code, Value input) {
+    return step(() -> js.call(Entry.START, js.newString(code), js.newString(input.text())));
+  }
+
+  @Override
+  public Step resume() {
+    return step(() -> js.call(Entry.RESUME));
+  }
+
+  private Step step(LongSupplier entry) {
+    try {
+      long waitMillis = entry.getAsLong();
+      Outcome outcome = imports.functions().outcome();
+      return outcome != null
+          ? new Step.Finished(outcome)
+          : new Step.Waiting((long) Math.ceil(js.toNumber(waitMillis) * NANOS_PER_MILLI));
+    } catch (QuickJs.PendingException e) {
+      String message =
+          "The program broke a built-in object that running it needs: " + js.takeException();
+      return new Step.Finished(Outcome.failed(GuestError.of("Error", message)));
+    }
+  }
+}

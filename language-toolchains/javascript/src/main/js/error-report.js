@@ -1,0 +1,52 @@
+// Describes an uncaught error to the host, with the program's own frames and none of ours.
+
+import { inspect } from "./platform/index.js";
+
+export const MAIN_FILE = "main.js";
+
+const MAX_TEXT = 8000;
+const FOREIGN_FRAME = /\((?:native|cloche:[^)]*)\)$|at cloche:/;
+const MAIN_LINE = /[( ]main\.[jt]s:(\d+)/;
+
+/** The JSON that the host's `fail` takes. */
+export function reportOf(thrown) {
+  try {
+    const isError = thrown instanceof Error || typeof thrown?.message === "string";
+    if (!isError) return describe("Error", typeof thrown === "string" ? thrown : inspect(thrown));
+    const stack = userFramesOf(thrown) || undefined;
+    return describe(nameOf(thrown), String(thrown.message), userLineOf(thrown), stack);
+  } catch {
+    return describe("Error", "The program threw a value that cannot be described.");
+  }
+}
+
+/** The innermost line of the main program in an error's stack. */
+export function userLineOf(error) {
+  const line = MAIN_LINE.exec(userFramesOf(error))?.[1];
+  return line === undefined ? undefined : Number(line);
+}
+
+/** An error that looks as if the engine had found it at that place. */
+export function syntaxError(message, file, line) {
+  return Object.defineProperty(new SyntaxError(message), "stack", {
+    value: `    at ${file}:${line}`,
+  });
+}
+
+function userFramesOf({ stack }) {
+  if (typeof stack !== "string") return "";
+  const isUserFrame = (line) => line.startsWith("    at ") && !FOREIGN_FRAME.test(line);
+  return stack.split("\n").filter(isUserFrame).join("\n");
+}
+
+/** A subclass that sets no name of its own is known by its class. */
+function nameOf(error) {
+  const name = String(error.name ?? "Error");
+  return name === "Error" && error instanceof Error ? error.constructor?.name || name : name;
+}
+
+function describe(name, message, line, stack) {
+  return JSON.stringify({ name: cut(name), message: cut(message), line, stack: stack && cut(stack) });
+}
+
+const cut = (text) => (text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}...` : text);

@@ -1,0 +1,93 @@
+// Runs a call: the program, then promise jobs and timers, until nothing is left or something fails.
+// `start` and `resume` return how many milliseconds to wait, unless they have reported the end.
+
+import { reportOf } from "./error-report.js";
+import { fail, finish, runJobs } from "./host.js";
+import { runNextTicks } from "./platform/next-tick.js";
+import { process } from "./platform/process.js";
+import { encodeResult, runProgram } from "./program.js";
+import { fireNextTimer, timeToNextTimer } from "./timers.js";
+import { decode } from "./values.js";
+
+const unhandledRejections = new Map();
+
+/** `{ value }` once the program has ended well. */
+let completion;
+
+/** `{ error }` once something has been thrown that ends the call. */
+let failure;
+
+export function start(source, inputText) {
+  if (inputText !== "null") globalThis.input = decode(inputText);
+  attempt(() => runProgram(source).then(complete, onUncaught));
+  return resume();
+}
+
+export function resume() {
+  for (settle(); !failure; settle()) {
+    const wait = timeToNextTimer();
+    if (wait === undefined) break;
+    if (wait > 0) return wait;
+    attempt(fireNextTimer);
+  }
+  end();
+}
+
+export function trackRejection(promise, reason, isHandled) {
+  if (isHandled) unhandledRejections.delete(promise);
+  else unhandledRejections.set(promise, reason);
+}
+
+function complete(value) {
+  completion = { value };
+}
+
+function attempt(task) {
+  try {
+    task();
+    return true;
+  } catch (error) {
+    onUncaught(error);
+    return false;
+  }
+}
+
+function onUncaught(error) {
+  if (failure) return;
+  try {
+    if (!process.emit("uncaughtException", error)) throw error;
+    completion ??= {};
+  } catch (fatal) {
+    failure = { error: fatal };
+  }
+}
+
+/** Runs all that needs no waiting. A rejection counts as unhandled only after that. */
+function settle() {
+  while (!failure) {
+    if (!attempt(runNextTicks) || !attempt(runJobs)) continue;
+    if (unhandledRejections.size === 0) return;
+    const [[promise, reason]] = unhandledRejections;
+    unhandledRejections.delete(promise);
+    attempt(() => process.emit("unhandledRejection", reason, promise) || onUncaught(reason));
+  }
+}
+
+function end() {
+  if (!failure && !completion) {
+    const message =
+      "The program waits for a promise that nothing can settle. Resolve or reject it on every path.";
+    failure = { error: Object.assign(new Error(message), { name: "UnsettledPromise" }) };
+  }
+  if (process.listenerCount("exit") > 0) {
+    attempt(() => process.emit("exit", failure ? 1 : (process.exitCode ?? 0)));
+  }
+  if (!failure) {
+    try {
+      return finish(encodeResult(completion.value), Number(process.exitCode ?? 0));
+    } catch (error) {
+      failure = { error };
+    }
+  }
+  fail(reportOf(failure.error));
+}

@@ -1,0 +1,105 @@
+// Runs a program as people and models write it. The engine evaluates most of them as they are. The
+// rest need a parser, which is far slower, so two common shapes are recognised without one.
+
+import { MAIN_FILE, syntaxError, userLineOf } from "./error-report.js";
+import { compile, evaluate, promiseResult, promiseState, translate } from "./host.js";
+import { mainModule } from "./modules.js";
+import { EventEmitter } from "./platform/events.js";
+import { Timeout } from "./timers.js";
+import { encode } from "./values.js";
+
+const REJECTED = 2;
+const TRIVIA = String.raw`(?:[\s;()]|//.*(?!.)|/\*(?:[^*]|\*(?!/))*\*/)*`;
+const ONLY_TRIVIA = new RegExp(`^${TRIVIA}$`);
+const LEADING_FUNCTION = new RegExp(String.raw`^${TRIVIA}(?:async\s+)?function\b[\s*]*([\w$]*)`);
+
+let mainSource;
+
+/** Returns a promise of the program's value. Throws what the program throws before it waits. */
+export function runProgram(source) {
+  mainSource = source.replace(/^(\s*)#!/, "$1//");
+  const completion = evaluate(compileProgram(mainSource));
+  const value = completion.then(valueOfProgram);
+  if (promiseState(completion) !== REJECTED) return value;
+  value.catch(() => {});
+  throw promiseResult(completion);
+}
+
+/** The program's value as JSON. What only happens to be the engine's completion value is null. */
+export function encodeResult(value) {
+  if (value instanceof EventEmitter || value instanceof Timeout) return "null";
+  try {
+    return encode(value);
+  } catch (error) {
+    if (ask("givesValue", mainSource) === false) return "null";
+    throw error;
+  }
+}
+
+function compileProgram(source) {
+  try {
+    return compile(source, MAIN_FILE);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    return compileEndingInReturn(source) ?? compileAnonymousFunction(source) ?? rewrite(source, error);
+  }
+}
+
+/** If the text before the last `return` is a whole function body, no expression can come after. */
+function compileEndingInReturn(source) {
+  const at = source.lastIndexOf("return");
+  if (at < 0 || /[\w$]return|return[\w$]/.test(source.slice(Math.max(0, at - 1), at + 7))) return;
+  return (
+    tryCompile(`(async () => {${source.slice(0, at)}})`) &&
+    tryCompile(`(async () => {${source}\n})()`)
+  );
+}
+
+function compileAnonymousFunction(source) {
+  if (LEADING_FUNCTION.exec(source)?.[1] !== "") return;
+  return tryCompile(`(${source.trimEnd().replace(/;$/, "")}\n)`);
+}
+
+function tryCompile(source) {
+  try {
+    return compile(source, MAIN_FILE);
+  } catch {
+    return undefined;
+  }
+}
+
+function rewrite(source, engineError) {
+  const { code, message, line } = ask("rewriteProgram", source);
+  if (code !== undefined) return compile(code, MAIN_FILE);
+  // The engine words it better, but stops at the first `import` or `return`.
+  throw line === userLineOf(engineError) ? engineError : syntaxError(message, MAIN_FILE, line);
+}
+
+const ask = (task, source) => JSON.parse(translate(JSON.stringify({ task, source })));
+
+function valueOfProgram({ value }) {
+  const { exports } = mainModule;
+  if (typeof exports === "function") return exports(globalThis.input);
+  if (exports?.default !== undefined) {
+    return typeof exports.default === "function" ? exports.default(globalThis.input) : exports.default;
+  }
+  const candidate = value === undefined ? declaredFunction() : value;
+  if (typeof candidate === "function" && isWholeProgram(candidate)) return candidate(globalThis.input);
+  // A directive is an expression to the engine.
+  return value === "use strict" && !ask("givesValue", mainSource) ? undefined : value;
+}
+
+function declaredFunction() {
+  const name = LEADING_FUNCTION.exec(mainSource)?.[1];
+  return name ? globalThis[name] : undefined;
+}
+
+function isWholeProgram(candidate) {
+  const text = Function.prototype.toString.call(candidate);
+  const at = mainSource.indexOf(text);
+  return (
+    at >= 0 &&
+    ONLY_TRIVIA.test(mainSource.slice(0, at)) &&
+    ONLY_TRIVIA.test(mainSource.slice(at + text.length))
+  );
+}

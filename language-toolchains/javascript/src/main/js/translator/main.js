@@ -1,0 +1,17 @@
+// Parses and rewrites source for main.js. It has a snapshot of its own, so that the parser weighs
+// on no call that does without it.
+
+import { givesValue, rewriteProgram } from "./rewrite.js";
+
+const TASKS = { givesValue, rewriteProgram };
+
+/** Answers `{ task, source }` with the task's result, or with `{ message, line }`. */
+export function translate(requestText) {
+  const { task, source } = JSON.parse(requestText);
+  try {
+    return JSON.stringify(TASKS[task](source));
+  } catch (error) {
+    const message = error.message.replace(/ \(\d+:\d+\)$/, "");
+    return JSON.stringify({ message, line: error.loc?.line ?? 1 });
+  }
+}

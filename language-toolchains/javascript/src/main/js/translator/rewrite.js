@@ -1,0 +1,87 @@
+// Turns a main program into a script, which is the one form that has a last expression.
+
+import { Edits, isFunction, parseProgram, walk } from "./syntax.js";
+
+/** Whether the program means to have a value. A loop's or an assignment's is an accident. */
+export function givesValue(source) {
+  const program = parseProgram(source);
+  const last = lastStatementOf(program);
+  const isLoneFunction = program.body.length === 1 && isFunction(last);
+  const exportsValue = program.body.some(({ type }) => type === "ExportDefaultDeclaration");
+  if (isLoneFunction || exportsValue || returnsAtTopLevel(program)) return true;
+  if (last?.type !== "ExpressionStatement" || last.directive === "use strict") return false;
+  const { type, left } = last.expression;
+  const isModuleExports = left?.object?.name === "module" && isFunction(last.expression.right);
+  return type !== "AssignmentExpression" || isModuleExports;
+}
+
+/** Returns `{ code }`, without `import`, `export` or top-level `return`. */
+export function rewriteProgram(source) {
+  const program = parseProgram(source);
+  const edits = new Edits(source);
+  const links = [];
+  const returns = returnsAtTopLevel(program);
+  const last = lastStatementOf(program);
+  if (returns && last?.type === "ExpressionStatement") edits.insert(last.start, ";return ");
+  for (const statement of program.body.filter(isModuleSyntax)) {
+    if (statement.source) links.push(linkFor(statement));
+    rewriteModuleSyntax(statement, edits);
+  }
+  if (source.includes("import.meta")) rewriteImportMeta(program, edits);
+  const strict = program.body.some(isModuleSyntax) ? '"use strict";void 0;' : "";
+  const body = strict + links.join("") + edits;
+  return { code: returns ? `(async () => {${body}\n})()` : body };
+}
+
+const isModuleSyntax = (statement) => /^(?:Import|Export)\w*Declaration$/.test(statement.type);
+
+const lastStatementOf = (program) => program.body.findLast(({ type }) => type !== "EmptyStatement");
+
+const nameOf = (node) => node.name ?? node.value;
+
+function returnsAtTopLevel(program) {
+  let returns = false;
+  walk(program, (node) => {
+    returns ||= node.type === "ReturnStatement";
+    return !isFunction(node) && !/Expression|VariableDeclaration|Class/.test(node.type);
+  });
+  return returns;
+}
+
+function linkFor({ type, source, specifiers }) {
+  const importedBy = {
+    ImportDefaultSpecifier: () => "default",
+    ImportNamespaceSpecifier: () => "*",
+    ImportSpecifier: ({ imported }) => nameOf(imported),
+  };
+  const bindings =
+    type === "ImportDeclaration"
+      ? specifiers.map((specifier) => [specifier.local.name, importedBy[specifier.type](specifier)])
+      : [];
+  return `await __cloche.link(${JSON.stringify(source.value)},${JSON.stringify(bindings)});`;
+}
+
+function rewriteModuleSyntax(statement, edits) {
+  const { type, start, end, declaration, specifiers } = statement;
+  if (!declaration) {
+    const byDefault = specifiers?.find(({ exported }) => exported && nameOf(exported) === "default");
+    const isLocal = byDefault && !statement.source;
+    edits.replace(start, end, isLocal ? `;__cloche.exportDefault(${byDefault.local.name});` : ";");
+  } else if (type === "ExportNamedDeclaration") {
+    edits.replace(start, declaration.start, ";");
+  } else if (declaration.id && declaration.type.endsWith("Declaration")) {
+    edits.replace(start, declaration.start, ";");
+    edits.insert(end, `;__cloche.exportDefault(${declaration.id.name});`);
+  } else {
+    edits.replace(start, declaration.start, ";__cloche.exportDefault((");
+    edits.replace(declaration.end, end, "));");
+  }
+}
+
+function rewriteImportMeta(program, edits) {
+  walk(program, (node) => {
+    const isMeta = node.type === "MetaProperty" && node.meta.name === "import";
+    if (isMeta) edits.replace(node.start, node.end, "__cloche.meta");
+    return true;
+  });
+}

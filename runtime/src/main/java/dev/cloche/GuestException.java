@@ -1,0 +1,16 @@
+package dev.cloche;
+
+/** Thrown when the value of a call that failed is asked for. */
+public final class GuestException extends RuntimeException {
+  private final transient Result result;
+
+  GuestException(Result result) {
+    super(result.error().orElseThrow().toString());
+    this.result = result;
+  }
+
+  /** Returns the failed call's result. */
+  public Result result() {
+    return result;
+  }
+}

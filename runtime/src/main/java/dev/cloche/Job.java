@@ -1,0 +1,165 @@
+package dev.cloche;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.internal.call.JobSpec;
+import dev.cloche.internal.value.ValueReader;
+import dev.cloche.spi.ValueException;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A program and all that it is given. Jobs are immutable: each method returns a changed copy, so a
+ * job can be a template for others, and can run any number of times.
+ *
+ * <p>A program runs as people and models write it. Top-level {@code await} works, the last
+ * expression is the value, and a Markdown fence around the whole program is ignored.
+ */
+public final class Job {
+  final JobSpec spec;
+
+  private Job(JobSpec spec) {
+    this.spec = spec;
+  }
+
+  /** Returns a job in a language that is named, in any case, as in {@link Sandbox#languages}. */
+  public static Job of(String language, String code) {
+    return new Job(new JobSpec(requireNonNull(language, "language"), requireNonNull(code, "code")));
+  }
+
+  /** Returns a JavaScript job. */
+  public static Job javascript(String code) {
+    return of("javascript", code);
+  }
+
+  /**
+   * Sets the global {@code input}, which is null by default. It may be anything that Jackson can
+   * serialise, and is copied when the job is submitted.
+   */
+  public Job input(@Nullable Object value) {
+    return with(copy -> copy.input = value);
+  }
+
+  /**
+   * Sets the input from JSON text, in which {@code {"$bytes": base64}} is bytes.
+   *
+   * @throws InvalidJobException if the text is not one JSON value
+   */
+  public Job inputJson(String json) {
+    try {
+      return input(ValueReader.read(json));
+    } catch (ValueException e) {
+      throw new InvalidJobException("input", e.getMessage());
+    }
+  }
+
+  /** Sets standard input, which is empty by default. */
+  public Job stdin(String text) {
+    return stdin(text.getBytes(UTF_8));
+  }
+
+  /** Sets standard input, which is empty by default. */
+  public Job stdin(byte[] bytes) {
+    byte[] own = bytes.clone();
+    return with(copy -> copy.stdin = () -> new ByteArrayInputStream(own));
+  }
+
+  /**
+   * Sets standard input to a stream, which is read only as the guest asks, and never closed. A read
+   * that blocks is left to a daemon thread when the call ends.
+   */
+  public Job stdin(InputStream stream) {
+    requireNonNull(stream, "stream");
+    return with(copy -> copy.stdin = () -> stream);
+  }
+
+  /** Sets the arguments that follow the program's name. There are none by default. */
+  public Job args(List<String> args) {
+    args.forEach(arg -> check(arg.indexOf('\0') < 0, "args", "must not contain NUL"));
+    return with(copy -> copy.args = List.copyOf(args));
+  }
+
+  /** Adds an environment variable. None is inherited from the host. */
+  public Job env(String name, String value) {
+    return env(Map.of(name, value));
+  }
+
+  /** Adds environment variables. None is inherited from the host. */
+  public Job env(Map<String, String> variables) {
+    var env = new TreeMap<>(spec.env);
+    variables.forEach(
+        (name, value) -> {
+          check(
+              !name.isEmpty() && name.indexOf('=') < 0,
+              "env",
+              "has a name that is empty or contains '='");
+          check(name.indexOf('\0') < 0 && value.indexOf('\0') < 0, "env", "must not contain NUL");
+          env.put(name, value);
+        });
+    return with(copy -> copy.env = Collections.unmodifiableMap(env));
+  }
+
+  /** Sets the tenant, which has a fair share of the sandbox. The default is {@code "default"}. */
+  public Job tenant(String tenant) {
+    check(!tenant.isBlank(), "tenant", "must not be blank");
+    return with(copy -> copy.tenant = tenant);
+  }
+
+  /** Names the tenant's end user for whom the job runs. There is none by default. */
+  public Job user(String user) {
+    check(!user.isBlank(), "user", "must not be blank");
+    return with(copy -> copy.user = user);
+  }
+
+  /** Replaces all the limits. */
+  public Job limits(Limits limits) {
+    requireNonNull(limits, "limits");
+    return with(copy -> copy.limits = limits);
+  }
+
+  /** Sets {@link Limits#timeout(Duration)} alone. */
+  public Job timeout(Duration timeout) {
+    return limits(spec.limits.timeout(timeout));
+  }
+
+  /**
+   * Makes randomness and clocks reproducible, and with them the fuel used. The clock then starts at
+   * 2025-01-01T00:00Z and follows fuel and sleeps. Seeded random numbers are not secret.
+   */
+  public Job seed(long seed) {
+    return with(copy -> copy.seed = seed);
+  }
+
+  /**
+   * Streams standard output as it is written; the result has all of it too. The listener runs on
+   * the guest's thread, which waits for it. If it throws, the call ends with that exception.
+   */
+  public Job onStdout(Consumer<String> listener) {
+    return with(copy -> copy.stdoutListener = requireNonNull(listener));
+  }
+
+  /** As {@link #onStdout}, for standard error. */
+  public Job onStderr(Consumer<String> listener) {
+    return with(copy -> copy.stderrListener = requireNonNull(listener));
+  }
+
+  private Job with(Consumer<JobSpec> change) {
+    JobSpec copy = spec.copy();
+    change.accept(copy);
+    return new Job(copy);
+  }
+
+  private static void check(boolean holds, String field, String problem) {
+    if (!holds) {
+      throw new InvalidJobException(field, problem);
+    }
+  }
+}

@@ -1,0 +1,135 @@
+package dev.cloche;
+
+import java.time.Duration;
+import java.util.EnumMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one call may use. Immutable: each setter returns a changed copy, and throws {@link
+ * InvalidJobException} for a value out of range. No guest can catch a limit.
+ */
+public final class Limits {
+  private static final long MIB = 1 << 20;
+  private static final Duration LONGEST = Duration.ofDays(365);
+  private static final Limits DEFAULTS = new Limits(new EnumMap<>(Limit.class));
+
+  /** The limits that were set, in nanoseconds, units or bytes. */
+  private final EnumMap<Limit, Long> chosen;
+
+  private Limits(EnumMap<Limit, Long> chosen) {
+    this.chosen = chosen;
+  }
+
+  /** Returns limits with nothing set. */
+  public static Limits defaults() {
+    return DEFAULTS;
+  }
+
+  /** Limits the time from submission to result, waiting included. The default is 60 seconds. */
+  public Limits timeout(Duration timeout) {
+    return with(Limit.TIMEOUT, "timeoutMs", timeout);
+  }
+
+  /** Returns the limit that {@link #timeout(Duration)} sets. */
+  public Duration timeout() {
+    return Duration.ofNanos(get(Limit.TIMEOUT, 60_000_000_000L));
+  }
+
+  /**
+   * Limits the time that the guest computes, which leaves out timers, host calls and waiting for a
+   * turn. The default is 30 seconds.
+   */
+  public Limits compute(Duration compute) {
+    return with(Limit.COMPUTE, "computeMs", compute);
+  }
+
+  /** Returns the limit that {@link #compute(Duration)} sets. */
+  public Duration compute() {
+    return Duration.ofNanos(get(Limit.COMPUTE, 30_000_000_000L));
+  }
+
+  /**
+   * Limits work, in units that depend only on the code run and the release of Cloche: about one for
+   * each call and each turn of a loop inside the language's engine. There is no limit by default.
+   */
+  public Limits fuel(long units) {
+    return with(Limit.FUEL, "fuel", units, 1, Long.MAX_VALUE);
+  }
+
+  /** Returns the limit that {@link #fuel(long)} sets, or {@link Long#MAX_VALUE} for none. */
+  public long fuel() {
+    return get(Limit.FUEL, Long.MAX_VALUE);
+  }
+
+  /**
+   * Limits the guest's memory and tables, its language's engine included, to at most 2 GiB. It does
+   * not cover output or values. The default is 128 MiB.
+   */
+  public Limits memoryBytes(long bytes) {
+    return with(Limit.MEMORY, "memoryBytes", bytes, 1, 2048 * MIB);
+  }
+
+  /** Returns the limit that {@link #memoryBytes(long)} sets. */
+  public long memoryBytes() {
+    return get(Limit.MEMORY, 128 * MIB);
+  }
+
+  /** Limits standard output and error together, to at most 1 GiB. The default is 1 MiB. */
+  public Limits outputBytes(long bytes) {
+    return with(Limit.OUTPUT, "outputBytes", bytes, 0, 1024 * MIB);
+  }
+
+  /** Returns the limit that {@link #outputBytes(long)} sets. */
+  public long outputBytes() {
+    return get(Limit.OUTPUT, MIB);
+  }
+
+  /**
+   * Limits each value that the guest hands out, measured as JSON, to at most 1 GiB. The input is
+   * bounded by memory instead. The default is 8 MiB.
+   */
+  public Limits valueBytes(long bytes) {
+    return with(Limit.VALUE, "valueBytes", bytes, 4, 1024 * MIB);
+  }
+
+  /** Returns the limit that {@link #valueBytes(long)} sets. */
+  public long valueBytes() {
+    return get(Limit.VALUE, 8 * MIB);
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Limits limits && chosen.equals(limits.chosen);
+  }
+
+  @Override
+  public int hashCode() {
+    return chosen.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return "Limits" + chosen;
+  }
+
+  private long get(Limit limit, long byDefault) {
+    return chosen.getOrDefault(limit, byDefault);
+  }
+
+  private Limits with(Limit limit, String name, Duration duration) {
+    if (duration.isNegative() || duration.isZero() || duration.compareTo(LONGEST) > 0) {
+      throw new InvalidJobException("limits." + name, "must be more than zero and at most a year");
+    }
+    return with(limit, name, duration.toNanos(), 1, Long.MAX_VALUE);
+  }
+
+  private Limits with(Limit limit, String name, long value, long least, long most) {
+    if (value < least || value > most) {
+      String bound = value < least ? "at least " + least : "at most " + most;
+      throw new InvalidJobException("limits." + name, "must be " + bound + ", but is " + value);
+    }
+    var copy = new EnumMap<>(chosen);
+    copy.put(limit, value);
+    return new Limits(copy);
+  }
+}

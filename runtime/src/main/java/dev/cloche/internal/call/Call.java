@@ -1,0 +1,216 @@
+package dev.cloche.internal.call;
+
+import dev.cloche.GuestError;
+import dev.cloche.Status;
+import dev.cloche.Usage;
+import dev.cloche.internal.schedule.Task;
+import dev.cloche.internal.schedule.Turn;
+import dev.cloche.spi.Guest;
+import dev.cloche.spi.Halt;
+import dev.cloche.spi.Outcome;
+import dev.cloche.spi.Step;
+import dev.cloche.spi.ValueException;
+import dev.cloche.spi.wasm.Instance;
+import dev.cloche.spi.wasm.Thrown;
+import dev.cloche.spi.wasm.Trap;
+import java.lang.System.Logger.Level;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One job, from admission to its report. It has a thread only while its guest runs: waiting for a
+ * turn or a timer, it is an entry in a queue.
+ */
+public final class Call implements Task {
+  private enum State {
+    QUEUED,
+    RUNNING,
+    WAITING,
+    /** Stopped while it had no thread, and about to get one for its report. */
+    ENDING,
+    DONE
+  }
+
+  private final String id = UUID.randomUUID().toString();
+  private final CompletableFuture<Report> report = new CompletableFuture<>();
+  private final Engine engine;
+  private final ValidJob job;
+  private final boolean isAwaited;
+  private final Meter meter;
+  private final CallHost host;
+
+  private State state = State.QUEUED;
+  private @Nullable Future<?> alarm;
+  private @Nullable Instance instance;
+  private @Nullable Guest guest;
+  private long waitNanos;
+  private @Nullable Report finished;
+
+  Call(Engine engine, ValidJob job, boolean isAwaited) {
+    this.engine = engine;
+    this.job = job;
+    this.isAwaited = isAwaited;
+    meter = new Meter(job.spec().limits, engine.slots.budget());
+    host = new CallHost(job.spec(), meter, engine, this::fuelUsed);
+  }
+
+  /** The id of the call and its result. */
+  public String id() {
+    return id;
+  }
+
+  /** Completes once, and fails only with an exception from a listener. */
+  public CompletableFuture<Report> report() {
+    return report;
+  }
+
+  /** Ends the call from any thread, unless it has ended. */
+  public synchronized void stop(Halt reason) {
+    meter.stop(reason);
+    if (state == State.WAITING || (state == State.QUEUED && engine.scheduler.withdraw(this))) {
+      state = State.ENDING;
+      engine.scheduler.expedite(this);
+    }
+  }
+
+  synchronized void admit() {
+    if (!engine.scheduler.admit(this)) {
+      setDeadlineAlarm();
+    }
+  }
+
+  @Override
+  public String tenant() {
+    return job.spec().tenant;
+  }
+
+  @Override
+  public boolean runsCallbacks() {
+    return !isAwaited;
+  }
+
+  @Override
+  public void run(Turn turn) {
+    synchronized (this) {
+      state = State.RUNNING;
+      if (alarm != null) {
+        alarm.cancel(false);
+      }
+    }
+    Outcome outcome;
+    do {
+      meter.startComputing(turn);
+      outcome = advance();
+      meter.stopComputing();
+    } while (outcome == null && !suspend());
+    if (outcome != null) {
+      finish(outcome);
+      turn.afterwards(this::publish);
+    }
+  }
+
+  /** Runs the guest for one step. Returns null if it must wait. */
+  private @Nullable Outcome advance() {
+    try {
+      meter.check();
+      Step step = guest == null ? start() : resume(guest);
+      if (step instanceof Step.Waiting waiting) {
+        waitNanos = waiting.nanos();
+        return null;
+      }
+      meter.checkFuel(fuelUsed());
+      return ((Step.Finished) step).outcome();
+    } catch (Halt halt) {
+      return halt.outcome();
+    } catch (Trap | Thrown fault) {
+      return Outcome.stopped(
+          Status.ERROR, GuestError.of("Trap", "The program crashed: " + fault.getMessage() + "."));
+    } catch (ValueException e) {
+      return Outcome.failed(GuestError.of("ValueError", "The value " + e.getMessage() + "."));
+    } catch (OutOfMemoryError e) {
+      return Halt.overloaded("The host is out of memory. Try again.").outcome();
+    } catch (RuntimeException | Error e) {
+      System.getLogger("dev.cloche").log(Level.ERROR, "Call " + id + " failed inside Cloche", e);
+      return Outcome.stopped(
+          Status.INTERNAL_ERROR,
+          GuestError.of("InternalError", "Cloche failed; the host's log has the cause."));
+    }
+  }
+
+  private Step start() {
+    instance = engine.slots.lease(job.language().image());
+    instance.attach(meter);
+    guest = job.language().attach(instance, host);
+    return guest.start(job.code(), job.input());
+  }
+
+  private Step resume(Guest guest) {
+    host.clock.slept(waitNanos);
+    return guest.resume();
+  }
+
+  /** Gives the thread up until the guest's timer, unless there is something to do at once. */
+  private synchronized boolean suspend() {
+    if (waitNanos <= 0 || meter.isStopped()) {
+      return false;
+    }
+    state = State.WAITING;
+    if (waitNanos < meter.nanosLeft()) {
+      alarm = engine.scheduler.after(waitNanos, this::wake);
+    } else {
+      setDeadlineAlarm();
+    }
+    return true;
+  }
+
+  private synchronized void wake() {
+    if (state == State.WAITING) {
+      state = State.QUEUED;
+      if (!engine.scheduler.resume(this)) {
+        setDeadlineAlarm();
+      }
+    }
+  }
+
+  private void setDeadlineAlarm() {
+    alarm = engine.scheduler.after(meter.nanosLeft(), () -> stop(meter.timedOut()));
+  }
+
+  private void finish(Outcome outcome) {
+    long fuel = fuelUsed();
+    long memoryBytes = instance == null ? 0 : instance.footprintBytes();
+    if (instance != null) {
+      engine.slots.release(instance, outcome.status() != Status.INTERNAL_ERROR);
+      instance = null;
+      guest = null;
+    }
+    Output output = host.output;
+    output.close();
+    finished =
+        new Report(
+            id,
+            outcome,
+            output.stdout(),
+            output.stderr(),
+            new Usage(meter.elapsed(), fuel, memoryBytes, 0));
+    synchronized (this) {
+      state = State.DONE;
+    }
+    engine.finished(this);
+  }
+
+  private void publish() {
+    Throwable listenerFailure = host.output.listenerFailure();
+    if (listenerFailure == null) {
+      report.complete(finished);
+    } else {
+      report.completeExceptionally(listenerFailure);
+    }
+  }
+
+  private long fuelUsed() {
+    return instance == null ? 0 : instance.fuelUsed();
+  }
+}

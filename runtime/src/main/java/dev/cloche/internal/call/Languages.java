@@ -1,0 +1,43 @@
+package dev.cloche.internal.call;
+
+import dev.cloche.InvalidJobException;
+import dev.cloche.spi.Language;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** The languages on the class path, by name and alias. */
+final class Languages {
+  private final Map<String, Language> byAnyName = new HashMap<>();
+  private final Set<String> names = new TreeSet<>();
+
+  Languages() {
+    for (Language language : ServiceLoader.load(Language.class, Language.class.getClassLoader())) {
+      names.add(language.name());
+      byAnyName.put(language.name(), language);
+      for (String alias : language.aliases()) {
+        byAnyName.put(alias, language);
+      }
+    }
+  }
+
+  List<String> names() {
+    return List.copyOf(names);
+  }
+
+  Language find(String name) {
+    Language language = byAnyName.get(name.toLowerCase(Locale.ROOT));
+    if (language == null) {
+      String installed =
+          names.isEmpty()
+              ? "No language is installed: add a dependency such as dev.cloche:cloche-javascript."
+              : "Use one of: " + String.join(", ", names) + ".";
+      throw new InvalidJobException("language", "'" + name + "' is not available. " + installed);
+    }
+    return language;
+  }
+}

@@ -1,0 +1,208 @@
+package dev.cloche.internal.call;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.Limit;
+import dev.cloche.Limits;
+import dev.cloche.internal.Units;
+import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.internal.schedule.Turn;
+import dev.cloche.spi.Halt;
+import dev.cloche.spi.wasm.Supervisor;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Holds one call to its limits. Fuel is handed out in slices, and the end of each slice is where
+ * the budget, the clocks and cancellation are checked, and where a long call lets others run.
+ */
+final class Meter implements Supervisor {
+  /** About a tenth of a millisecond of compiled code. */
+  private static final long SLICE_FUEL = 10_000;
+
+  private final Limits limits;
+  private final HeapBudget budget;
+  private final long startNanos = System.nanoTime();
+  private final long timeoutNanos;
+
+  private long computeNanosLeft;
+  private long computingSince;
+  private @Nullable Turn turn;
+  private volatile @Nullable Halt stopReason;
+  private volatile @Nullable Thread sleeper;
+
+  Meter(Limits limits, HeapBudget budget) {
+    this.limits = limits;
+    this.budget = budget;
+    timeoutNanos = limits.timeout().toNanos();
+    computeNanosLeft = limits.compute().toNanos();
+  }
+
+  /** Has the next check end the call. Any thread may call this. */
+  synchronized void stop(Halt reason) {
+    if (stopReason == null) {
+      stopReason = reason;
+    }
+    LockSupport.unpark(sleeper);
+  }
+
+  boolean isStopped() {
+    return stopReason != null;
+  }
+
+  Duration elapsed() {
+    return Duration.ofNanos(System.nanoTime() - startNanos);
+  }
+
+  long nanosLeft() {
+    return timeoutNanos - (System.nanoTime() - startNanos);
+  }
+
+  void startComputing(Turn turn) {
+    this.turn = turn;
+    computingSince = System.nanoTime();
+  }
+
+  void stopComputing() {
+    computeNanosLeft -= System.nanoTime() - computingSince;
+  }
+
+  /** Runs something that may block, with the processor left to other calls meanwhile. */
+  void offProcessor(Runnable work) {
+    Turn held = requireNonNull(turn);
+    stopComputing();
+    held.giveUp();
+    try {
+      work.run();
+    } finally {
+      held.retake();
+      startComputing(held);
+    }
+  }
+
+  /** Blocks the guest until an event, or for {@code maxNanos}, unless the call ends first. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
+  void await(CompletableFuture<?> event, long maxNanos) {
+    Thread thread = Thread.currentThread();
+    long until = System.nanoTime() + Math.min(maxNanos, nanosLeft());
+    sleeper = thread;
+    event.whenComplete((value, failure) -> LockSupport.unpark(thread));
+    offProcessor(
+        () -> {
+          while (!event.isDone() && !isStopped() && until - System.nanoTime() > 0) {
+            Thread.interrupted();
+            LockSupport.parkNanos(this, until - System.nanoTime());
+          }
+        });
+    sleeper = null;
+    check();
+  }
+
+  /** Ends the call if it was stopped or its time is up. */
+  void check() {
+    Halt reason = stopReason;
+    if (reason != null) {
+      throw reason;
+    }
+    long now = System.nanoTime();
+    if (now - startNanos >= timeoutNanos) {
+      throw timedOut();
+    }
+    if (now - computingSince >= computeNanosLeft) {
+      throw Halt.limit(
+          Limit.COMPUTE,
+          "The program computed for more than "
+              + Units.time(limits.compute())
+              + ". Look for an endless loop, or do less work.");
+    }
+    if (requireNonNull(turn).isOver(now)) {
+      offProcessor(() -> {});
+    }
+  }
+
+  void checkFuel(long fuelUsed) {
+    if (fuelUsed > limits.fuel()) {
+      throw Halt.limit(
+          Limit.FUEL,
+          "The program used all "
+              + limits.fuel()
+              + " units of its fuel. Look for an endless loop, or do less work.");
+    }
+  }
+
+  Halt timedOut() {
+    return Halt.limit(
+        Limit.TIMEOUT,
+        "The call took more than "
+            + Units.time(limits.timeout())
+            + ". Look for an endless loop or a long wait, or do less work.");
+  }
+
+  /** The same limits on time and memory, and none on fuel. */
+  Supervisor forTools() {
+    return new Supervisor() {
+      @Override
+      public long refuel(long fuelUsed) {
+        check();
+        return SLICE_FUEL;
+      }
+
+      @Override
+      public long memoryCapBytes() {
+        return Math.max(limits.memoryBytes(), Limits.defaults().memoryBytes());
+      }
+
+      @Override
+      public void memoryCapExceeded() {
+        throw Halt.limit(
+            Limit.MEMORY,
+            "The source is too large to translate in "
+                + Units.bytes(memoryCapBytes())
+                + ". Shorten it.");
+      }
+
+      @Override
+      public void reserveHeap(long bytes) {
+        budget.reserve(bytes);
+      }
+
+      @Override
+      public void releaseHeap(long bytes) {
+        budget.release(bytes);
+      }
+    };
+  }
+
+  @Override
+  public long refuel(long fuelUsed) {
+    checkFuel(fuelUsed);
+    check();
+    return Math.min(SLICE_FUEL, limits.fuel() - fuelUsed);
+  }
+
+  @Override
+  public long memoryCapBytes() {
+    return limits.memoryBytes();
+  }
+
+  @Override
+  public void memoryCapExceeded() {
+    throw Halt.limit(
+        Limit.MEMORY,
+        "The program needs more than "
+            + Units.bytes(limits.memoryBytes())
+            + " of memory. Keep less data at once.");
+  }
+
+  @Override
+  public void reserveHeap(long bytes) {
+    budget.reserve(bytes);
+  }
+
+  @Override
+  public void releaseHeap(long bytes) {
+    budget.release(bytes);
+  }
+}

@@ -1,0 +1,120 @@
+package dev.cloche.internal.call;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cloche.Limit;
+import dev.cloche.internal.Units;
+import dev.cloche.spi.Halt;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CodingErrorAction;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A call's standard output and error. Past their shared cap, what is kept is an exact prefix. */
+final class Output {
+  private static final byte[] EMPTY = {};
+
+  private final Meter meter;
+  private final long cap;
+  private final Channel stdout;
+  private final Channel stderr;
+  private @Nullable Throwable listenerFailure;
+
+  Output(JobSpec spec, Meter meter) {
+    this.meter = meter;
+    cap = spec.limits.outputBytes();
+    stdout = new Channel(spec.stdoutListener);
+    stderr = new Channel(spec.stderrListener);
+  }
+
+  void writeStdout(ByteBuffer bytes) {
+    write(stdout, bytes);
+  }
+
+  void writeStderr(ByteBuffer bytes) {
+    write(stderr, bytes);
+  }
+
+  /** Tells the listeners of any unfinished character, and gives the buffers' heap back. */
+  void close() {
+    stdout.notifyListener(true);
+    stderr.notifyListener(true);
+    meter.releaseHeap((long) stdout.buffer.length + stderr.buffer.length);
+  }
+
+  String stdout() {
+    return stdout.text();
+  }
+
+  String stderr() {
+    return stderr.text();
+  }
+
+  @Nullable Throwable listenerFailure() {
+    return listenerFailure;
+  }
+
+  private void write(Channel channel, ByteBuffer bytes) {
+    int accepted = (int) Math.min(bytes.remaining(), cap - stdout.size - stderr.size);
+    channel.append(bytes, accepted);
+    channel.notifyListener(false);
+    if (listenerFailure != null) {
+      throw Halt.cancelled();
+    }
+    if (bytes.hasRemaining()) {
+      throw Halt.limit(
+          Limit.OUTPUT,
+          "The program printed more than " + Units.bytes(cap) + ". Print less, or a summary.");
+    }
+  }
+
+  private final class Channel {
+    private final @Nullable Consumer<String> listener;
+    private byte[] buffer = EMPTY;
+    private int size;
+
+    /** How much the listener has been told of. It never ends within a character. */
+    private int streamed;
+
+    Channel(@Nullable Consumer<String> listener) {
+      this.listener = listener;
+    }
+
+    void append(ByteBuffer bytes, int length) {
+      if (size + length > buffer.length) {
+        int capacity = (int) Math.min(cap, Math.max(128, 2L * (size + length)));
+        meter.reserveHeap((long) capacity - buffer.length);
+        buffer = Arrays.copyOf(buffer, capacity);
+      }
+      bytes.get(buffer, size, length);
+      size += length;
+    }
+
+    String text() {
+      return new String(buffer, 0, size, UTF_8);
+    }
+
+    void notifyListener(boolean atEnd) {
+      if (listener == null || streamed == size || listenerFailure != null) {
+        return;
+      }
+      var fresh = ByteBuffer.wrap(buffer, streamed, size - streamed);
+      var text = CharBuffer.allocate(fresh.remaining());
+      UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).decode(fresh, text, atEnd);
+      streamed = fresh.position();
+      if (text.position() > 0) {
+        meter.offProcessor(() -> deliver(listener, text.flip().toString()));
+      }
+    }
+
+    private void deliver(Consumer<String> listener, String text) {
+      try {
+        listener.accept(text);
+      } catch (RuntimeException | Error e) {
+        listenerFailure = e;
+      }
+    }
+  }
+}

@@ -1,0 +1,269 @@
+package dev.cloche.internal.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.SandboxFullException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Shares the processors among tenants.
+ *
+ * <p>There are as many turns as processors. A free turn goes to the tenant that has had the least
+ * processor time, and a guest that has held one for a quantum gives it up at the end of its next
+ * slice of fuel if anyone is waiting. So endless loops slow their own tenant down, and hardly
+ * another. A guest that has given up its turn keeps its thread, and each tenant's threads are
+ * capped; its further tasks wait in a bounded queue.
+ */
+public final class Scheduler {
+  /** Whether waiting by spinning can ever pay. */
+  public static final boolean CAN_SPIN = Runtime.getRuntime().availableProcessors() > 1;
+
+  private static final int MAX_ACTIVE_PER_TENANT = 32;
+  private static final int MAX_ACTIVE = 512;
+
+  private final int parallelism;
+  private final int maxQueued;
+  private final Map<String, Lane> lanes = new HashMap<>();
+
+  /** For stopped calls that only have to report, which no tenant's cap may hold up. */
+  private final Lane express = new Lane("", Long.MIN_VALUE / 2);
+
+  /** The lanes that have something waiting. */
+  private final Set<Lane> waiting = new LinkedHashSet<>();
+
+  private final Deque<Worker> idle = new ArrayDeque<>();
+  private final Set<Thread> threads = new HashSet<>();
+  private final ScheduledThreadPoolExecutor alarms =
+      new ScheduledThreadPoolExecutor(1, this::newAlarmThread);
+
+  private int active;
+  private boolean refusing;
+
+  /** Where a lane starts, so that time spent idle earns no credit. */
+  private long floorNanos;
+
+  private final AtomicInteger turnsTaken = new AtomicInteger();
+  private volatile boolean contended;
+  private volatile boolean draining;
+
+  /** Makes a scheduler that has no thread yet. */
+  public Scheduler(int parallelism, int maxQueued) {
+    this.parallelism = parallelism;
+    this.maxQueued = maxQueued;
+    alarms.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Accepts a new task, and returns whether it has started. */
+  public synchronized boolean admit(Task task) {
+    if (refusing) {
+      throw new IllegalStateException("the sandbox is closed");
+    }
+    Lane lane = laneOf(task);
+    if (lane.fresh.size() >= maxQueued) {
+      throw new SandboxFullException(
+          "the tenant already has " + maxQueued + " calls waiting to start");
+    }
+    return enqueue(task, lane, lane.fresh);
+  }
+
+  /** Queues a task that has run before, and returns whether it has started again. */
+  public synchronized boolean resume(Task task) {
+    Lane lane = laneOf(task);
+    return enqueue(task, lane, lane.resumed);
+  }
+
+  /** Runs a task that will be brief ahead of all others. */
+  public synchronized void expedite(Task task) {
+    enqueue(task, express, express.fresh);
+  }
+
+  /** Takes a task out of its queue, unless it has been handed to a thread. */
+  public synchronized boolean withdraw(Task task) {
+    Lane lane = lanes.get(task.tenant());
+    if (lane == null || !(lane.fresh.remove(task) || lane.resumed.remove(task))) {
+      return false;
+    }
+    tidy(lane);
+    return true;
+  }
+
+  /** Runs an action that never blocks after a delay. */
+  public Future<?> after(long nanos, Runnable action) {
+    return alarms.schedule(action, nanos, TimeUnit.NANOSECONDS);
+  }
+
+  /** Whether a caller can spin without taking a processor from a guest. */
+  public boolean hasIdleProcessor() {
+    return turnsTaken.get() < parallelism;
+  }
+
+  /** Makes {@link #admit} throw from now on. */
+  public synchronized void refuseNewCalls() {
+    refusing = true;
+  }
+
+  /** Waits for every task to end, and then for every thread but the caller's. */
+  public void drain() {
+    List<Thread> remaining;
+    boolean interrupted = false;
+    do {
+      synchronized (this) {
+        draining = true;
+        threads.removeIf(thread -> !thread.isAlive() || thread == Thread.currentThread());
+        remaining = List.copyOf(threads);
+      }
+      alarms.shutdownNow();
+      for (Thread thread : remaining) {
+        LockSupport.unpark(thread);
+        try {
+          thread.join();
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
+    } while (!remaining.isEmpty());
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  boolean isContended() {
+    return contended;
+  }
+
+  boolean isDraining() {
+    return draining;
+  }
+
+  synchronized void giveUp(Worker worker) {
+    endTurn(worker);
+    dispatch();
+  }
+
+  synchronized void requestTurn(Worker worker) {
+    Lane lane = requireNonNull(worker.lane);
+    lane.interrupted.add(worker);
+    markWaiting(lane);
+    dispatch();
+  }
+
+  synchronized void taskEnded(Worker worker, boolean isIdle) {
+    Lane lane = endTurn(worker);
+    lane.active--;
+    active--;
+    tidy(lane);
+    if (isIdle) {
+      idle.push(worker);
+    }
+    dispatch();
+  }
+
+  synchronized void becomeIdle(Worker worker) {
+    idle.push(worker);
+  }
+
+  /** Lets an idle worker end, unless it has just been given a task. */
+  synchronized boolean retire(Worker worker) {
+    return idle.remove(worker);
+  }
+
+  private Lane laneOf(Task task) {
+    return lanes.computeIfAbsent(task.tenant(), tenant -> new Lane(tenant, floorNanos));
+  }
+
+  private boolean enqueue(Task task, Lane lane, Set<Task> queue) {
+    queue.add(task);
+    markWaiting(lane);
+    dispatch();
+    return !queue.contains(task);
+  }
+
+  private void markWaiting(Lane lane) {
+    if (waiting.add(lane) && lane != express) {
+      lane.usedNanos = Math.max(lane.usedNanos, floorNanos);
+    }
+  }
+
+  private Lane endTurn(Worker worker) {
+    Lane lane = requireNonNull(worker.lane);
+    lane.usedNanos += System.nanoTime() - worker.turnStartNanos;
+    turnsTaken.decrementAndGet();
+    return lane;
+  }
+
+  private void dispatch() {
+    Lane lane;
+    while ((lane = neediestLane()) != null && turnsTaken.get() < parallelism) {
+      floorNanos = Math.max(floorNanos, lane.usedNanos);
+      boolean continues =
+          !lane.interrupted.isEmpty() && (lane.prefersInterrupted || !canStart(lane));
+      lane.prefersInterrupted = !continues;
+      Worker worker = continues ? lane.interrupted.remove() : start(lane);
+      turnsTaken.incrementAndGet();
+      tidy(lane);
+      worker.grant();
+    }
+    contended = lane != null;
+  }
+
+  private @Nullable Lane neediestLane() {
+    Lane neediest = null;
+    for (Lane lane : waiting) {
+      if ((canStart(lane) || !lane.interrupted.isEmpty())
+          && (neediest == null || lane.usedNanos < neediest.usedNanos)) {
+        neediest = lane;
+      }
+    }
+    return neediest;
+  }
+
+  private boolean canStart(Lane lane) {
+    return lane.hasTasks()
+        && lane.active < MAX_ACTIVE_PER_TENANT
+        && (active < MAX_ACTIVE || lane == express);
+  }
+
+  private Worker start(Lane lane) {
+    Worker worker = idle.poll();
+    if (worker == null) {
+      worker = new Worker(this);
+      worker.thread.start();
+      threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+      threads.add(worker.thread);
+    }
+    worker.task = lane.takeTask();
+    worker.lane = lane;
+    lane.active++;
+    active++;
+    return worker;
+  }
+
+  private void tidy(Lane lane) {
+    if (!lane.hasTasks() && lane.interrupted.isEmpty()) {
+      waiting.remove(lane);
+    }
+    if (lane.isEmpty()) {
+      lanes.remove(lane.tenant, lane);
+    }
+  }
+
+  private synchronized Thread newAlarmThread(Runnable work) {
+    var thread = new Thread(null, work, "cloche-alarms", 0, false);
+    thread.setDaemon(true);
+    threads.add(thread);
+    return thread;
+  }
+}

@@ -1,0 +1,13 @@
+package dev.cloche.internal.schedule;
+
+/** Work that needs a guest thread and a turn on a processor. */
+public interface Task {
+  /** Whose share of the processors it uses. */
+  String tenant();
+
+  /** Does the work, and never throws. */
+  void run(Turn turn);
+
+  /** Whether what it leaves for {@link Turn#afterwards} may run an application's code. */
+  boolean runsCallbacks();
+}

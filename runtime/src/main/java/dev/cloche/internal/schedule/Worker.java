@@ -1,0 +1,112 @@
+package dev.cloche.internal.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.spi.wasm.Instance;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A guest thread. It runs the tasks that the {@link Scheduler} hands it, and ends when idle. */
+final class Worker implements Turn {
+  private static final long QUANTUM_NANOS = 2_000_000;
+  private static final long KEEP_ALIVE_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  /** A busy caller's next task comes sooner than a parked thread can be woken. */
+  private static final long SPIN_NANOS = Scheduler.CAN_SPIN ? 50_000 : 0;
+
+  final Thread thread;
+
+  // The scheduler sets these before it grants a turn.
+  @Nullable Task task;
+  @Nullable Lane lane;
+  long turnStartNanos;
+
+  private final Scheduler scheduler;
+  private volatile boolean granted;
+  private @Nullable Runnable afterwards;
+
+  Worker(Scheduler scheduler) {
+    this.scheduler = scheduler;
+    thread = new Thread(null, this::work, "cloche-guest", Instance.THREAD_STACK_BYTES, false);
+    thread.setDaemon(true);
+  }
+
+  void grant() {
+    turnStartNanos = System.nanoTime();
+    granted = true;
+    LockSupport.unpark(thread);
+  }
+
+  @Override
+  public boolean isOver(long nowNanos) {
+    return nowNanos - turnStartNanos > QUANTUM_NANOS && scheduler.isContended();
+  }
+
+  @Override
+  public void giveUp() {
+    granted = false;
+    scheduler.giveUp(this);
+  }
+
+  @Override
+  public void retake() {
+    scheduler.requestTurn(this);
+    while (!granted) {
+      park(KEEP_ALIVE_NANOS);
+    }
+  }
+
+  @Override
+  public void afterwards(Runnable action) {
+    afterwards = action;
+  }
+
+  private void work() {
+    while (awaitTask()) {
+      Task current = requireNonNull(task);
+      task = null;
+      try {
+        current.run(this);
+      } finally {
+        granted = false;
+        // An application's callback may block, so the thread takes no new task until it is done.
+        boolean staysBusy = afterwards != null && current.runsCallbacks();
+        scheduler.taskEnded(this, !staysBusy);
+        runAfterwards();
+        if (staysBusy) {
+          scheduler.becomeIdle(this);
+        }
+      }
+    }
+  }
+
+  private void runAfterwards() {
+    Runnable action = afterwards;
+    afterwards = null;
+    if (action != null) {
+      action.run();
+    }
+  }
+
+  private boolean awaitTask() {
+    long idleSince = System.nanoTime();
+    while (!granted) {
+      long idleNanos = System.nanoTime() - idleSince;
+      if (idleNanos < SPIN_NANOS) {
+        Thread.onSpinWait();
+      } else if (idleNanos < KEEP_ALIVE_NANOS && !scheduler.isDraining()) {
+        park(KEEP_ALIVE_NANOS - idleNanos);
+      } else if (scheduler.retire(this)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void park(long nanos) {
+    // A listener may have left an interrupt behind, which would turn parking into spinning.
+    Thread.interrupted();
+    LockSupport.parkNanos(this, nanos);
+  }
+}

@@ -1,0 +1,52 @@
+package dev.cloche.internal.value;
+
+import dev.cloche.GuestError;
+import dev.cloche.Usage;
+import dev.cloche.internal.call.Report;
+import dev.cloche.spi.Outcome;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON form of a result. */
+public final class ResultJson {
+  private ResultJson() {}
+
+  /** Returns one object, with every field present. */
+  public static String of(Report report) {
+    Outcome outcome = report.outcome();
+    Map<String, @Nullable Object> result = new LinkedHashMap<>();
+    result.put("id", report.id());
+    result.put("status", outcome.status().toString());
+    result.put("tier", "isolate");
+    result.put("value", outcome.value().toJava());
+    result.put("stdout", report.stdout());
+    result.put("stderr", report.stderr());
+    result.put("exitCode", outcome.exitCode());
+    result.put("error", outcome.error() == null ? null : of(outcome.error()));
+    result.put("files", Map.of());
+    result.put("calls", List.of());
+    result.put("usage", of(report.usage()));
+    return ValueWriter.toJson(result);
+  }
+
+  private static Map<String, @Nullable Object> of(GuestError error) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("name", error.name());
+    fields.put("message", error.message());
+    fields.put("line", error.line());
+    fields.put("stack", error.stack());
+    fields.put("limit", error.limit() == null ? null : error.limit().toString());
+    return fields;
+  }
+
+  private static Map<String, Object> of(Usage usage) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("wallMs", usage.wall().toNanos() / 1e6);
+    fields.put("fuel", usage.fuel());
+    fields.put("memoryBytes", usage.memoryBytes());
+    fields.put("hostCalls", usage.hostCalls());
+    return fields;
+  }
+}

@@ -1,0 +1,206 @@
+package dev.cloche.internal.value;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.NumberInput;
+import dev.cloche.spi.Value;
+import dev.cloche.spi.ValueException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.math.MathContext;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON, with the tags that {@link Value} lists, into plain Java objects. */
+public final class ValueReader {
+  /** The most digits that anyone prints of a double. */
+  private static final int DOUBLE_DIGITS = 17;
+
+  /** An object that has a tag's shape. Only its parent knows whether it is one. */
+  private record Candidate(String key, @Nullable Object content) {}
+
+  private final JsonParser parser;
+  private final boolean keepsElements;
+
+  private ValueReader(JsonParser parser, boolean keepsElements) {
+    this.parser = parser;
+    this.keepsElements = keepsElements;
+  }
+
+  /** Reads what a user or a guest wrote. */
+  public static @Nullable Object read(String json) {
+    // Editors on Windows start files with a byte-order mark.
+    return read(json.startsWith("\uFEFF") ? json.substring(1) : json, true);
+  }
+
+  /** Checks a guest's text, without the heap that its objects would take. */
+  public static void check(String json) {
+    read(json, false);
+  }
+
+  private static @Nullable Object read(String json, boolean keepsElements) {
+    try (JsonParser parser = Json.FACTORY.createParser(json)) {
+      if (parser.nextToken() == null) {
+        throw new ValueException("is empty, and not JSON");
+      }
+      var reader = new ValueReader(parser, keepsElements);
+      Object value = reader.resolve(reader.next(0));
+      if (parser.nextToken() != null) {
+        throw new ValueException("has more than one JSON value");
+      }
+      return value;
+    } catch (JsonProcessingException e) {
+      var at = e.getLocation();
+      String place =
+          at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+      throw new ValueException("is not valid JSON" + place + ": " + e.getOriginalMessage());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private @Nullable Object next(int depth) throws IOException {
+    return switch (parser.currentToken()) {
+      case START_ARRAY -> array(depth);
+      case START_OBJECT -> object(depth);
+      case VALUE_STRING -> parser.getText();
+      case VALUE_NUMBER_INT -> parser.getNumberValue();
+      case VALUE_NUMBER_FLOAT -> fraction();
+      case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
+      default -> null;
+    };
+  }
+
+  private List<@Nullable Object> array(int depth) throws IOException {
+    checkDepth(depth);
+    List<@Nullable Object> elements = new ArrayList<>();
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      Object element = resolve(next(depth + 1));
+      if (keepsElements) {
+        elements.add(element);
+      }
+    }
+    return elements;
+  }
+
+  private Object object(int depth) throws IOException {
+    Map<String, @Nullable Object> members = new LinkedHashMap<>();
+    String key = parser.nextFieldName();
+    if (key != null && key.startsWith("$")) {
+      parser.nextToken();
+      // A wrapper is no level of the user's value. Jackson bounds a tower of them.
+      Object content = next(key.equals("$object") ? depth : depth + 1);
+      String second = parser.nextFieldName();
+      if (second == null) {
+        return new Candidate(key, content);
+      }
+      members.put(key, resolve(content));
+      key = second;
+    }
+    checkDepth(depth);
+    for (; key != null; key = parser.nextFieldName()) {
+      parser.nextToken();
+      Object member = resolve(next(depth + 1));
+      if (keepsElements) {
+        members.put(key, member);
+      }
+    }
+    return members;
+  }
+
+  private @Nullable Object resolve(@Nullable Object value) {
+    if (!(value instanceof Candidate tag)) {
+      return value;
+    }
+    try {
+      return switch (tag.key()) {
+        case "$bytes" -> Base64.getDecoder().decode(textOf(tag));
+        case "$number" -> nonFinite(textOf(tag));
+        case "$integer" -> narrowest(NumberInput.parseBigInteger(textOf(tag), true));
+        case "$decimal" -> NumberInput.parseBigDecimal(textOf(tag), true);
+        case "$object" -> unwrap(tag.content());
+        // Such as JSON Schema's {"$ref": ...}, which a person would not think to wrap.
+        default -> literal(tag);
+      };
+    } catch (IllegalArgumentException e) {
+      throw new ValueException("has a malformed " + tag.key() + " at " + path());
+    }
+  }
+
+  private Object unwrap(@Nullable Object content) {
+    if (content instanceof Candidate wrapped) {
+      return literal(wrapped);
+    }
+    if (content instanceof Map<?, ?>) {
+      return content;
+    }
+    throw new IllegalArgumentException();
+  }
+
+  private Map<String, @Nullable Object> literal(Candidate object) {
+    Map<String, @Nullable Object> members = new LinkedHashMap<>();
+    members.put(object.key(), resolve(object.content()));
+    return members;
+  }
+
+  private static String textOf(Candidate tag) {
+    if (tag.content() instanceof String text) {
+      return text;
+    }
+    throw new IllegalArgumentException();
+  }
+
+  private static double nonFinite(String name) {
+    return switch (name) {
+      case "NaN" -> Double.NaN;
+      case "Infinity" -> Double.POSITIVE_INFINITY;
+      case "-Infinity" -> Double.NEGATIVE_INFINITY;
+      default -> throw new IllegalArgumentException();
+    };
+  }
+
+  private static Number narrowest(BigInteger integer) {
+    if (integer.bitLength() < Integer.SIZE) {
+      return integer.intValue();
+    }
+    return integer.bitLength() < Long.SIZE ? (Number) integer.longValue() : integer;
+  }
+
+  /** A double, unless that would lose digits that were written. */
+  private Number fraction() throws IOException {
+    String text = parser.getText();
+    double nearest = NumberInput.parseDouble(text, true);
+    if (text.length() <= DOUBLE_DIGITS - 1 && Double.isFinite(nearest) && nearest != 0) {
+      return nearest;
+    }
+    BigDecimal written = parser.getDecimalValue();
+    if (!Double.isFinite(nearest) || written.precision() > 2 * DOUBLE_DIGITS) {
+      return written;
+    }
+    int digits = written.stripTrailingZeros().precision();
+    boolean printsBack =
+        digits <= DOUBLE_DIGITS
+            && new BigDecimal(nearest)
+                    .round(new MathContext(digits, java.math.RoundingMode.HALF_EVEN))
+                    .compareTo(written)
+                == 0;
+    return printsBack ? (Number) nearest : written;
+  }
+
+  private void checkDepth(int depth) {
+    if (depth >= Value.MAX_DEPTH) {
+      throw new ValueException("is nested more than " + Value.MAX_DEPTH + " deep at " + path());
+    }
+  }
+
+  private String path() {
+    return ValueWriter.pathOf(parser.getParsingContext());
+  }
+}

@@ -1,0 +1,5 @@
+/**
+ * Runs untrusted code, each call in a fresh WebAssembly isolate. Start at {@link
+ * dev.cloche.Sandbox}.
+ */
+package dev.cloche;

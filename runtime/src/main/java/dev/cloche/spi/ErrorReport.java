@@ -1,0 +1,30 @@
+package dev.cloche.spi;
+
+import dev.cloche.GuestError;
+import dev.cloche.Limits;
+import dev.cloche.spi.wasm.Memory;
+import java.util.Map;
+
+/** Reads the report that a language's prelude makes of an uncaught error. */
+public final class ErrorReport {
+  /** Preludes cut messages and stacks short, so only a tampered one comes near this. */
+  private static final Limits BOUND = Limits.defaults().valueBytes(256 * 1024);
+
+  private ErrorReport() {}
+
+  /**
+   * Reads a JSON object with {@code name} and {@code message}, and maybe {@code line} and {@code
+   * stack}.
+   */
+  public static GuestError read(Memory memory, int address, int length) {
+    if (!(Value.fromGuest(memory, address, length, BOUND).toJava() instanceof Map<?, ?> report)) {
+      throw new ValueException("an error report must be an object");
+    }
+    return new GuestError(
+        report.get("name") instanceof String name ? name : "Error",
+        report.get("message") instanceof String message ? message : "",
+        report.get("line") instanceof Integer line ? line : null,
+        report.get("stack") instanceof String stack ? stack : null,
+        null);
+  }
+}

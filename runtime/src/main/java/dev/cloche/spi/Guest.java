@@ -1,0 +1,13 @@
+package dev.cloche.spi;
+
+/**
+ * A language's engine in one instance. Each method runs the guest until its Wasm stack is empty.
+ * All state that outlasts a step is in the instance.
+ */
+public interface Guest {
+  /** Starts a program. */
+  Step start(String code, Value input);
+
+  /** Goes on after a {@link Step.Waiting}. */
+  Step resume();
+}

@@ -1,0 +1,55 @@
+package dev.cloche.spi;
+
+import dev.cloche.GuestError;
+import dev.cloche.Limit;
+import dev.cloche.Status;
+
+/** Ends a call at once, from wherever the guest is. No guest can catch it. */
+public final class Halt extends RuntimeException {
+  private final transient Outcome outcome;
+
+  /** Ends the call with the given outcome. */
+  public Halt(Outcome outcome) {
+    super(outcome.error() == null ? "exit" : outcome.error().message(), null, false, false);
+    this.outcome = outcome;
+  }
+
+  /** A limit was reached. The message tells a model what to change. */
+  public static Halt limit(Limit limit, String message) {
+    return new Halt(
+        Outcome.stopped(
+            Status.LIMIT_EXCEEDED, new GuestError("LimitExceeded", message, null, null, limit)));
+  }
+
+  /** The guest asked for something that only a real system has. */
+  public static Halt needsContainer(String what) {
+    return stop(
+        Status.NEEDS_CONTAINER,
+        "NeedsContainer",
+        what + " needs a container: an isolate cannot start processes.");
+  }
+
+  /** The host has no room for the call just now. */
+  public static Halt overloaded(String message) {
+    return stop(Status.OVERLOADED, "Overloaded", message);
+  }
+
+  /** The caller gave up. */
+  public static Halt cancelled() {
+    return stop(Status.CANCELLED, "Cancelled", "The call was cancelled.");
+  }
+
+  /** The guest exited, as a process would. */
+  public static Halt exit(int code) {
+    return new Halt(Outcome.exited(code));
+  }
+
+  private static Halt stop(Status status, String name, String message) {
+    return new Halt(Outcome.stopped(status, GuestError.of(name, message)));
+  }
+
+  /** How the call ends. */
+  public Outcome outcome() {
+    return outcome;
+  }
+}

@@ -1,0 +1,9 @@
+package dev.cloche.spi;
+
+/** A value cannot cross between host and guest. The message says where in it, and why. */
+public final class ValueException extends RuntimeException {
+  /** Takes the message. */
+  public ValueException(String message) {
+    super(message);
+  }
+}

@@ -1,0 +1,216 @@
+package dev.cloche.spi.wasm;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.spi.wasm.Layout.Callee;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A running module: the one context object that generated code passes around. One thread uses it at
+ * a time, between {@link #attach} and {@link #restore}.
+ */
+public final class Instance extends Memory {
+  /** The stack that a thread needs to run guests. */
+  public static final long THREAD_STACK_BYTES = 64L << 20;
+
+  /** The most results that a function may have, and the most values in an exception. */
+  public static final int MAX_VALUES = 120;
+
+  /** What guest frames may take, by the compiler's estimate. The rest is for host calls. */
+  static final int GUEST_STACK_BYTES = 40 << 20;
+
+  private static final int BYTES_PER_FUEL = 64;
+  private static final Object[] NO_HOSTS = {};
+
+  /** What is left of the current slice. */
+  long fuel;
+
+  int stackPointer;
+
+  /** The stack in use when the guest last called the host, from which a call back in goes on. */
+  int stackBytes;
+
+  final long[] globals;
+  final Tables tables;
+  final BitSet droppedSegments = new BitSet();
+
+  /** A function's results after its first, or the payload of the exception in flight. */
+  final long[] values = new long[MAX_VALUES];
+
+  int thrownTag;
+  ExceptionStore exceptions = ExceptionStore.of(List.of());
+  Object[] hosts = NO_HOSTS;
+
+  private final Image image;
+  private @Nullable Supervisor supervisor;
+  private long fuelGranted;
+
+  /** The heap reserved for tables and exceptions since {@link #attach}. */
+  private long sideHeapBytes;
+
+  static {
+    // A stack overflow in a static initialiser would break its class for every tenant.
+    MemoryOps.initialize();
+    requireNonNull(Thrown.INSTANCE);
+  }
+
+  /** Makes an instance in the image's starting state. */
+  public Instance(Image image) {
+    super(image.snapshot());
+    this.image = image;
+    Registers registers = image.snapshot().registers();
+    globals = new long[registers.globals().length];
+    tables = new Tables(registers.tables().size());
+    restoreRegisters(registers);
+  }
+
+  /** The image that this is an instance of. */
+  public Image image() {
+    return image;
+  }
+
+  /** Puts the instance under a supervisor, and starts counting fuel from zero. */
+  public void attach(Supervisor supervisor) {
+    this.supervisor = supervisor;
+    fuel = 0;
+    fuelGranted = 0;
+  }
+
+  /** Supplies one object for each host class that the module was compiled against, in order. */
+  public void link(Object... hosts) {
+    this.hosts = hosts;
+  }
+
+  /**
+   * Calls a function with the raw bits of its arguments, and returns those of its first result.
+   *
+   * @throws Trap if the guest faults
+   * @throws Thrown if the guest throws an exception and does not catch it
+   * @throws Halt if the call is ended from outside
+   */
+  public long call(Callee callee, long... arguments) {
+    int callerStackBytes = stackBytes;
+    try {
+      return image
+          .code()
+          .invoke(callee.reference(), arguments, callee.signature(), callerStackBytes, this);
+    } catch (StackOverflowError e) {
+      throw ControlOps.stackExhausted();
+    } finally {
+      stackBytes = callerStackBytes;
+    }
+  }
+
+  /** Calls an exported function by name. */
+  public long call(String export, long... arguments) {
+    return call(image.layout().function(export), arguments);
+  }
+
+  /** The bits of a later result of the last call, or of a value of the last exception. */
+  public long value(int index) {
+    return values[index];
+  }
+
+  /** The tag of the last exception. */
+  public int thrownTag() {
+    return thrownTag;
+  }
+
+  /** The bits of a global. */
+  public long global(int index) {
+    return globals[index];
+  }
+
+  /** The fuel burned since {@link #attach}. */
+  public long fuelUsed() {
+    return fuelGranted - fuel;
+  }
+
+  /** What the guest counts against its memory cap. It only grows during a call. */
+  public long footprintBytes() {
+    return size + tables.bytes() + exceptions.bytes();
+  }
+
+  @Override
+  public void payForBytes(long byteCount) {
+    pay(byteCount / BYTES_PER_FUEL);
+  }
+
+  /** Charges fuel. This is also where the deadline and cancellation reach the guest. */
+  public void pay(long units) {
+    fuel -= units;
+    if (fuel < 0) {
+      refuel();
+    }
+  }
+
+  /** Captures the whole state. The guest must not be running. */
+  public Snapshot snapshot() {
+    return new Snapshot(size(), contents(), registers());
+  }
+
+  /** Returns to the image's starting state, and forgets the last call's supervisor and hosts. */
+  public void restore() {
+    restoreMemory(image.snapshot());
+    restoreRegisters(image.snapshot().registers());
+    detach();
+  }
+
+  /** Gives back all reserved heap but the memory's array. For an instance that is not restored. */
+  public void detach() {
+    if (sideHeapBytes > 0) {
+      supervisor().releaseHeap(sideHeapBytes);
+      sideHeapBytes = 0;
+    }
+    supervisor = null;
+    hosts = NO_HOSTS;
+  }
+
+  void refuel() {
+    long used = fuelUsed();
+    fuel = supervisor().refuel(used);
+    fuelGranted = used + fuel;
+  }
+
+  /** Whether the footprint may grow by {@code extraBytes}. Usually a refusal ends the call. */
+  boolean mayGrow(long extraBytes) {
+    if (footprintBytes() + extraBytes <= supervisor().memoryCapBytes()) {
+      return true;
+    }
+    supervisor().memoryCapExceeded();
+    return false;
+  }
+
+  void reserveSideHeap(long byteCount) {
+    supervisor().reserveHeap(byteCount);
+    sideHeapBytes += byteCount;
+  }
+
+  Supervisor supervisor() {
+    return requireNonNull(supervisor, "the instance is not attached");
+  }
+
+  private Registers registers() {
+    return new Registers(
+        globals.clone(),
+        stackPointer,
+        tables.share(),
+        (BitSet) droppedSegments.clone(),
+        exceptions.all());
+  }
+
+  private void restoreRegisters(Registers registers) {
+    System.arraycopy(registers.globals(), 0, globals, 0, globals.length);
+    stackPointer = registers.stackPointer();
+    tables.restore(registers.tables());
+    droppedSegments.clear();
+    droppedSegments.or(registers.droppedSegments());
+    exceptions = ExceptionStore.of(registers.exceptions());
+    Arrays.fill(values, 0);
+    thrownTag = 0;
+    stackBytes = 0;
+  }
+}

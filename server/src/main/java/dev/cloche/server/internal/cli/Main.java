@@ -1,0 +1,51 @@
+package dev.cloche.server.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** The {@code cloche} command. */
+@Command(
+    name = "cloche",
+    description = "Runs untrusted code in a fresh, metered isolate.",
+    synopsisSubcommandLabel = "COMMAND")
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = CommandLine.ScopeType.INHERIT,
+      description = "Shows this help.")
+  boolean help;
+
+  /** Runs the command, and exits with its status. */
+  public static void main(String[] args) {
+    var out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
+    var err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+    System.exit(execute(new Terminal(System.in, out, err), args));
+  }
+
+  static int execute(Terminal terminal, String... args) {
+    return new CommandLine(new Main())
+        .addSubcommand(new RunCommand(terminal))
+        // `--input @FILE` is ours to read.
+        .setExpandAtFiles(false)
+        .setOut(new PrintWriter(terminal.out(), true, UTF_8))
+        .setErr(new PrintWriter(terminal.err(), true, UTF_8))
+        .setParameterExceptionHandler(Main::reportBadUsage)
+        .execute(args);
+  }
+
+  private static int reportBadUsage(ParameterException problem, String[] args) {
+    CommandLine command = problem.getCommandLine();
+    command.getErr().println("cloche: " + problem.getMessage());
+    command.getErr().println("Try '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return CommandLine.ExitCode.USAGE;
+  }
+}

@@ -1,0 +1,72 @@
+package dev.cloche.server.internal.cli;
+
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.TypeConversionException;
+
+/** Reads amounts as people type them. */
+final class Quantities {
+  private static final Pattern QUANTITY = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) ?([a-z]*)");
+
+  private Quantities() {}
+
+  /** Reads {@code 500ms}, {@code 5s}, {@code 2m} or {@code 1h}. */
+  static final class Time implements ITypeConverter<Duration> {
+    private static final Map<String, Long> NANOS =
+        Map.of(
+            "ms",
+            1_000_000L,
+            "s",
+            1_000_000_000L,
+            "m",
+            60_000_000_000L,
+            "min",
+            60_000_000_000L,
+            "h",
+            3_600_000_000_000L);
+
+    @Override
+    public Duration convert(String text) {
+      return Duration.ofNanos(parse(text, NANOS, "a time with its unit, such as 500ms, 5s or 2m"));
+    }
+  }
+
+  /**
+   * Reads {@code 65536}, {@code 64MiB} or {@code 64MB}. A lone letter is binary, as for the JVM.
+   */
+  static final class Bytes implements ITypeConverter<Long> {
+    private static final Map<String, Long> BYTES = new HashMap<>(Map.of("", 1L, "b", 1L));
+
+    static {
+      long binary = 1;
+      long decimal = 1;
+      for (String prefix : List.of("k", "m", "g")) {
+        binary *= 1024;
+        decimal *= 1000;
+        BYTES.putAll(Map.of(prefix, binary, prefix + "ib", binary, prefix + "b", decimal));
+      }
+    }
+
+    @Override
+    public Long convert(String text) {
+      return parse(text, BYTES, "a size, such as 64MiB");
+    }
+  }
+
+  private static long parse(String text, Map<String, Long> units, String expected) {
+    Matcher quantity = QUANTITY.matcher(text.strip().toLowerCase(Locale.ROOT));
+    Long unit = quantity.matches() ? units.get(quantity.group(2)) : null;
+    if (unit == null) {
+      throw new TypeConversionException("'" + text + "' is not " + expected);
+    }
+    BigDecimal amount = new BigDecimal(quantity.group(1)).multiply(BigDecimal.valueOf(unit));
+    return amount.min(BigDecimal.valueOf(Long.MAX_VALUE)).longValue();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.cloche.server.internal.cli;
+
+import dev.cloche.GuestError;
+import dev.cloche.Job;
+import dev.cloche.Result;
+import dev.cloche.Status;
+import java.io.PrintStream;
+
+/** Shows a call to a person: its output as it comes, then its value or its error. */
+final class ResultPrinter {
+  private static final int FAILED = 1;
+  private static final int LIMIT_EXCEEDED = 124;
+
+  private final Terminal terminal;
+
+  ResultPrinter(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  static int exitStatusOf(Result result) {
+    if (result.status() == Status.LIMIT_EXCEEDED) {
+      return LIMIT_EXCEEDED;
+    }
+    // A process has eight bits of status, and a failure must not wrap round to success.
+    int status = result.exitCode().orElse(FAILED) & 0xFF;
+    return status == 0 && !result.isOk() ? FAILED : status;
+  }
+
+  Job streaming(Job job) {
+    return job.onStdout(terminal.out()::print).onStderr(terminal.err()::print);
+  }
+
+  void print(Result result) {
+    if (!result.isOk()) {
+      result
+          .error()
+          .filter(error -> !error.name().equals("Exit"))
+          .ifPresent(error -> printError(error, result));
+      return;
+    }
+    Object value = result.value();
+    if (value != null) {
+      startLine(terminal.out(), result.stdout());
+      terminal.out().println(value instanceof String text ? text : result.valueJson());
+    }
+  }
+
+  private void printError(GuestError error, Result result) {
+    startLine(terminal.err(), result.stderr());
+    terminal.err().println(error);
+    if (error.stack() != null) {
+      terminal.err().println(error.stack());
+    }
+  }
+
+  private static void startLine(PrintStream stream, String printed) {
+    if (!printed.isEmpty() && !printed.endsWith("\n")) {
+      stream.println();
+    }
+  }
+}

@@ -1,0 +1,193 @@
+package dev.cloche.server.internal.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cloche.InvalidJobException;
+import dev.cloche.Job;
+import dev.cloche.Limits;
+import dev.cloche.Result;
+import dev.cloche.Sandbox;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** {@code cloche run}: one program, with its output streamed. */
+@Command(
+    name = "run",
+    sortOptions = false,
+    description =
+        "Runs a program, streams its output, and prints its value last unless that is null.",
+    footer =
+        "%nExit status: the program's own, 1 for an uncaught error, 2 for bad usage, 124 for a limit.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class RunCommand implements Callable<Integer> {
+  private static final String STDIN = "-";
+  private static final int MAX_FILE_BYTES = 256 << 20;
+  private static final Map<String, String> LANGUAGE_BY_EXTENSION =
+      Map.of("js", "javascript", "mjs", "javascript", "cjs", "javascript");
+
+  @Spec CommandSpec spec;
+
+  @Parameters(
+      index = "0",
+      paramLabel = "FILE",
+      description = "The program, or - to read it from standard input.")
+  String file;
+
+  @Parameters(
+      index = "1..*",
+      paramLabel = "ARG",
+      description = "The program's arguments. Put -- before them.")
+  List<String> args = new ArrayList<>();
+
+  @Option(
+      names = "--lang",
+      paramLabel = "L",
+      description = "The language, if not the file's extension.")
+  @Nullable String language;
+
+  @Option(names = "--input", paramLabel = "JSON|@FILE", description = "The program's input.")
+  @Nullable String input;
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "TIME",
+      converter = Quantities.Time.class,
+      description = "Such as 5s. The default is 60s, of which 30s may be computing.")
+  @Nullable Duration timeout;
+
+  @Option(
+      names = "--fuel",
+      paramLabel = "N",
+      description = "The most work to do. The default is no limit.")
+  @Nullable Long fuel;
+
+  @Option(
+      names = "--memory",
+      paramLabel = "SIZE",
+      converter = Quantities.Bytes.class,
+      description = "Such as 64MiB. The default is 128MiB.")
+  @Nullable Long memoryBytes;
+
+  @Option(
+      names = "--output",
+      paramLabel = "SIZE",
+      converter = Quantities.Bytes.class,
+      description = "The most to print. The default is 1MiB.")
+  @Nullable Long outputBytes;
+
+  @Option(
+      names = "--seed",
+      paramLabel = "N",
+      description = "Makes randomness and clocks reproducible.")
+  @Nullable Long seed;
+
+  @Option(
+      names = "--env",
+      paramLabel = "K=V",
+      description = "An environment variable. None is inherited.")
+  Map<String, String> env = new LinkedHashMap<>();
+
+  @Option(names = "--json", description = "Prints the result object alone.")
+  boolean json;
+
+  private final Terminal terminal;
+
+  RunCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public Integer call() {
+    var printer = new ResultPrinter(terminal);
+    try (Sandbox sandbox = Sandbox.create()) {
+      Result result = sandbox.run(json ? job() : printer.streaming(job()));
+      if (json) {
+        terminal.out().println(result.toJson());
+      } else {
+        printer.print(result);
+      }
+      return ResultPrinter.exitStatusOf(result);
+    } catch (InvalidJobException e) {
+      throw badUsage(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private Job job() {
+    Job job = Job.of(language(), readText(file)).args(args).env(env).limits(limits());
+    if (input != null) {
+      job = job.inputJson(input.startsWith("@") ? readText(input.substring(1)) : input);
+    }
+    if (seed != null) {
+      job = job.seed(seed);
+    }
+    return job.stdin(terminal.in());
+  }
+
+  private Limits limits() {
+    Limits limits = Limits.defaults();
+    if (timeout != null) {
+      limits = limits.timeout(timeout);
+      // Someone who asks for a longer timeout means to let the program compute for that long.
+      limits = timeout.compareTo(limits.compute()) > 0 ? limits.compute(timeout) : limits;
+    }
+    limits = fuel == null ? limits : limits.fuel(fuel);
+    limits = memoryBytes == null ? limits : limits.memoryBytes(memoryBytes);
+    return outputBytes == null ? limits : limits.outputBytes(outputBytes);
+  }
+
+  private String language() {
+    String extension = file.substring(file.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+    String chosen = language != null ? language : LANGUAGE_BY_EXTENSION.get(extension);
+    if (chosen == null) {
+      String source = file.equals(STDIN) ? "standard input" : "'" + file + "'";
+      throw badUsage("cannot tell the language of " + source + "; name it with --lang");
+    }
+    return chosen;
+  }
+
+  private String readText(String name) {
+    try {
+      return UTF_8.newDecoder().decode(ByteBuffer.wrap(readBytes(name))).toString();
+    } catch (CharacterCodingException e) {
+      throw badUsage("'" + name + "' is not UTF-8 text; save it as UTF-8");
+    }
+  }
+
+  private byte[] readBytes(String name) {
+    try (InputStream opened = name.equals(STDIN) ? null : Files.newInputStream(Path.of(name))) {
+      byte[] bytes = (opened == null ? terminal.in() : opened).readNBytes(MAX_FILE_BYTES + 1);
+      if (bytes.length > MAX_FILE_BYTES) {
+        throw badUsage("'" + name + "' is larger than 256 MiB");
+      }
+      return bytes;
+    } catch (NoSuchFileException e) {
+      throw badUsage("cannot read '" + name + "': there is no such file");
+    } catch (IOException | InvalidPathException e) {
+      throw badUsage("cannot read '" + name + "': " + e);
+    }
+  }
+
+  private ParameterException badUsage(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+}
