@@ -22,6 +22,7 @@
     <module>compiler</module>
     <module>language-toolchains/javascript</module>
     <module>server</module>
+    <module>bench</module>
   </modules>
 
   <properties>
@@ -88,6 +89,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>${maven.multiModuleProjectDirectory}</directory>
+        <targetPath>META-INF/licenses/cloche</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>THIRD-PARTY-NOTICES.md</include>
+        </includes>
+      </resource>
+    </resources>
     <pluginManagement>
       <plugins>
         <plugin>

@@ -33,10 +33,19 @@ export function syntaxError(message, file, line) {
   });
 }
 
-function userFramesOf({ stack }) {
-  if (typeof stack !== "string") return "";
+function userFramesOf(error) {
+  if (typeof error.stack !== "string") return "";
   const isUserFrame = (line) => line.startsWith("    at ") && !FOREIGN_FRAME.test(line);
-  return stack.split("\n").filter(isUserFrame).join("\n");
+  const frames = error.stack.split("\n").filter(isUserFrame);
+  // Unlike V8, the engine counts the error's own constructors among its frames.
+  const constructors = [];
+  for (let type = error.constructor; type?.name; type = Object.getPrototypeOf(type)) {
+    constructors.push(`    at ${type.name} (`);
+  }
+  while (frames.length > 1 && constructors.some((start) => frames[0].startsWith(start))) {
+    frames.shift();
+  }
+  return frames.join("\n");
 }
 
 /** A subclass that sets no name of its own is known by its class. */
@@ -46,7 +55,12 @@ function nameOf(error) {
 }
 
 function describe(name, message, line, stack) {
-  return JSON.stringify({ name: cut(name), message: cut(message), line, stack: stack && cut(stack) });
+  return JSON.stringify({
+    name: cut(name),
+    message: cut(message),
+    line,
+    stack: stack && cut(stack),
+  });
 }
 
 const cut = (text) => (text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT)}...` : text);

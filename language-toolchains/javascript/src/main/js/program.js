@@ -41,7 +41,9 @@ function compileProgram(source) {
     return compile(source, MAIN_FILE);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    return compileEndingInReturn(source) ?? compileAnonymousFunction(source) ?? rewrite(source, error);
+    return (
+      compileEndingInReturn(source) ?? compileAnonymousFunction(source) ?? rewrite(source, error)
+    );
   }
 }
 
@@ -81,10 +83,13 @@ function valueOfProgram({ value }) {
   const { exports } = mainModule;
   if (typeof exports === "function") return exports(globalThis.input);
   if (exports?.default !== undefined) {
-    return typeof exports.default === "function" ? exports.default(globalThis.input) : exports.default;
+    return typeof exports.default === "function"
+      ? exports.default(globalThis.input)
+      : exports.default;
   }
   const candidate = value === undefined ? declaredFunction() : value;
-  if (typeof candidate === "function" && isWholeProgram(candidate)) return candidate(globalThis.input);
+  if (typeof candidate === "function" && isWholeProgram(candidate))
+    return candidate(globalThis.input);
   // A directive is an expression to the engine.
   return value === "use strict" && !ask("givesValue", mainSource) ? undefined : value;
 }

@@ -64,7 +64,9 @@ function linkFor({ type, source, specifiers }) {
 function rewriteModuleSyntax(statement, edits) {
   const { type, start, end, declaration, specifiers } = statement;
   if (!declaration) {
-    const byDefault = specifiers?.find(({ exported }) => exported && nameOf(exported) === "default");
+    const byDefault = specifiers?.find(
+      ({ exported }) => exported && nameOf(exported) === "default",
+    );
     const isLocal = byDefault && !statement.source;
     edits.replace(start, end, isLocal ? `;__cloche.exportDefault(${byDefault.local.name});` : ";");
   } else if (type === "ExportNamedDeclaration") {

@@ -10,7 +10,8 @@ const OPTIONS = {
 /** Parses a program that may mix the syntax of scripts, modules and function bodies. */
 export const parseProgram = (source) => parse(source, OPTIONS);
 
-export const isFunction = (node) => /^(?:Arrow)?Function(?:Declaration|Expression)$/.test(node.type);
+export const isFunction = (node) =>
+  /^(?:Arrow)?Function(?:Declaration|Expression)$/.test(node.type);
 
 /** Calls `visit` on each node, and goes on into those for which it returns true. */
 export function walk(node, visit) {

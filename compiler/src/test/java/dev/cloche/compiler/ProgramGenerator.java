@@ -125,8 +125,11 @@ final class ProgramGenerator {
         type.startsWith("f")
             ? ""
             : type.equals("i32") ? pick("", "8", "16") : pick("", "8", "16", "32");
+    // In a narrow store, Chicory's interpreter lets address plus offset wrap round where it must
+    // trap.
+    int offset = width.isEmpty() ? random.nextInt(9) : 0;
     return "(%s.store%s offset=%d %s %s)"
-        .formatted(type, width, random.nextInt(9), address(depth), value(type, depth));
+        .formatted(type, width, offset, address(depth), value(type, depth));
   }
 
   private String bulk(int depth) {

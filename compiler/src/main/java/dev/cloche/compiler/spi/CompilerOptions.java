@@ -42,8 +42,8 @@ public record CompilerOptions(
         (module, name) -> Optional.empty(),
         name -> true,
         Optional.empty(),
-        Integer.getInteger("whole", 2000),
-        Integer.getInteger("region", 1000),
+        2000,
+        1000,
         () -> {});
   }
 

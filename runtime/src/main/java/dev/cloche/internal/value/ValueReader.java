@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberInput;
+import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.cloche.spi.Value;
 import dev.cloche.spi.ValueException;
 import java.io.IOException;
@@ -177,20 +178,16 @@ public final class ValueReader {
   private Number fraction() throws IOException {
     String text = parser.getText();
     double nearest = NumberInput.parseDouble(text, true);
-    if (text.length() <= DOUBLE_DIGITS - 1 && Double.isFinite(nearest) && nearest != 0) {
+    if (text.length() < DOUBLE_DIGITS && Double.isFinite(nearest) && nearest != 0) {
       return nearest;
     }
     BigDecimal written = parser.getDecimalValue();
     if (!Double.isFinite(nearest) || written.precision() > 2 * DOUBLE_DIGITS) {
       return written;
     }
-    int digits = written.stripTrailingZeros().precision();
-    boolean printsBack =
-        digits <= DOUBLE_DIGITS
-            && new BigDecimal(nearest)
-                    .round(new MathContext(digits, java.math.RoundingMode.HALF_EVEN))
-                    .compareTo(written)
-                == 0;
+    var shortest = new BigDecimal(NumberOutput.toString(nearest, true));
+    var longest = new BigDecimal(nearest, new MathContext(DOUBLE_DIGITS));
+    boolean printsBack = written.compareTo(shortest) == 0 || written.compareTo(longest) == 0;
     return printsBack ? (Number) nearest : written;
   }
 

@@ -250,7 +250,7 @@ final class QuickJs {
   }
 
   @SuppressWarnings("EnumOrdinal") // The image is built with this very enum.
-private int addressOf(Entry entry) {
+  private int addressOf(Entry entry) {
     return anchor + OUT_BYTES + Long.BYTES * entry.ordinal();
   }
 }
