@@ -20,6 +20,7 @@
   <modules>
     <module>runtime</module>
     <module>compiler</module>
+    <module>wasi-capabilities</module>
     <module>language-toolchains/javascript</module>
     <module>server</module>
     <module>bench</module>
@@ -45,6 +46,21 @@
       <dependency>
         <groupId>dev.cloche</groupId>
         <artifactId>cloche-compiler</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cloche</groupId>
+        <artifactId>cloche-wasi-capabilities</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cloche</groupId>
+        <artifactId>cloche-python</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cloche</groupId>
+        <artifactId>cloche-wasm</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -3,11 +3,16 @@ package dev.cloche;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.internal.call.GuestPaths;
 import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.value.ValueReader;
+import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.ValueException;
 import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -40,9 +45,63 @@ public final class Job {
     return of("javascript", code);
   }
 
+  /** Returns a TypeScript job. Types are removed, not checked. */
+  public static Job typescript(String code) {
+    return of("typescript", code);
+  }
+
+  /** Returns a Python job. */
+  public static Job python(String code) {
+    return of("python", code);
+  }
+
   /**
-   * Sets the global {@code input}, which is null by default. It may be anything that Jackson can
-   * serialise, and is copied when the job is submitted.
+   * Returns a job that runs a binary WebAssembly module as a WASI command, or for {@link #call}.
+   */
+  public static Job wasm(byte[] module) {
+    return of("wasm", "").with(copy -> copy.module = module.clone());
+  }
+
+  /**
+   * Calls one of a Wasm module's exported functions, in place of its {@code _start}. The value is
+   * the function's result, or a list if it has several. The arguments replace the input.
+   */
+  public Job call(String export, Number... arguments) {
+    return input(List.of(arguments)).with(copy -> copy.export = requireNonNull(export, "export"));
+  }
+
+  /** Adds a text file to the working directory, where programs can also import it. */
+  public Job file(String path, String text) {
+    return files(Map.of(path, text.getBytes(UTF_8)));
+  }
+
+  /** Adds files to the working directory, by relative path with {@code /} between names. */
+  public Job files(Map<String, byte[]> files) {
+    var contents = new TreeMap<>(spec.files.contents());
+    files.forEach((path, bytes) -> contents.put(GuestPaths.ofFile(path), bytes.clone()));
+    return with(copy -> copy.files = new JobFiles(contents, spec.files.folders()));
+  }
+
+  /**
+   * Grants a folder of the host. The guest gets a private view that it may write to; the host's
+   * files never change, and no path or link leads out of the folder.
+   *
+   * @param guestPath where it appears: absolute, or in the working directory
+   */
+  public Job folder(Path hostFolder, String guestPath) {
+    check(Files.isDirectory(hostFolder), "folders", "'" + hostFolder + "' is not a folder");
+    var folders = new TreeMap<>(spec.files.folders());
+    try {
+      folders.put(GuestPaths.ofFolder(guestPath), hostFolder.toRealPath());
+    } catch (IOException e) {
+      throw new InvalidJobException("folders", "'" + hostFolder + "' cannot be read");
+    }
+    return with(copy -> copy.files = new JobFiles(spec.files.contents(), folders));
+  }
+
+  /**
+   * Sets the global {@code input} ({@code inputs} in Python), which is null by default. It may be
+   * anything that Jackson can serialise, and is copied when the job is submitted.
    */
   public Job input(@Nullable Object value) {
     return with(copy -> copy.input = value);

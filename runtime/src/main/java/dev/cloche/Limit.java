@@ -15,7 +15,9 @@ public enum Limit {
   /** See {@link Limits#outputBytes(long)}. */
   OUTPUT("output"),
   /** See {@link Limits#valueBytes(long)}. */
-  VALUE("value");
+  VALUE("value"),
+  /** See {@link Limits#fileBytes(long)}. */
+  FILES("files");
 
   private final String jsonName;
 

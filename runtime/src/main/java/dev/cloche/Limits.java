@@ -97,6 +97,19 @@ public final class Limits {
     return get(Limit.VALUE, 8 * MIB);
   }
 
+  /**
+   * Limits what the guest's files hold, the job's own included, to at most 1 GiB. A granted
+   * folder's files count once they are written to. The default is 64 MiB.
+   */
+  public Limits fileBytes(long bytes) {
+    return with(Limit.FILES, "fileBytes", bytes, 0, 1024 * MIB);
+  }
+
+  /** Returns the limit that {@link #fileBytes(long)} sets. */
+  public long fileBytes() {
+    return get(Limit.FILES, 64 * MIB);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Limits limits && chosen.equals(limits.chosen);

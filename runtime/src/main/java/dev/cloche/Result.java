@@ -5,8 +5,10 @@ import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.ObjectMapping;
 import dev.cloche.internal.value.ResultJson;
 import dev.cloche.internal.value.ValueWriter;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** How a call ended, with all that it produced. Immutable. */
@@ -92,6 +94,16 @@ public final class Result {
   /** Returns what went wrong, which is empty exactly when the call is ok. */
   public Optional<GuestError> error() {
     return Optional.ofNullable(report.outcome().error());
+  }
+
+  /**
+   * Returns a new copy of the files that the job made or changed in its working directory, however
+   * the call ended, by relative path. A deleted file maps to null.
+   */
+  public Map<String, byte @Nullable []> files() {
+    Map<String, byte @Nullable []> copy = new TreeMap<>(report.files());
+    copy.replaceAll((path, bytes) -> bytes == null ? null : bytes.clone());
+    return copy;
   }
 
   /** Returns what the call used. */

@@ -1,6 +1,9 @@
 package dev.cloche;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.internal.call.Engine;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -21,6 +24,14 @@ public final class Sandbox implements AutoCloseable {
 
   private Sandbox(Builder builder) {
     engine = new Engine(builder.parallelism, builder.maxQueuedCalls);
+    try {
+      for (Libraries libraries : builder.libraries) {
+        engine.addLibraries(libraries.language, libraries.paths, libraries.preloaded, this::run);
+      }
+    } catch (RuntimeException e) {
+      engine.close();
+      throw e;
+    }
   }
 
   /** Returns a sandbox with the default settings. */
@@ -72,7 +83,15 @@ public final class Sandbox implements AutoCloseable {
     private int parallelism = Runtime.getRuntime().availableProcessors();
     private int maxQueuedCalls = 50_000;
 
+    private final List<Libraries> libraries = new ArrayList<>();
+
     private Builder() {}
+
+    /** Gives a language libraries beyond its standard one. There are none by default. */
+    public Builder libraries(Libraries libraries) {
+      this.libraries.add(requireNonNull(libraries, "libraries"));
+      return this;
+    }
 
     /** Sets how many guests compute at once; others take turns. The default is one a processor. */
     public Builder parallelism(int guests) {
@@ -86,7 +105,12 @@ public final class Sandbox implements AutoCloseable {
       return this;
     }
 
-    /** Returns a new sandbox. It starts no thread and loads no guest until its first call. */
+    /**
+     * Returns a new sandbox. Unless it has libraries to prepare, it starts no thread and loads no
+     * guest until its first call.
+     *
+     * @throws IllegalArgumentException if a library cannot be read or preloaded
+     */
     public Sandbox build() {
       return new Sandbox(this);
     }

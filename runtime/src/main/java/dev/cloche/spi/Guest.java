@@ -2,11 +2,11 @@ package dev.cloche.spi;
 
 /**
  * A language's engine in one instance. Each method runs the guest until its Wasm stack is empty.
- * All state that outlasts a step is in the instance.
+ * All state that outlasts a step is in the instance, or in the host's {@link SystemState}.
  */
 public interface Guest {
   /** Starts a program. */
-  Step start(String code, Value input);
+  Step start(Program program);
 
   /** Goes on after a {@link Step.Waiting}. */
   Step resume();

@@ -4,10 +4,13 @@ import dev.cloche.Limits;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.random.RandomGenerator;
+import java.util.function.Supplier;
 
 /** All that one call may reach. Any method may end the call with a {@link Halt}. */
 public interface Host {
+  /** Whose call it is. */
+  String tenant();
+
   /** The call's limits. */
   Limits limits();
 
@@ -32,8 +35,29 @@ public interface Host {
   /** The nanoseconds since the call began. */
   long elapsedNanos();
 
-  /** A source fit for secrets, unless the job is seeded. */
-  RandomGenerator random();
+  /** Fills a buffer with bytes that are fit for secrets, unless the job is seeded. */
+  void fillRandom(ByteBuffer target);
+
+  /** Blocks the guest, which keeps its thread but not its turn on a processor. */
+  void sleep(long nanos);
+
+  /** The files that the job was given. */
+  JobFiles files();
+
+  /** The guest's system, which {@code factory} makes on first use. */
+  SystemState system(Supplier<SystemState> factory);
+
+  /** Charges the guest fuel for the host's work on so many bytes. */
+  void payForBytes(long count);
+
+  /** Checks the deadline and cancellation, during long work that no guest pays for. */
+  void checkpoint();
+
+  /** Reserves heap for something that the host holds for the guest. */
+  void reserveHeap(long bytes);
+
+  /** Gives back what {@link #reserveHeap} took. */
+  void releaseHeap(long bytes);
 
   /**
    * Runs a tool, or recalls its answer to the same request from the same tenant. That takes the

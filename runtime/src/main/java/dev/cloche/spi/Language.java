@@ -1,10 +1,17 @@
 package dev.cloche.spi;
 
+import dev.cloche.Job;
+import dev.cloche.Result;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Function;
 
-/** A guest language, found with {@link java.util.ServiceLoader}. */
+/**
+ * A guest language, found with {@link java.util.ServiceLoader}. Each sandbox has its own instance.
+ */
 public interface Language {
   /** Its name, in lower case. */
   String name();
@@ -12,9 +19,33 @@ public interface Language {
   /** Its other names, in lower case. */
   List<String> aliases();
 
-  /** The image that each call starts from. It is loaded on first use, and then always the same. */
-  Image image();
-
-  /** Links an instance of the image to one call's host. */
+  /** Links an instance of its image to one call's host. */
   Guest attach(Instance instance, Host host);
+
+  /** A language whose programs are text, run by an engine in one image. */
+  interface Interpreted extends Language {
+    /**
+     * The image that each call starts from. It is loaded on first use, and then always the same.
+     */
+    Image image();
+
+    /** Returns this language with libraries that its programs can import. */
+    Interpreted withLibraries(List<Path> libraries, Function<Job, Result> runner)
+        throws IOException;
+
+    /** Returns a program that loads modules, for a snapshot to be taken after it. */
+    String preloading(List<String> modules);
+
+    /**
+     * Returns the languages that start from such a snapshot: this one, and any other that shares
+     * its engine and libraries.
+     */
+    List<Interpreted> startingFrom(Image image);
+  }
+
+  /** A language whose programs are binary, each becoming an image of its own. */
+  interface Compiled extends Language {
+    /** Compiles a program, or recalls it. This is part of the call, and may {@link Halt} it. */
+    Image imageOf(Program program, Host host);
+  }
 }

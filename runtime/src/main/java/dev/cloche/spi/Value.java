@@ -2,7 +2,6 @@ package dev.cloche.spi;
 
 import dev.cloche.Limit;
 import dev.cloche.Limits;
-import dev.cloche.internal.Units;
 import dev.cloche.internal.value.ValueReader;
 import dev.cloche.internal.value.ValueWriter;
 import dev.cloche.spi.wasm.Memory;

@@ -4,17 +4,22 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limits;
 import dev.cloche.spi.Host;
+import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.SystemState;
 import dev.cloche.spi.Tool;
 import dev.cloche.spi.wasm.Supervisor;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** The world of a trusted guest that is starting up: no limits, and a clock that stands still. */
 final class BuildHost implements Host, Supervisor {
   private final RandomGenerator random = new SecureRandom();
+  private @Nullable SystemState system;
 
   @Override
   public Limits limits() {
@@ -57,9 +62,38 @@ final class BuildHost implements Host, Supervisor {
   }
 
   @Override
-  public RandomGenerator random() {
-    return random;
+  public void fillRandom(ByteBuffer target) {
+    byte[] bytes = new byte[target.remaining()];
+    random.nextBytes(bytes);
+    target.put(bytes);
   }
+
+  @Override
+  public String tenant() {
+    return "build";
+  }
+
+  @Override
+  public void sleep(long nanos) {}
+
+  @Override
+  public JobFiles files() {
+    return JobFiles.NONE;
+  }
+
+  @Override
+  public SystemState system(Supplier<SystemState> factory) {
+    if (system == null) {
+      system = factory.get();
+    }
+    return system;
+  }
+
+  @Override
+  public void payForBytes(long count) {}
+
+  @Override
+  public void checkpoint() {}
 
   @Override
   public String runTool(Tool tool, String request) {

@@ -21,7 +21,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ValuesTest extends WithSandbox {
   @SuppressWarnings("ArrayRecordComponent")
-record Order(long id, BigDecimal total, LocalDate due, List<String> tags, byte[] raw) {}
+  record Order(long id, BigDecimal total, LocalDate due, List<String> tags, byte[] raw) {}
 
   @ParameterizedTest
   @ValueSource(

@@ -1,5 +1,7 @@
 package dev.cloche.internal.call;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.GuestError;
 import dev.cloche.Status;
 import dev.cloche.Usage;
@@ -10,10 +12,12 @@ import dev.cloche.spi.Halt;
 import dev.cloche.spi.Outcome;
 import dev.cloche.spi.Step;
 import dev.cloche.spi.ValueException;
+import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Thrown;
 import dev.cloche.spi.wasm.Trap;
 import java.lang.System.Logger.Level;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -43,7 +47,7 @@ public final class Call implements Task {
 
   private State state = State.QUEUED;
   private @Nullable Future<?> alarm;
-  private @Nullable Instance instance;
+
   private @Nullable Guest guest;
   private long waitNanos;
   private @Nullable Report finished;
@@ -53,7 +57,7 @@ public final class Call implements Task {
     this.job = job;
     this.isAwaited = isAwaited;
     meter = new Meter(job.spec().limits, engine.slots.budget());
-    host = new CallHost(job.spec(), meter, engine, this::fuelUsed);
+    host = new CallHost(job.spec(), meter, engine);
   }
 
   /** The id of the call and its result. */
@@ -120,30 +124,46 @@ public final class Call implements Task {
         waitNanos = waiting.nanos();
         return null;
       }
-      meter.checkFuel(fuelUsed());
+      meter.checkFuel(host.fuelUsed());
+      if (job.spec().snapshotListener != null) {
+        job.spec().snapshotListener.accept(requireNonNull(host.instance).snapshot());
+      }
       return ((Step.Finished) step).outcome();
-    } catch (Halt halt) {
-      return halt.outcome();
-    } catch (Trap | Thrown fault) {
-      return Outcome.stopped(
-          Status.ERROR, GuestError.of("Trap", "The program crashed: " + fault.getMessage() + "."));
-    } catch (ValueException e) {
-      return Outcome.failed(GuestError.of("ValueError", "The value " + e.getMessage() + "."));
-    } catch (OutOfMemoryError e) {
-      return Halt.overloaded("The host is out of memory. Try again.").outcome();
     } catch (RuntimeException | Error e) {
-      System.getLogger("dev.cloche").log(Level.ERROR, "Call " + id + " failed inside Cloche", e);
-      return Outcome.stopped(
-          Status.INTERNAL_ERROR,
-          GuestError.of("InternalError", "Cloche failed; the host's log has the cause."));
+      return outcomeOf(e);
     }
   }
 
+  private Outcome outcomeOf(Throwable end) {
+    if (end instanceof Halt halt) {
+      return halt.outcome();
+    }
+    if (end instanceof Trap || end instanceof Thrown) {
+      return Outcome.stopped(
+          Status.ERROR, GuestError.of("Trap", "The program crashed: " + end.getMessage() + "."));
+    }
+    if (end instanceof ValueException) {
+      return Outcome.failed(GuestError.of("ValueError", "The value " + end.getMessage() + "."));
+    }
+    if (end instanceof OutOfMemoryError) {
+      return Halt.overloaded("The host is out of memory. Try again.").outcome();
+    }
+    System.getLogger("dev.cloche").log(Level.ERROR, "Call " + id + " failed inside Cloche", end);
+    return Outcome.stopped(
+        Status.INTERNAL_ERROR,
+        GuestError.of("InternalError", "Cloche failed; the host's log has the cause."));
+  }
+
   private Step start() {
-    instance = engine.slots.lease(job.language().image());
+    Image image = job.image(host);
+    if (image.snapshot().footprintBytes() > meter.memoryCapBytes()) {
+      meter.memoryCapExceeded();
+    }
+    Instance instance = engine.slots.lease(image);
+    host.instance = instance;
     instance.attach(meter);
     guest = job.language().attach(instance, host);
-    return guest.start(job.code(), job.input());
+    return guest.start(job.program());
   }
 
   private Step resume(Guest guest) {
@@ -179,11 +199,18 @@ public final class Call implements Task {
   }
 
   private void finish(Outcome outcome) {
-    long fuel = fuelUsed();
+    Map<String, byte @Nullable []> files = Map.of();
+    try {
+      files = host.closeSystem();
+    } catch (RuntimeException | Error e) {
+      outcome = outcome.status() == Status.OK ? outcomeOf(e) : outcome;
+    }
+    Instance instance = host.instance;
+    long fuel = host.fuelUsed();
     long memoryBytes = instance == null ? 0 : instance.footprintBytes();
     if (instance != null) {
       engine.slots.release(instance, outcome.status() != Status.INTERNAL_ERROR);
-      instance = null;
+      host.instance = null;
       guest = null;
     }
     Output output = host.output;
@@ -194,6 +221,7 @@ public final class Call implements Task {
             outcome,
             output.stdout(),
             output.stderr(),
+            files,
             new Usage(meter.elapsed(), fuel, memoryBytes, 0));
     synchronized (this) {
       state = State.DONE;
@@ -208,9 +236,5 @@ public final class Call implements Task {
     } else {
       report.completeExceptionally(listenerFailure);
     }
-  }
-
-  private long fuelUsed() {
-    return instance == null ? 0 : instance.fuelUsed();
   }
 }

@@ -1,7 +1,11 @@
 package dev.cloche.internal.call;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.Limits;
 import dev.cloche.spi.Host;
+import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.SystemState;
 import dev.cloche.spi.Tool;
 import dev.cloche.spi.wasm.Instance;
 import java.nio.ByteBuffer;
@@ -9,12 +13,16 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.function.LongSupplier;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** What one call's guest can reach. */
 final class CallHost implements Host {
   private static final SecureRandom SECURE_RANDOM = new SecureRandom();
+
+  private static final int RANDOM_PIECE_BYTES = 16 * 1024;
 
   final Output output;
   final GuestClock clock;
@@ -24,15 +32,40 @@ final class CallHost implements Host {
   private final Engine engine;
   private final StandardInput stdin;
   private final RandomGenerator random;
+  private @Nullable SystemState system;
 
-  CallHost(JobSpec spec, Meter meter, Engine engine, LongSupplier fuelUsed) {
+  /** The guest's instance, while it has one. */
+  @Nullable Instance instance;
+
+  CallHost(JobSpec spec, Meter meter, Engine engine) {
     this.spec = spec;
     this.meter = meter;
     this.engine = engine;
     output = new Output(spec, meter);
     stdin = new StandardInput(spec.stdin.get(), meter);
-    clock = spec.seed == null ? new GuestClock.Real() : new GuestClock.Simulated(fuelUsed);
+    clock = spec.seed == null ? new GuestClock.Real() : new GuestClock.Simulated(this::fuelUsed);
     random = spec.seed == null ? SECURE_RANDOM : new SplittableRandom(spec.seed);
+  }
+
+  long fuelUsed() {
+    return instance == null ? 0 : instance.fuelUsed();
+  }
+
+  /** Collects the changed files, and gives up the guest's system whatever happens. */
+  Map<String, byte @Nullable []> closeSystem() {
+    if (system == null) {
+      return Map.of();
+    }
+    try {
+      return system.changedFiles();
+    } finally {
+      system.close();
+    }
+  }
+
+  @Override
+  public String tenant() {
+    return spec.tenant;
   }
 
   @Override
@@ -76,23 +109,69 @@ final class CallHost implements Host {
   }
 
   @Override
-  public RandomGenerator random() {
-    return random;
+  public void fillRandom(ByteBuffer target) {
+    while (target.hasRemaining()) {
+      byte[] piece = new byte[Math.min(target.remaining(), RANDOM_PIECE_BYTES)];
+      // Making a random byte costs far more than copying one.
+      payForBytes(32L * piece.length);
+      random.nextBytes(piece);
+      target.put(piece);
+    }
+  }
+
+  @Override
+  public void sleep(long nanos) {
+    if (nanos > 0) {
+      meter.await(new CompletableFuture<>(), nanos);
+      clock.slept(nanos);
+    }
+  }
+
+  @Override
+  public JobFiles files() {
+    return spec.files;
+  }
+
+  @Override
+  public SystemState system(Supplier<SystemState> factory) {
+    if (system == null) {
+      system = factory.get();
+    }
+    return system;
+  }
+
+  @Override
+  public void payForBytes(long count) {
+    requireNonNull(instance).payForBytes(count);
+  }
+
+  @Override
+  public void checkpoint() {
+    meter.check();
+  }
+
+  @Override
+  public void reserveHeap(long bytes) {
+    meter.reserveHeap(bytes);
+  }
+
+  @Override
+  public void releaseHeap(long bytes) {
+    meter.releaseHeap(bytes);
   }
 
   @Override
   public String runTool(Tool tool, String request) {
-    return engine.toolCache.answer(
+    return engine.toolAnswers.get(
         spec.tenant,
-        tool,
-        request,
+        tool.getClass().getName() + " " + request,
         () -> {
-          Instance instance = engine.slots.lease(tool.image());
+          Instance own = engine.slots.lease(tool.image());
           try {
-            instance.attach(meter.forTools());
-            return tool.run(instance, this, request);
+            own.attach(meter.forTools());
+            return tool.run(own, this, request);
           } finally {
-            engine.slots.release(instance, true);
+            engine.slots.release(own, true);
           }
         });
   }

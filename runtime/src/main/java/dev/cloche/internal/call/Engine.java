@@ -1,15 +1,29 @@
 package dev.cloche.internal.call;
 
+import dev.cloche.Job;
+import dev.cloche.Limits;
+import dev.cloche.Result;
+import dev.cloche.Status;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.memory.SlotPool;
 import dev.cloche.internal.schedule.Scheduler;
+import dev.cloche.spi.BoundedCache;
 import dev.cloche.spi.Halt;
+import dev.cloche.spi.Language;
+import dev.cloche.spi.Outcome;
+import dev.cloche.spi.wasm.Image;
+import dev.cloche.spi.wasm.Snapshot;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 
 /**
  * All behind a {@link dev.cloche.Sandbox}. A call flows one way: {@link ValidJob validate}, {@link
@@ -19,9 +33,12 @@ public final class Engine {
   /** Most calls end sooner than a parked thread can be woken. */
   private static final long SPIN_NANOS = Scheduler.CAN_SPIN ? 400_000 : 0;
 
+  private static final Duration PRELOAD_TIME = Duration.ofMinutes(10);
+
   final Scheduler scheduler;
   final SlotPool slots = new SlotPool(HeapBudget.SHARED);
-  final ToolCache toolCache = new ToolCache();
+  final BoundedCache<String> toolAnswers =
+      new BoundedCache<>(16 << 20, answer -> 2L * answer.length());
 
   private final Languages languages = new Languages();
   private final Set<Call> unfinished = ConcurrentHashMap.newKeySet();
@@ -38,12 +55,47 @@ public final class Engine {
 
   /** Starts a call. */
   public Call submit(JobSpec spec) {
-    return admit(spec, false);
+    return admit(spec, languages.find(spec.language), false);
+  }
+
+  /**
+   * Gives a language libraries, before any call.
+   *
+   * @param runner runs a job as an application would
+   */
+  public void addLibraries(
+      String name, List<Path> libraries, List<String> preloaded, Function<Job, Result> runner) {
+    if (!(languages.find(name) instanceof Language.Interpreted base)) {
+      throw new IllegalArgumentException(name + " takes no libraries");
+    }
+    try {
+      Language.Interpreted extended = base.withLibraries(libraries, runner);
+      Image image = preloaded.isEmpty() ? extended.image() : preload(extended, preloaded);
+      extended.startingFrom(image).forEach(languages::add);
+    } catch (IOException e) {
+      throw new IllegalArgumentException("cannot read the libraries for " + name + ": " + e, e);
+    }
+  }
+
+  private Image preload(Language.Interpreted language, List<String> modules) {
+    var snapshot = new AtomicReference<Snapshot>();
+    var spec = new JobSpec(language.name(), language.preloading(modules));
+    spec.limits =
+        Limits.defaults().timeout(PRELOAD_TIME).compute(PRELOAD_TIME).memoryBytes(1 << 30);
+    spec.snapshotListener = snapshot::set;
+    Outcome outcome = await(admit(spec, language, true)).outcome();
+    if (outcome.status() != Status.OK || snapshot.get() == null) {
+      throw new IllegalArgumentException("cannot preload " + modules + ": " + outcome.error());
+    }
+    return language.image().startingFrom(snapshot.get());
   }
 
   /** Runs a call to its end. */
   public Report run(JobSpec spec) {
-    Call call = admit(spec, true);
+    return await(admit(spec, languages.find(spec.language), true));
+  }
+
+  private Report await(Call call) {
     CompletableFuture<Report> report = call.report();
     long spinUntil = System.nanoTime() + SPIN_NANOS;
     while (!report.isDone() && scheduler.hasIdleProcessor() && System.nanoTime() - spinUntil < 0) {
@@ -76,8 +128,8 @@ public final class Engine {
     unfinished.remove(call);
   }
 
-  private Call admit(JobSpec spec, boolean isAwaited) {
-    var call = new Call(this, ValidJob.of(spec, languages), isAwaited);
+  private Call admit(JobSpec spec, Language language, boolean isAwaited) {
+    var call = new Call(this, ValidJob.of(spec, language), isAwaited);
     unfinished.add(call);
     try {
       call.admit();

@@ -1,6 +1,8 @@
 package dev.cloche.internal.call;
 
 import dev.cloche.Limits;
+import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.wasm.Snapshot;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.List;
@@ -13,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 public final class JobSpec implements Cloneable {
   public final String language;
   public final String code;
+  public byte @Nullable [] module;
+  public @Nullable String export;
   public @Nullable Object input;
+  public JobFiles files = JobFiles.NONE;
   public Supplier<InputStream> stdin = () -> new ByteArrayInputStream(new byte[0]);
   public List<String> args = List.of();
   public Map<String, String> env = Map.of();
@@ -23,6 +28,9 @@ public final class JobSpec implements Cloneable {
   public @Nullable Long seed;
   public @Nullable Consumer<String> stdoutListener;
   public @Nullable Consumer<String> stderrListener;
+
+  /** Takes the state that the program leaves, for a preloaded image. */
+  @Nullable Consumer<Snapshot> snapshotListener;
 
   /** A job with every default. */
   public JobSpec(String language, String code) {

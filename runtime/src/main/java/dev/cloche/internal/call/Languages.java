@@ -17,11 +17,16 @@ final class Languages {
 
   Languages() {
     for (Language language : ServiceLoader.load(Language.class, Language.class.getClassLoader())) {
-      names.add(language.name());
-      byAnyName.put(language.name(), language);
-      for (String alias : language.aliases()) {
-        byAnyName.put(alias, language);
-      }
+      add(language);
+    }
+  }
+
+  /** Adds a language, in place of any with the same name. */
+  void add(Language language) {
+    names.add(language.name());
+    byAnyName.put(language.name(), language);
+    for (String alias : language.aliases()) {
+      byAnyName.put(alias, language);
     }
   }
 

@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Limit;
 import dev.cloche.Limits;
-import dev.cloche.internal.Units;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.schedule.Turn;
 import dev.cloche.spi.Halt;
+import dev.cloche.spi.Units;
 import dev.cloche.spi.wasm.Supervisor;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -3,8 +3,8 @@ package dev.cloche.internal.call;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limit;
-import dev.cloche.internal.Units;
 import dev.cloche.spi.Halt;
+import dev.cloche.spi.Units;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.CodingErrorAction;

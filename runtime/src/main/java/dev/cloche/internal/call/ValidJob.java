@@ -1,17 +1,39 @@
 package dev.cloche.internal.call;
 
 import dev.cloche.InvalidJobException;
-import dev.cloche.internal.Units;
+import dev.cloche.spi.Host;
 import dev.cloche.spi.Language;
+import dev.cloche.spi.Program;
+import dev.cloche.spi.Units;
 import dev.cloche.spi.Value;
 import dev.cloche.spi.ValueException;
+import dev.cloche.spi.wasm.Image;
+import java.util.Base64;
 
-/** A job that has passed every check that needs no guest, with its code and input made ready. */
-record ValidJob(JobSpec spec, Language language, String code, Value input) {
+/** A job that has passed every check that needs no guest, with its program made ready. */
+record ValidJob(JobSpec spec, Language language, Program program) {
   private static final int MAX_CODE_CHARS = 16 << 20;
+  private static final byte[] NO_MODULE = {};
 
-  static ValidJob of(JobSpec spec, Languages languages) {
-    Language language = languages.find(spec.language);
+  static ValidJob of(JobSpec spec, Language language) {
+    GuestPaths.check(spec.files, spec.limits);
+    Program program =
+        language instanceof Language.Interpreted interpreted
+            ? new Program(sourceOf(spec, interpreted), NO_MODULE, null, inputOf(spec))
+            : new Program("", moduleOf(spec), spec.export, inputOf(spec));
+    return new ValidJob(spec, language, program);
+  }
+
+  Image image(Host host) {
+    return language instanceof Language.Interpreted interpreted
+        ? interpreted.image()
+        : ((Language.Compiled) language).imageOf(program, host);
+  }
+
+  private static String sourceOf(JobSpec spec, Language.Interpreted language) {
+    if (spec.export != null) {
+      throw new InvalidJobException("export", "only a wasm module's exports can be called");
+    }
     if (spec.code.length() > MAX_CODE_CHARS) {
       throw new InvalidJobException("code", "is longer than " + Units.bytes(MAX_CODE_CHARS));
     }
@@ -23,8 +45,23 @@ record ValidJob(JobSpec spec, Language language, String code, Value input) {
           "is %s, but %s needs %d MiB to start"
               .formatted(Units.bytes(cap), language.name(), (needed >> 20) + 1));
     }
+    return SourceText.clean(spec.code);
+  }
+
+  private static byte[] moduleOf(JobSpec spec) {
     try {
-      return new ValidJob(spec, language, SourceText.clean(spec.code), Value.of(spec.input, cap));
+      // The base64 command wraps its lines.
+      return spec.module != null
+          ? spec.module
+          : Base64.getDecoder().decode(spec.code.replaceAll("\\s+", ""));
+    } catch (IllegalArgumentException e) {
+      throw new InvalidJobException("code", "must be a binary module in base64");
+    }
+  }
+
+  private static Value inputOf(JobSpec spec) {
+    try {
+      return Value.of(spec.input, spec.limits.memoryBytes());
     } catch (ValueException e) {
       throw new InvalidJobException("input", e.getMessage());
     }

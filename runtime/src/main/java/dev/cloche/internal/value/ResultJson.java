@@ -25,7 +25,7 @@ public final class ResultJson {
     result.put("stderr", report.stderr());
     result.put("exitCode", outcome.exitCode());
     result.put("error", outcome.error() == null ? null : of(outcome.error()));
-    result.put("files", Map.of());
+    result.put("files", new ValueWriter.Members(report.files()));
     result.put("calls", List.of());
     result.put("usage", of(report.usage()));
     return ValueWriter.toJson(result);

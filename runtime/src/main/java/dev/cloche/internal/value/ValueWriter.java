@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import dev.cloche.internal.Units;
+import dev.cloche.spi.Units;
 import dev.cloche.spi.Value;
 import dev.cloche.spi.ValueException;
 import java.io.ByteArrayOutputStream;
@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 public final class ValueWriter {
   private static final long MAX_SAFE_INTEGER = (1L << 53) - 1;
   private static final int MAX_PATH_LENGTH = 200;
+
+  /** An object that is part of a format and not a user's value, and so is never wrapped. */
+  record Members(Map<String, ?> map) {}
 
   private final JsonGenerator out;
   private final boolean forGuest;
@@ -92,7 +95,9 @@ public final class ValueWriter {
       writeTag("$bytes", Base64.getEncoder().encodeToString(bytes));
     } else if (value instanceof Map<?, ?> map
         && map.keySet().stream().allMatch(String.class::isInstance)) {
-      writeMap(map);
+      writeMap(map, Json.looksTagged(map));
+    } else if (value instanceof Members members) {
+      writeMap(members.map(), false);
     } else if (value instanceof Collection<?> elements) {
       writeElements(elements);
     } else if (!(value instanceof Number number && writeNumber(number))) {
@@ -135,8 +140,7 @@ public final class ValueWriter {
     out.writeEndObject();
   }
 
-  private void writeMap(Map<?, ?> map) throws IOException {
-    boolean wrapped = Json.looksTagged(map);
+  private void writeMap(Map<?, ?> map, boolean wrapped) throws IOException {
     out.writeStartObject();
     enter(map);
     if (wrapped) {

@@ -121,20 +121,13 @@ final class HostFunctions {
   }
 
   private long randomBytes(int count) {
-    return js.newUint8Array(
-        count,
-        target -> {
-          while (target.hasRemaining()) {
-            byte[] piece = new byte[Math.min(target.remaining(), PIECE_BYTES)];
-            memory.pay(piece.length);
-            host.random().nextBytes(piece);
-            target.put(piece);
-          }
-        });
+    return js.newUint8Array(count, host::fillRandom);
   }
 
   private long randomFractions(int count) {
-    var fractions = new SplittableRandom(host.random().nextLong());
+    var seed = ByteBuffer.allocate(Long.BYTES);
+    host.fillRandom(seed);
+    var fractions = new SplittableRandom(seed.getLong(0));
     return js.newUint8Array(
         count * Double.BYTES,
         target -> {

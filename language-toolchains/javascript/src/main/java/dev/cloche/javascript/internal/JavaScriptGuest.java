@@ -4,8 +4,8 @@ import dev.cloche.GuestError;
 import dev.cloche.spi.Guest;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.Outcome;
+import dev.cloche.spi.Program;
 import dev.cloche.spi.Step;
-import dev.cloche.spi.Value;
 import dev.cloche.spi.wasm.Instance;
 import java.util.function.LongSupplier;
 
@@ -22,8 +22,11 @@ final class JavaScriptGuest implements Guest {
   }
 
   @Override
-  public Step start(String code, Value input) {
-    return step(() -> js.call(Entry.START, js.newString(code), js.newString(input.text())));
+  public Step start(Program program) {
+    return step(
+        () ->
+            js.call(
+                Entry.START, js.newString(program.code()), js.newString(program.input().text())));
   }
 
   @Override

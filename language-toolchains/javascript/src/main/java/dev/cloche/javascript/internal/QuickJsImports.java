@@ -110,9 +110,7 @@ public final class QuickJsImports implements ImportFallback {
   /** The C library calls this once, while the image is built. */
   @Import(module = WASI, value = "random_get")
   public int randomBytes(int address, int length) {
-    byte[] bytes = new byte[Math.min(Math.max(length, 0), MAX_NAME_BYTES)];
-    host.random().nextBytes(bytes);
-    instance.write(address, bytes);
+    host.fillRandom(instance.writableView(address, length));
     return 0;
   }
 

@@ -43,7 +43,23 @@ final class RunCommand implements Callable<Integer> {
   private static final String STDIN = "-";
   private static final int MAX_FILE_BYTES = 256 << 20;
   private static final Map<String, String> LANGUAGE_BY_EXTENSION =
-      Map.of("js", "javascript", "mjs", "javascript", "cjs", "javascript");
+      Map.of(
+          "js",
+          "javascript",
+          "mjs",
+          "javascript",
+          "cjs",
+          "javascript",
+          "ts",
+          "typescript",
+          "mts",
+          "typescript",
+          "cts",
+          "typescript",
+          "py",
+          "python",
+          "wasm",
+          "wasm");
 
   @Spec CommandSpec spec;
 
@@ -107,6 +123,12 @@ final class RunCommand implements Callable<Integer> {
       description = "An environment variable. None is inherited.")
   Map<String, String> env = new LinkedHashMap<>();
 
+  @Option(
+      names = "--dir",
+      paramLabel = "HOST::GUEST",
+      description = "A private, writable view of a host folder. The host's files never change.")
+  List<String> folders = new ArrayList<>();
+
   @Option(names = "--json", description = "Prints the result object alone.")
   boolean json;
 
@@ -133,7 +155,19 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private Job job() {
-    Job job = Job.of(language(), readText(file)).args(args).env(env).limits(limits());
+    Job job =
+        language().equalsIgnoreCase("wasm")
+            ? Job.wasm(readBytes(file))
+            : Job.of(language(), readText(file));
+    job = job.args(args).env(env).limits(limits());
+    for (String folder : folders) {
+      int divider = folder.lastIndexOf("::");
+      if (divider <= 0) {
+        throw badUsage(
+            "--dir takes HOST::GUEST, such as data::/data, or data::. for the working directory");
+      }
+      job = job.folder(Path.of(folder.substring(0, divider)), folder.substring(divider + 2));
+    }
     if (input != null) {
       job = job.inputJson(input.startsWith("@") ? readText(input.substring(1)) : input);
     }

@@ -1,4 +1,4 @@
-package dev.cloche.internal;
+package dev.cloche.spi;
 
 import java.time.Duration;
 

@@ -1,0 +1,96 @@
+package dev.cloche.wasi.spi;
+
+import dev.cloche.spi.Host;
+import dev.cloche.wasi.spi.FileSystem.Flag;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A guest's open files by number, starting with standard input, output and error. */
+public final class Descriptors {
+  private static final int MAX_OPEN = 1024;
+
+  private final List<@Nullable OpenFile> table = new ArrayList<>();
+
+  Descriptors(Host host) {
+    add(
+        new OpenFile(Set.of(Flag.READ)) {
+          @Override
+          public void read(ByteBuffer target) {
+            target.put(host.readStdin(target.remaining()));
+          }
+        });
+    add(output(host::writeStdout));
+    add(output(host::writeStderr));
+  }
+
+  /** What a descriptor refers to. */
+  public OpenFile get(int descriptor) {
+    OpenFile file = descriptor < 0 || descriptor >= table.size() ? null : table.get(descriptor);
+    if (file == null) {
+      throw Errno.BADF.failure();
+    }
+    return file;
+  }
+
+  /** Gives a file the lowest free descriptor. */
+  public int add(OpenFile file) {
+    return add(file, 0);
+  }
+
+  /** Gives a file the lowest free descriptor that is at least {@code lowest}. */
+  public int add(OpenFile file, int lowest) {
+    int descriptor = Math.max(0, lowest);
+    while (descriptor < table.size() && table.get(descriptor) != null) {
+      descriptor++;
+    }
+    if (descriptor >= MAX_OPEN) {
+      file.close();
+      throw Errno.MFILE.failure();
+    }
+    put(descriptor, file);
+    return descriptor;
+  }
+
+  /** Makes a descriptor refer to a file, closing what it referred to before. */
+  public void put(int descriptor, OpenFile file) {
+    if (descriptor < 0 || descriptor >= MAX_OPEN) {
+      throw Errno.BADF.failure();
+    }
+    while (table.size() <= descriptor) {
+      table.add(null);
+    }
+    file.references++;
+    release(table.set(descriptor, file));
+  }
+
+  /** Closes a descriptor. */
+  public void close(int descriptor) {
+    release(get(descriptor));
+    table.set(descriptor, null);
+  }
+
+  /** Whether anything but the standard streams is open for writing. */
+  public boolean hasWritableFiles() {
+    return table.stream().anyMatch(file -> file instanceof OpenNode && file.has(Flag.WRITE));
+  }
+
+  private static void release(@Nullable OpenFile file) {
+    if (file != null) {
+      file.references--;
+      file.close();
+    }
+  }
+
+  private static OpenFile output(Consumer<ByteBuffer> sink) {
+    return new OpenFile(Set.of(Flag.WRITE)) {
+      @Override
+      public void write(ByteBuffer source) {
+        sink.accept(source);
+      }
+    };
+  }
+}

@@ -1,0 +1,140 @@
+package dev.cloche.wasi.spi;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** A directory, whose entries may come from a read-only layer below it as they are asked for. */
+public final class Directory extends Node {
+  /** A name in a directory. Positions only grow, so a listing survives changes made during it. */
+  public record Entry(long position, String name, Node node) {}
+
+  /** Entries that the guest did not make. */
+  interface Layer {
+    /** Returns a new node for a name, or null if there is none. */
+    @Nullable Node load(String name);
+
+    Iterable<String> names();
+  }
+
+  private static final long DOT = 0;
+  private static final long DOT_DOT = 1;
+
+  Directory parent = this;
+  String name = "";
+
+  @Nullable Layer layer;
+
+  private final Map<String, Entry> byName = new HashMap<>();
+  private final NavigableMap<Long, Entry> byPosition = new TreeMap<>();
+
+  /** The names that the layer has supplied, whatever has become of them since. */
+  private final Map<String, Node> loaded = new HashMap<>();
+
+  private final Set<Long> layerPositions = new HashSet<>();
+  private boolean isFullyLoaded;
+  private long nextPosition = DOT_DOT + 1;
+
+  Directory(@Nullable Layer layer) {
+    this.layer = layer;
+    permissions = 0755;
+  }
+
+  @Override
+  Stat.Kind kind() {
+    return Stat.Kind.DIRECTORY;
+  }
+
+  @Nullable Node find(String entryName, Quota quota) {
+    Entry entry = byName.get(entryName);
+    if (entry != null) {
+      return entry.node();
+    }
+    Node node =
+        layer == null || isFullyLoaded || loaded.containsKey(entryName)
+            ? null
+            : layer.load(entryName);
+    if (node != null) {
+      quota.adopt(node);
+      loaded.put(entryName, node);
+      layerPositions.add(nextPosition);
+      put(entryName, node);
+    }
+    return node;
+  }
+
+  /** The first entry at or after a position, counting {@code .} and {@code ..}, or null. */
+  @Nullable Entry entryFrom(long position, Quota quota) {
+    if (position == DOT || position == DOT_DOT) {
+      return position == DOT ? new Entry(DOT, ".", this) : new Entry(DOT_DOT, "..", parent);
+    }
+    if (layer != null && !isFullyLoaded) {
+      for (String entryName : layer.names()) {
+        find(entryName, quota);
+      }
+      isFullyLoaded = true;
+    }
+    var next = position < 0 ? null : byPosition.ceilingEntry(position);
+    return next == null ? null : next.getValue();
+  }
+
+  boolean isEmpty(Quota quota) {
+    return entryFrom(DOT_DOT + 1, quota) == null;
+  }
+
+  /** The entries that exist now without asking the layer. */
+  Collection<Entry> knownEntries() {
+    return byPosition.values();
+  }
+
+  /** What the layer has supplied, by name. */
+  Map<String, Node> loadedNodes() {
+    return loaded;
+  }
+
+  void put(String entryName, Node node) {
+    var entry = new Entry(nextPosition++, entryName, node);
+    byName.put(entryName, entry);
+    byPosition.put(entry.position(), entry);
+    node.links++;
+    if (node instanceof Directory child) {
+      child.parent = this;
+      child.name = entryName;
+    }
+  }
+
+  /** Returns whether the entry was the layer's. */
+  boolean remove(String entryName) {
+    Entry entry = requireNonNull(byName.remove(entryName));
+    byPosition.remove(entry.position());
+    entry.node().links--;
+    return layerPositions.remove(entry.position());
+  }
+
+  /** Whether this is {@code ancestor}, or lies somewhere under it. */
+  boolean isWithin(Directory ancestor) {
+    Directory directory = this;
+    while (directory != ancestor && directory.parent != directory) {
+      directory = directory.parent;
+    }
+    return directory == ancestor;
+  }
+
+  /** Its absolute path. */
+  public String path() {
+    Deque<String> names = new ArrayDeque<>();
+    for (Directory directory = this; directory.parent != directory; directory = directory.parent) {
+      names.push(directory.name);
+    }
+    return "/" + String.join("/", names);
+  }
+}

@@ -1,0 +1,293 @@
+package dev.cloche.wasi.spi;
+
+import dev.cloche.spi.Host;
+import dev.cloche.wasi.spi.PathResolver.Target;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One guest's files, all in memory: the job's own in {@code /work}, {@code /tmp}, its language's
+ * libraries, and granted folders. The last two are layers that are never written to. Each method
+ * does what its POSIX namesake does, and throws {@link Errno.Failure} where that would fail.
+ */
+public final class FileSystem {
+  /** The working directory. */
+  public static final String WORK = "/work";
+
+  /** How to open a file. */
+  public enum Flag {
+    READ,
+    WRITE,
+    APPEND,
+    CREATE,
+    EXCLUSIVE,
+    TRUNCATE,
+    DIRECTORY,
+    NO_FOLLOW
+  }
+
+  private final Host host;
+  private final Quota quota;
+  private final Directory root;
+  private final PathResolver resolver;
+  private final Directory work;
+  private final Map<String, Node> given = new HashMap<>();
+  private Directory current;
+
+  FileSystem(Host host, Quota quota, FileTree libraries) {
+    this.host = host;
+    this.quota = quota;
+    root = quota.stamp(new Directory(libraries.layerAt("/")));
+    root.links = 1;
+    resolver = new PathResolver(root, quota);
+    work = makeDirectories(WORK);
+    current = work;
+    makeDirectories("/tmp");
+    Directory devices = makeDirectories("/dev");
+    add(devices, "null", quota.stamp(new Node.Device(false)));
+    add(devices, "urandom", quota.stamp(new Node.Device(true)));
+    host.files()
+        .folders()
+        .forEach((path, folder) -> makeDirectories(path).layer = new HostFolder(folder));
+    host.files().contents().forEach(this::give);
+  }
+
+  /** A path as POSIX takes it: absolute, or from the current directory. */
+  public Location at(String path) {
+    return new Location(current, path, false);
+  }
+
+  /** The current directory. */
+  public Directory currentDirectory() {
+    return current;
+  }
+
+  /** Changes the current directory. */
+  public void changeDirectory(Node node) {
+    current = asDirectory(node);
+  }
+
+  /** Finds what a path names, which must exist. */
+  public Node find(Location location, boolean follow) {
+    return resolver.resolve(location, follow || location.path().endsWith("/")).existing();
+  }
+
+  /** The absolute path, free of links, of something that exists. */
+  public String realPath(Location location) {
+    Target target = resolver.resolve(location, true);
+    if (target.existing() instanceof Directory directory) {
+      return directory.path();
+    }
+    return (target.parent() == root ? "" : target.parent().path()) + "/" + target.name();
+  }
+
+  /** Opens a file or a directory. */
+  public OpenFile open(Location location, Set<Flag> flags) {
+    boolean mustBeNew = flags.contains(Flag.CREATE) && flags.contains(Flag.EXCLUSIVE);
+    boolean follow = !flags.contains(Flag.NO_FOLLOW) || location.path().endsWith("/");
+    Target target = resolver.resolve(location, follow && !mustBeNew);
+    if (mustBeNew && target.node() != null) {
+      throw Errno.EXIST.failure();
+    }
+    Node node =
+        target.node() == null && flags.contains(Flag.CREATE)
+            ? createFile(target, flags)
+            : target.existing();
+    if (node instanceof Node.Link) {
+      throw Errno.LOOP.failure();
+    }
+    if (flags.contains(Flag.DIRECTORY)) {
+      asDirectory(node);
+    }
+    if (node instanceof Directory
+        && (flags.contains(Flag.WRITE) || flags.contains(Flag.TRUNCATE))) {
+      throw Errno.ISDIR.failure();
+    }
+    if (node instanceof RegularFile file && flags.contains(Flag.TRUNCATE)) {
+      file.resize(0, quota);
+    }
+    return new OpenNode(node, flags, quota, host);
+  }
+
+  /** Makes a directory. */
+  public void makeDirectory(Location location) {
+    Target target = vacancy(location, true);
+    add(target.parent(), target.name(), quota.stamp(new Directory(null)));
+  }
+
+  /** Makes a symbolic link. */
+  public void makeLink(String linkTarget, Location location) {
+    if (linkTarget.isEmpty()) {
+      throw Errno.NOENT.failure();
+    }
+    if (location.confined() && linkTarget.startsWith("/")) {
+      throw Errno.PERM.failure();
+    }
+    if (linkTarget.length() > 255) {
+      throw Errno.NAMETOOLONG.failure();
+    }
+    Target target = vacancy(location, false);
+    add(target.parent(), target.name(), quota.stamp(new Node.Link(linkTarget)));
+  }
+
+  /** Gives a file another name. */
+  public void makeHardLink(Node node, Location location) {
+    Target target = vacancy(location, false);
+    if (node instanceof Directory) {
+      throw Errno.PERM.failure();
+    }
+    add(target.parent(), target.name(), node);
+  }
+
+  /** Reads a symbolic link. */
+  public String readLink(Location location) {
+    if (find(location, false) instanceof Node.Link link) {
+      return link.target;
+    }
+    throw Errno.INVAL.failure();
+  }
+
+  /** Removes a name that is not a directory's. */
+  public void unlink(Location location) {
+    Target target = resolver.resolve(location, false);
+    if (target.existing() instanceof Directory) {
+      throw Errno.ISDIR.failure();
+    }
+    remove(target);
+  }
+
+  /** Removes an empty directory. */
+  public void removeDirectory(Location location) {
+    Target target = resolver.resolve(location, false);
+    checkRemovable(target);
+    remove(target);
+  }
+
+  /** Renames. A directory over a layer gives {@code EXDEV}, so that tools copy it instead. */
+  public void rename(Location from, Location to) {
+    Target source = resolver.resolve(from, false);
+    Target target = resolver.resolve(to, false);
+    Node node = source.existing();
+    if (node == target.node()) {
+      return;
+    }
+    if (node instanceof Directory directory) {
+      checkMovable(source, directory, target);
+    } else if (target.node() instanceof Directory || target.wantsDirectory()) {
+      throw (target.node() instanceof Directory ? Errno.ISDIR : Errno.NOTDIR).failure();
+    }
+    if (target.node() != null) {
+      remove(target);
+    }
+    add(target.parent(), target.name(), node);
+    remove(source);
+  }
+
+  /** What has changed under {@link #WORK}, by relative path, with null for a deleted file. */
+  Map<String, byte @Nullable []> changes() {
+    return new ChangeScan(given, host.files().contents(), quota).run(work);
+  }
+
+  private Node createFile(Target target, Set<Flag> flags) {
+    if (target.wantsDirectory() || flags.contains(Flag.DIRECTORY)) {
+      throw (target.wantsDirectory() ? Errno.ISDIR : Errno.INVAL).failure();
+    }
+    return add(target.parent(), target.name(), quota.stamp(new RegularFile()));
+  }
+
+  private Target vacancy(Location location, boolean forDirectory) {
+    Target target = resolver.resolve(location, false);
+    if (target.node() != null) {
+      throw Errno.EXIST.failure();
+    }
+    if (target.wantsDirectory() && !forDirectory) {
+      throw Errno.NOENT.failure();
+    }
+    return target;
+  }
+
+  private void checkMovable(Target source, Directory directory, Target target) {
+    if (source.name().equals(".") || directory == work) {
+      throw Errno.BUSY.failure();
+    }
+    if (target.parent().isWithin(directory)) {
+      throw Errno.INVAL.failure();
+    }
+    if (directory.layer != null) {
+      throw Errno.XDEV.failure();
+    }
+    if (target.node() != null) {
+      checkRemovable(target);
+    }
+  }
+
+  private void checkRemovable(Target target) {
+    Directory directory = asDirectory(target.existing());
+    if (target.name().equals(".") || directory == work) {
+      throw (directory == work ? Errno.BUSY : Errno.INVAL).failure();
+    }
+    if (!directory.isEmpty(quota)) {
+      throw Errno.NOTEMPTY.failure();
+    }
+  }
+
+  private <T extends Node> T add(Directory parent, String name, T node) {
+    if (parent.links == 0) {
+      throw Errno.NOENT.failure();
+    }
+    quota.addEntry();
+    parent.put(name, node);
+    parent.modifiedNanos = quota.now();
+    return node;
+  }
+
+  private void remove(Target target) {
+    Node node = target.existing();
+    if (!target.parent().remove(target.name())) {
+      quota.removeEntry();
+    }
+    target.parent().modifiedNanos = quota.now();
+    if (node instanceof RegularFile file && file.links == 0 && file.openings == 0) {
+      file.discard(quota);
+    }
+  }
+
+  private void give(String path, byte[] contents) {
+    int slash = path.lastIndexOf('/');
+    Directory parent = slash < 0 ? work : makeDirectories(WORK + "/" + path.substring(0, slash));
+    var file = quota.stamp(new RegularFile(RegularFile.Original.of(contents)));
+    file.charge(contents.length, quota);
+    replace(parent, path.substring(slash + 1), file);
+    given.put(path, file);
+  }
+
+  /** Takes a clean absolute path. What the caller placed wins over what a layer has. */
+  private Directory makeDirectories(String path) {
+    Directory directory = root;
+    for (String name : path.split("/", -1)) {
+      if (!name.isEmpty()) {
+        directory =
+            directory.find(name, quota) instanceof Directory child
+                ? child
+                : replace(directory, name, quota.stamp(new Directory(null)));
+      }
+    }
+    return directory;
+  }
+
+  private <T extends Node> T replace(Directory parent, String name, T node) {
+    if (parent.find(name, quota) != null) {
+      parent.remove(name);
+    }
+    return add(parent, name, node);
+  }
+
+  private static Directory asDirectory(Node node) {
+    if (node instanceof Directory directory) {
+      return directory;
+    }
+    throw Errno.NOTDIR.failure();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.cloche.wasi.spi;
+
+import dev.cloche.spi.Host;
+import dev.cloche.wasi.spi.FileSystem.Flag;
+import java.nio.ByteBuffer;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An open file, directory or device of the {@link FileSystem}. */
+final class OpenNode extends OpenFile {
+  private final Node node;
+  private final Quota quota;
+  private final Host host;
+  private long position;
+
+  OpenNode(Node node, Set<Flag> flags, Quota quota, Host host) {
+    super(flags);
+    this.node = node;
+    this.quota = quota;
+    this.host = host;
+    node.openings++;
+  }
+
+  @Override
+  public Stat stat() {
+    return node.stat();
+  }
+
+  @Override
+  public Node node() {
+    return node;
+  }
+
+  @Override
+  public void read(ByteBuffer target) {
+    int start = target.position();
+    readAt(position, target);
+    position += target.position() - start;
+  }
+
+  @Override
+  public void write(ByteBuffer source) {
+    long start = has(Flag.APPEND) ? node.size() : position;
+    int length = source.remaining();
+    writeAt(start, source);
+    position = start + length;
+  }
+
+  @Override
+  public void readAt(long from, ByteBuffer target) {
+    check(Flag.READ, from);
+    if (node instanceof RegularFile file) {
+      file.read(from, target);
+    } else if (node instanceof Node.Device device && device.isRandom) {
+      host.fillRandom(target);
+    }
+  }
+
+  @Override
+  public void writeAt(long from, ByteBuffer source) {
+    check(Flag.WRITE, from);
+    if (node instanceof RegularFile file) {
+      file.write(from, source, quota);
+    }
+  }
+
+  @Override
+  public long seek(long offset, int whence) {
+    long target =
+        switch (whence) {
+          case 0 -> offset;
+          case 1 -> position + offset;
+          case 2 -> node.size() + offset;
+          default -> -1;
+        };
+    if (target < 0) {
+      throw Errno.INVAL.failure();
+    }
+    position = target;
+    return target;
+  }
+
+  @Override
+  public void resize(long size) {
+    if (!has(Flag.WRITE) || size < 0 || !(node instanceof RegularFile file)) {
+      throw Errno.INVAL.failure();
+    }
+    file.resize(size, quota);
+  }
+
+  @Override
+  public Directory.@Nullable Entry entryFrom(long from) {
+    return directory().entryFrom(from, quota);
+  }
+
+  @Override
+  public void close() {
+    if (references == 0
+        && --node.openings == 0
+        && node.links == 0
+        && node instanceof RegularFile file) {
+      file.discard(quota);
+    }
+  }
+
+  private void check(Flag access, long from) {
+    if (node instanceof Directory) {
+      throw (access == Flag.READ ? Errno.ISDIR : Errno.BADF).failure();
+    }
+    if (!has(access) || from < 0) {
+      throw (from < 0 ? Errno.INVAL : Errno.BADF).failure();
+    }
+  }
+}

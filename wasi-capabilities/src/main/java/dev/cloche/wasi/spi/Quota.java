@@ -1,0 +1,97 @@
+package dev.cloche.wasi.spi;
+
+import dev.cloche.Limit;
+import dev.cloche.spi.Halt;
+import dev.cloche.spi.Host;
+import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.Units;
+
+/** Holds a file system to the call's cap on bytes, to a fixed cap on entries, and to the heap. */
+final class Quota {
+  /** A node, its entry, and a name or a link's target of the greatest length. */
+  private static final int ENTRY_HEAP_BYTES = 1024;
+
+  private static final int ENTRY_FUEL_BYTES = 4096;
+
+  private final Host host;
+  private long bytes;
+  private int entries;
+  private long heapBytes;
+  private long nextInode = 1;
+
+  Quota(Host host) {
+    this.host = host;
+  }
+
+  long capBytes() {
+    return host.limits().fileBytes();
+  }
+
+  long now() {
+    return host.epochNanos();
+  }
+
+  void payForBytes(long count) {
+    host.payForBytes(count);
+  }
+
+  void addBytes(long change) {
+    if (change > capBytes() - bytes) {
+      throw tooManyBytes();
+    }
+    bytes += change;
+  }
+
+  Halt tooManyBytes() {
+    return Halt.limit(
+        Limit.FILES,
+        "The files hold more than "
+            + Units.bytes(capBytes())
+            + ". Write less, or delete what is no longer needed.");
+  }
+
+  /** Counts a name that the guest makes. */
+  void addEntry() {
+    if (entries == JobFiles.MAX_ENTRIES) {
+      throw Halt.limit(
+          Limit.FILES,
+          "There are more than " + JobFiles.MAX_ENTRIES + " files and folders. Make fewer.");
+    }
+    reserveHeap(ENTRY_HEAP_BYTES);
+    entries++;
+  }
+
+  void removeEntry() {
+    entries--;
+    releaseHeap(ENTRY_HEAP_BYTES);
+  }
+
+  /** Takes in a node from a read-only layer, which costs heap and time but none of the caps. */
+  void adopt(Node node) {
+    payForBytes(ENTRY_FUEL_BYTES);
+    reserveHeap(ENTRY_HEAP_BYTES);
+    node.inode = nextInode++;
+  }
+
+  /** Numbers and dates a node that the guest makes. */
+  <T extends Node> T stamp(T node) {
+    node.inode = nextInode++;
+    node.accessedNanos = now();
+    node.modifiedNanos = node.accessedNanos;
+    return node;
+  }
+
+  void reserveHeap(long count) {
+    host.reserveHeap(count);
+    heapBytes += count;
+  }
+
+  void releaseHeap(long count) {
+    host.releaseHeap(count);
+    heapBytes -= count;
+  }
+
+  void close() {
+    releaseHeap(heapBytes);
+  }
+}
