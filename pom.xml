@@ -22,6 +22,8 @@
     <module>compiler</module>
     <module>wasi-capabilities</module>
     <module>language-toolchains/javascript</module>
+    <module>language-toolchains/python</module>
+    <module>language-toolchains/wasm</module>
     <module>server</module>
     <module>bench</module>
   </modules>

@@ -22,14 +22,22 @@
       <artifactId>cloche-javascript</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.cloche</groupId>
+      <artifactId>cloche-python</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cloche</groupId>
+      <artifactId>cloche-wasm</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
   <dependency>
-      <groupId>org.ow2.asm</groupId>
-      <artifactId>asm</artifactId>
-      <version>9.11.1</version>
+      <groupId>com.dylibso.chicory</groupId>
+      <artifactId>wabt</artifactId>
+      <version>${chicory.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cloche.internal.call.GuestPaths;
 import dev.cloche.internal.call.JobSpec;
+import dev.cloche.internal.call.OutputListener;
 import dev.cloche.internal.value.ValueReader;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.ValueException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -199,15 +201,28 @@ public final class Job {
 
   /**
    * Streams standard output as it is written; the result has all of it too. The listener runs on
-   * the guest's thread, which waits for it. If it throws, the call ends with that exception.
+   * the guest's thread, so the call cannot end, or be ended, until it returns. If it throws, the
+   * call ends with that exception.
    */
   public Job onStdout(Consumer<String> listener) {
-    return with(copy -> copy.stdoutListener = requireNonNull(listener));
+    return with(copy -> copy.stdoutListener = OutputListener.ofText(listener));
   }
 
   /** As {@link #onStdout}, for standard error. */
   public Job onStderr(Consumer<String> listener) {
-    return with(copy -> copy.stderrListener = requireNonNull(listener));
+    return with(copy -> copy.stderrListener = OutputListener.ofText(listener));
+  }
+
+  /**
+   * As {@link #onStdout} and in its place, for the exact bytes. The stream is flushed, not closed.
+   */
+  public Job stdout(OutputStream stream) {
+    return with(copy -> copy.stdoutListener = OutputListener.ofBytes(stream));
+  }
+
+  /** As {@link #stdout(OutputStream)}, for standard error. */
+  public Job stderr(OutputStream stream) {
+    return with(copy -> copy.stderrListener = OutputListener.ofBytes(stream));
   }
 
   private Job with(Consumer<JobSpec> change) {

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.ObjectMapping;
 import dev.cloche.internal.value.ResultJson;
+import dev.cloche.internal.value.ValueReader;
 import dev.cloche.internal.value.ValueWriter;
+import dev.cloche.spi.Value;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -43,10 +45,7 @@ public final class Result {
    * @throws GuestException unless the call is ok
    */
   public @Nullable Object value() {
-    if (!isOk()) {
-      throw new GuestException(this);
-    }
-    return report.outcome().value().toJava();
+    return okValue().toJava();
   }
 
   /**
@@ -72,7 +71,7 @@ public final class Result {
    * @throws GuestException unless the call is ok
    */
   public String valueJson() {
-    return ValueWriter.toJson(value());
+    return ValueWriter.toJson(ValueReader.readForJson(okValue().text()));
   }
 
   /** Returns all of standard output, however the call ended. Invalid UTF-8 becomes U+FFFD. */
@@ -119,5 +118,12 @@ public final class Result {
   @Override
   public String toString() {
     return "Result[" + status() + error().map(error -> ", " + error).orElse("") + "]";
+  }
+
+  private Value okValue() {
+    if (!isOk()) {
+      throw new GuestException(this);
+    }
+    return report.outcome().value();
   }
 }

@@ -34,6 +34,15 @@ public record CompiledModule(
         options.className(), classes, Instantiation.layoutOf(module), snapshot);
   }
 
+  /**
+   * Returns roughly the most heap that {@link #compile} takes.
+   *
+   * @throws InvalidModuleException if the module can be refused without parsing it
+   */
+  public static long heapToCompile(byte[] wasm) {
+    return ModuleParser.heapToCompile(wasm);
+  }
+
   /** Loads the classes in a loader of their own, so that they unload with the image. */
   public Image load(ClassLoader hostLoader) {
     try {

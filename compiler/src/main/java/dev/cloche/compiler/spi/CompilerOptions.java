@@ -13,7 +13,7 @@ import java.util.function.Predicate;
  *     import, in the order that {@link dev.cloche.spi.wasm.Instance#link} will get their objects
  * @param externals the other imports that are granted, by module and name
  * @param exports which exports the host may use
- * @param stackArea where the C stack is, if it is to be guarded
+ * @param stackArea where the C stack is. By default it is guarded if the module names its pointer
  * @param wholeWeight the heaviest function or loop that stays in one method
  * @param regionWeight how much of a heavier function goes into one method
  * @param checkpoint is run often, and may throw to abandon the work
@@ -29,10 +29,10 @@ public record CompilerOptions(
     Runnable checkpoint) {
 
   /**
-   * The global that is the C stack pointer, and the addresses that it may hold. It starts at {@code
-   * high}, and memory starts large enough for that, so a small stack can be moved and enlarged.
+   * The global that is the C stack pointer, and the addresses that it may hold. Memory starts large
+   * enough for {@code start}, so a small stack can be moved and enlarged.
    */
-  public record StackArea(int global, int low, int high) {}
+  public record StackArea(int global, int low, int start, int high) {}
 
   /** Returns the defaults: no imports, all exports, and methods sized for HotSpot's inliner. */
   public static CompilerOptions named(String className) {
@@ -74,7 +74,7 @@ public record CompilerOptions(
 
   /** Sets {@link #stackArea}. */
   public CompilerOptions withStackArea(int global, int low, int high) {
-    var area = Optional.of(new StackArea(global, low, high));
+    var area = Optional.of(new StackArea(global, low, high, high));
     return new CompilerOptions(
         className, hosts, externals, exports, area, wholeWeight, regionWeight, checkpoint);
   }

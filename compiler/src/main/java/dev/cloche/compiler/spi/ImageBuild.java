@@ -73,16 +73,27 @@ public final class ImageBuild {
     System.out.println("Built the guest image: " + module.classes().size() + " classes.");
   }
 
-  /** Runs start-up code in a new instance, with no limits, and saves the state that it leaves. */
-  public Image snapshot(String fileName, Image from, BiConsumer<Instance, Host> startUp)
-      throws IOException {
+  /** Runs start-up code in a new instance, with no limits. */
+  public Instance start(Image from, BiConsumer<Instance, Host> startUp) {
     var instance = new Instance(from);
     var host = new BuildHost();
     instance.attach(host);
     startUp.accept(instance, host);
-    Image image = from.startingFrom(instance.snapshot());
-    ImageFile.write(image, imageFolder.resolve(fileName));
-    return image;
+    return instance;
+  }
+
+  /** As {@link #start}, and saves the state that it leaves. */
+  public void snapshot(String fileName, Image from, BiConsumer<Instance, Host> startUp)
+      throws IOException {
+    ImageFile.write(
+        from.startingFrom(start(from, startUp).snapshot()), imageFolder.resolve(fileName));
+  }
+
+  /** Saves a file beside the image. */
+  public void writeResource(String name, byte[] contents) throws IOException {
+    Path file = imageFolder.resolve(name);
+    Files.createDirectories(requireNonNull(file.getParent()));
+    Files.write(file, contents);
   }
 
   private static void runOnGuestThread(Recipe recipe, Image image) throws IOException {

@@ -110,8 +110,8 @@ public final class Call implements Task {
       meter.stopComputing();
     } while (outcome == null && !suspend());
     if (outcome != null) {
-      finish(outcome);
       turn.afterwards(this::publish);
+      finish(outcome);
     }
   }
 
@@ -125,6 +125,7 @@ public final class Call implements Task {
         return null;
       }
       meter.checkFuel(host.fuelUsed());
+      meter.check();
       if (job.spec().snapshotListener != null) {
         job.spec().snapshotListener.accept(requireNonNull(host.instance).snapshot());
       }
@@ -198,35 +199,39 @@ public final class Call implements Task {
     alarm = engine.scheduler.after(meter.nanosLeft(), () -> stop(meter.timedOut()));
   }
 
+  /** Reports the call whatever goes wrong, even if only how it ended. */
   private void finish(Outcome outcome) {
+    Instance instance = host.instance;
+    var usage =
+        new Usage(
+            meter.elapsed(), host.fuelUsed(), instance == null ? 0 : instance.footprintBytes(), 0);
+    try {
+      finished = collect(outcome, usage);
+    } catch (RuntimeException | Error e) {
+      finished = new Report(id, outcomeOf(e), "", "", Map.of(), usage);
+    } finally {
+      synchronized (this) {
+        state = State.DONE;
+      }
+      engine.finished(this);
+    }
+  }
+
+  private Report collect(Outcome outcome, Usage usage) {
     Map<String, byte @Nullable []> files = Map.of();
     try {
       files = host.closeSystem();
     } catch (RuntimeException | Error e) {
       outcome = outcome.status() == Status.OK ? outcomeOf(e) : outcome;
     }
-    Instance instance = host.instance;
-    long fuel = host.fuelUsed();
-    long memoryBytes = instance == null ? 0 : instance.footprintBytes();
-    if (instance != null) {
-      engine.slots.release(instance, outcome.status() != Status.INTERNAL_ERROR);
+    if (host.instance != null) {
+      engine.slots.release(host.instance, outcome.status() != Status.INTERNAL_ERROR);
       host.instance = null;
       guest = null;
     }
     Output output = host.output;
     output.close();
-    finished =
-        new Report(
-            id,
-            outcome,
-            output.stdout(),
-            output.stderr(),
-            files,
-            new Usage(meter.elapsed(), fuel, memoryBytes, 0));
-    synchronized (this) {
-      state = State.DONE;
-    }
-    engine.finished(this);
+    return new Report(id, outcome, output.stdout(), output.stderr(), files, usage);
   }
 
   private void publish() {

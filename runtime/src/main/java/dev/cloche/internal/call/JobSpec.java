@@ -26,8 +26,8 @@ public final class JobSpec implements Cloneable {
   public @Nullable String user;
   public Limits limits = Limits.defaults();
   public @Nullable Long seed;
-  public @Nullable Consumer<String> stdoutListener;
-  public @Nullable Consumer<String> stderrListener;
+  public @Nullable OutputListener stdoutListener;
+  public @Nullable OutputListener stderrListener;
 
   /** Takes the state that the program leaves, for a preloaded image. */
   @Nullable Consumer<Snapshot> snapshotListener;

@@ -5,16 +5,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.cloche.Limit;
 import dev.cloche.spi.Halt;
 import dev.cloche.spi.Units;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CodingErrorAction;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A call's standard output and error. Past their shared cap, what is kept is an exact prefix. */
 final class Output {
   private static final byte[] EMPTY = {};
+
+  /** The buffer, and the string of up to two bytes a character that it becomes. */
+  private static final long HEAP_PER_BYTE = 3;
 
   private final Meter meter;
   private final long cap;
@@ -41,7 +43,7 @@ final class Output {
   void close() {
     stdout.notifyListener(true);
     stderr.notifyListener(true);
-    meter.releaseHeap((long) stdout.buffer.length + stderr.buffer.length);
+    meter.releaseHeap(HEAP_PER_BYTE * ((long) stdout.buffer.length + stderr.buffer.length));
   }
 
   String stdout() {
@@ -71,21 +73,21 @@ final class Output {
   }
 
   private final class Channel {
-    private final @Nullable Consumer<String> listener;
+    private final @Nullable OutputListener listener;
     private byte[] buffer = EMPTY;
     private int size;
 
-    /** How much the listener has been told of. It never ends within a character. */
+    /** How much the listener has taken. */
     private int streamed;
 
-    Channel(@Nullable Consumer<String> listener) {
+    Channel(@Nullable OutputListener listener) {
       this.listener = listener;
     }
 
     void append(ByteBuffer bytes, int length) {
       if (size + length > buffer.length) {
         int capacity = (int) Math.min(cap, Math.max(128, 2L * (size + length)));
-        meter.reserveHeap((long) capacity - buffer.length);
+        meter.reserveHeap(HEAP_PER_BYTE * (capacity - buffer.length));
         buffer = Arrays.copyOf(buffer, capacity);
       }
       bytes.get(buffer, size, length);
@@ -101,20 +103,17 @@ final class Output {
         return;
       }
       var fresh = ByteBuffer.wrap(buffer, streamed, size - streamed);
-      var text = CharBuffer.allocate(fresh.remaining());
-      UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).decode(fresh, text, atEnd);
+      meter.offProcessor(
+          () -> {
+            try {
+              listener.take(fresh, atEnd);
+            } catch (IOException e) {
+              listenerFailure = new UncheckedIOException(e);
+            } catch (RuntimeException | Error e) {
+              listenerFailure = e;
+            }
+          });
       streamed = fresh.position();
-      if (text.position() > 0) {
-        meter.offProcessor(() -> deliver(listener, text.flip().toString()));
-      }
-    }
-
-    private void deliver(Consumer<String> listener, String text) {
-      try {
-        listener.accept(text);
-      } catch (RuntimeException | Error e) {
-        listenerFailure = e;
-      }
     }
   }
 }

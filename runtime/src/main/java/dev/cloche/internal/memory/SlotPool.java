@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class SlotPool {
   private static final int MAX_IDLE_SLOTS = 16 + 2 * Runtime.getRuntime().availableProcessors();
 
+  /** A slot that has grown more is dropped, so that no small call holds a large array. */
+  private static final int MAX_KEPT_GROWTH_BYTES = 48 << 20;
+
   private final HeapBudget budget;
 
   /** The most recently used first, since its memory is still in the processor's caches. */
@@ -51,7 +54,9 @@ public final class SlotPool {
 
   /** Takes an instance back, to use again if its state can be trusted. */
   public void release(Instance instance, boolean reusable) {
-    if (!reusable) {
+    if (!reusable
+        || instance.capacity() - instance.image().snapshot().memoryBytes()
+            > MAX_KEPT_GROWTH_BYTES) {
       instance.detach();
       budget.release(instance.capacity());
       return;

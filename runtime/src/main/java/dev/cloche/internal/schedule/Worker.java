@@ -66,17 +66,18 @@ final class Worker implements Turn {
     while (awaitTask()) {
       Task current = requireNonNull(task);
       task = null;
+      boolean isFree = false;
       try {
         current.run(this);
+        // An application's callback may block, so the thread takes no new task until it is done.
+        isFree = afterwards == null || !current.runsCallbacks();
       } finally {
         granted = false;
-        // An application's callback may block, so the thread takes no new task until it is done.
-        boolean staysBusy = afterwards != null && current.runsCallbacks();
-        scheduler.taskEnded(this, !staysBusy);
-        runAfterwards();
-        if (staysBusy) {
-          scheduler.becomeIdle(this);
-        }
+        scheduler.taskEnded(this, isFree);
+      }
+      runAfterwards();
+      if (!isFree) {
+        scheduler.becomeIdle(this);
       }
     }
   }

@@ -20,7 +20,7 @@ public final class ResultJson {
     result.put("id", report.id());
     result.put("status", outcome.status().toString());
     result.put("tier", "isolate");
-    result.put("value", outcome.value().toJava());
+    result.put("value", ValueReader.readForJson(outcome.value().text()));
     result.put("stdout", report.stdout());
     result.put("stderr", report.stderr());
     result.put("exitCode", outcome.exitCode());

@@ -17,6 +17,8 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON, with the tags that {@link Value} lists, into plain Java objects. */
@@ -27,31 +29,49 @@ public final class ValueReader {
   /** An object that has a tag's shape. Only its parent knows whether it is one. */
   private record Candidate(String key, @Nullable Object content) {}
 
-  private final JsonParser parser;
-  private final boolean keepsElements;
+  /** What is made. Only the last parses long numbers, which takes more than linear time. */
+  private enum Goal {
+    NOTHING,
+    JSON,
+    JAVA
+  }
 
-  private ValueReader(JsonParser parser, boolean keepsElements) {
+  private static final Pattern INTEGER = Pattern.compile("-?(?:0|[1-9]\\d*+)");
+
+  /** An application could not round or add a decimal with a much larger exponent. */
+  private static final Pattern DECIMAL =
+      Pattern.compile(INTEGER + "(?:\\.\\d++)?(?:[eE][-+]?\\d{1,4})?");
+
+  private final JsonParser parser;
+  private final Goal goal;
+
+  private ValueReader(JsonParser parser, Goal goal) {
     this.parser = parser;
-    this.keepsElements = keepsElements;
+    this.goal = goal;
   }
 
   /** Reads what a user or a guest wrote. */
   public static @Nullable Object read(String json) {
     // Editors on Windows start files with a byte-order mark.
-    return read(json.startsWith("\uFEFF") ? json.substring(1) : json, true);
+    return read(json.startsWith("\uFEFF") ? json.substring(1) : json, Goal.JAVA);
+  }
+
+  /** Reads a guest's value only for {@link ValueWriter} to write it again. */
+  public static @Nullable Object readForJson(String json) {
+    return read(json, Goal.JSON);
   }
 
   /** Checks a guest's text, without the heap that its objects would take. */
   public static void check(String json) {
-    read(json, false);
+    read(json, Goal.NOTHING);
   }
 
-  private static @Nullable Object read(String json, boolean keepsElements) {
+  private static @Nullable Object read(String json, Goal goal) {
     try (JsonParser parser = Json.FACTORY.createParser(json)) {
       if (parser.nextToken() == null) {
         throw new ValueException("is empty, and not JSON");
       }
-      var reader = new ValueReader(parser, keepsElements);
+      var reader = new ValueReader(parser, goal);
       Object value = reader.resolve(reader.next(0));
       if (parser.nextToken() != null) {
         throw new ValueException("has more than one JSON value");
@@ -72,8 +92,9 @@ public final class ValueReader {
       case START_ARRAY -> array(depth);
       case START_OBJECT -> object(depth);
       case VALUE_STRING -> parser.getText();
-      case VALUE_NUMBER_INT -> parser.getNumberValue();
-      case VALUE_NUMBER_FLOAT -> fraction();
+      case VALUE_NUMBER_INT ->
+          goal == Goal.JAVA ? parser.getNumberValue() : new ValueWriter.Digits(parser.getText());
+      case VALUE_NUMBER_FLOAT -> number(parser.getText(), DECIMAL, ValueReader::fraction);
       case VALUE_TRUE, VALUE_FALSE -> parser.getBooleanValue();
       default -> null;
     };
@@ -84,7 +105,7 @@ public final class ValueReader {
     List<@Nullable Object> elements = new ArrayList<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
       Object element = resolve(next(depth + 1));
-      if (keepsElements) {
+      if (goal != Goal.NOTHING) {
         elements.add(element);
       }
     }
@@ -109,7 +130,7 @@ public final class ValueReader {
     for (; key != null; key = parser.nextFieldName()) {
       parser.nextToken();
       Object member = resolve(next(depth + 1));
-      if (keepsElements) {
+      if (goal != Goal.NOTHING) {
         members.put(key, member);
       }
     }
@@ -124,8 +145,13 @@ public final class ValueReader {
       return switch (tag.key()) {
         case "$bytes" -> Base64.getDecoder().decode(textOf(tag));
         case "$number" -> nonFinite(textOf(tag));
-        case "$integer" -> narrowest(NumberInput.parseBigInteger(textOf(tag), true));
-        case "$decimal" -> NumberInput.parseBigDecimal(textOf(tag), true);
+        case "$integer" ->
+            number(
+                textOf(tag),
+                INTEGER,
+                digits -> narrowest(NumberInput.parseBigInteger(digits, true)));
+        case "$decimal" ->
+            number(textOf(tag), DECIMAL, digits -> NumberInput.parseBigDecimal(digits, true));
         case "$object" -> unwrap(tag.content());
         // Such as JSON Schema's {"$ref": ...}, which a person would not think to wrap.
         default -> literal(tag);
@@ -174,14 +200,21 @@ public final class ValueReader {
     return integer.bitLength() < Long.SIZE ? (Number) integer.longValue() : integer;
   }
 
+  private Object number(String text, Pattern form, Function<String, Number> parse) {
+    if (!form.matcher(text).matches()) {
+      throw new ValueException(
+          "has a number at " + path() + " that is malformed, or has an exponent beyond 9999");
+    }
+    return goal == Goal.JAVA ? parse.apply(text) : new ValueWriter.Digits(text);
+  }
+
   /** A double, unless that would lose digits that were written. */
-  private Number fraction() throws IOException {
-    String text = parser.getText();
+  private static Number fraction(String text) {
     double nearest = NumberInput.parseDouble(text, true);
     if (text.length() < DOUBLE_DIGITS && Double.isFinite(nearest) && nearest != 0) {
       return nearest;
     }
-    BigDecimal written = parser.getDecimalValue();
+    BigDecimal written = NumberInput.parseBigDecimal(text, true);
     if (!Double.isFinite(nearest) || written.precision() > 2 * DOUBLE_DIGITS) {
       return written;
     }

@@ -32,6 +32,9 @@ public final class ValueWriter {
   /** An object that is part of a format and not a user's value, and so is never wrapped. */
   record Members(Map<String, ?> map) {}
 
+  /** A number that was checked but never parsed. */
+  record Digits(String text) {}
+
   private final JsonGenerator out;
   private final boolean forGuest;
   private final LongConsumer lengthCheck;
@@ -96,6 +99,8 @@ public final class ValueWriter {
     } else if (value instanceof Map<?, ?> map
         && map.keySet().stream().allMatch(String.class::isInstance)) {
       writeMap(map, Json.looksTagged(map));
+    } else if (value instanceof Digits digits) {
+      out.writeNumber(digits.text());
     } else if (value instanceof Members members) {
       writeMap(members.map(), false);
     } else if (value instanceof Collection<?> elements) {

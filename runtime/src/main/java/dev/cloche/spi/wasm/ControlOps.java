@@ -8,7 +8,7 @@ import java.util.List;
 /** Fuel, stack accounting, globals, calls to the host, and exceptions. */
 public final class ControlOps {
   private static final int HOST_CALL_FUEL = 16;
-  private static final int HOST_FRAME_BYTES = 4096;
+  private static final int HOST_FRAME_BYTES = 768;
 
   private ControlOps() {}
 
@@ -20,9 +20,9 @@ public final class ControlOps {
   }
 
   /** Accounts for one more frame, and returns the stack now in use. */
-  public static int descend(int stackBytes, int frameBytes) {
-    if (stackBytes > Instance.GUEST_STACK_BYTES) {
-      throw stackExhausted();
+  public static int descend(int stackBytes, int frameBytes, Instance instance) {
+    if (stackBytes > Instance.DEEP_STACK_BYTES) {
+      instance.stackIsDeep(stackBytes);
     }
     return stackBytes + frameBytes;
   }
@@ -70,7 +70,7 @@ public final class ControlOps {
   /** Prepares to call an import, and returns the object that has it. */
   public static Object enterHost(int host, int stackBytes, Instance instance) {
     instance.pay(HOST_CALL_FUEL);
-    instance.stackBytes = descend(stackBytes, HOST_FRAME_BYTES);
+    instance.stackBytes = descend(stackBytes, HOST_FRAME_BYTES, instance);
     return instance.hosts[host];
   }
 

@@ -68,6 +68,7 @@ public final class ImageFile {
       out.writeUTF(signature.parameters());
       out.writeUTF(signature.results());
     }
+    writeIntArrays(List.of(layout.firstReferences()), out);
     out.writeInt(layout.functions().size());
     for (var function : layout.functions().entrySet()) {
       out.writeUTF(function.getKey());
@@ -94,6 +95,7 @@ public final class ImageFile {
     for (int left = in.readInt(); left > 0; left--) {
       signatures.add(new Signature(in.readUTF(), in.readUTF()));
     }
+    int[] firstReferences = readIntArrays(in).get(0);
     Map<String, Callee> functions = new HashMap<>();
     for (int left = in.readInt(); left > 0; left--) {
       functions.put(in.readUTF(), new Callee(in.readInt(), in.readInt()));
@@ -111,6 +113,7 @@ public final class ImageFile {
     }
     return new Layout(
         signatures,
+        firstReferences,
         functions,
         globals,
         Optional.empty(),

@@ -20,7 +20,10 @@ public final class Instance extends Memory {
   public static final int MAX_VALUES = 120;
 
   /** What guest frames may take, by the compiler's estimate. The rest is for host calls. */
-  static final int GUEST_STACK_BYTES = 40 << 20;
+  private static final int GUEST_STACK_BYTES = 40 << 20;
+
+  /** Where a guest is warned, so that it can raise an error of its own before the limit. */
+  static final int DEEP_STACK_BYTES = 38 << 20;
 
   private static final int BYTES_PER_FUEL = 64;
   private static final Object[] NO_HOSTS = {};
@@ -46,7 +49,8 @@ public final class Instance extends Memory {
 
   private final Image image;
   private @Nullable Supervisor supervisor;
-  private long fuelGranted;
+  private @Nullable IntConsumer deepStackListener;
+private long fuelGranted;
 
   /** The heap reserved for tables and exceptions since {@link #attach}. */
   private long sideHeapBytes;
@@ -84,6 +88,11 @@ public final class Instance extends Memory {
     this.hosts = hosts;
   }
 
+  /** Has each call that is made with little stack left report the C stack pointer first. */
+  public void onDeepStack(IntConsumer listener) {
+    deepStackListener = listener;
+  }
+
   /**
    * Calls a function with the raw bits of its arguments, and returns those of its first result.
    *
@@ -102,6 +111,11 @@ public final class Instance extends Memory {
     } finally {
       stackBytes = callerStackBytes;
     }
+  }
+
+  /** The function at an index of the first table, which is what a C function pointer is. */
+  public Callee calleeAt(int index) {
+    return image.layout().calleeOf(TableOps.callee(index, 0, this));
   }
 
   /** Calls an exported function by name. */
@@ -166,7 +180,17 @@ public final class Instance extends Memory {
       sideHeapBytes = 0;
     }
     supervisor = null;
+deepStackListener = null;
     hosts = NO_HOSTS;
+  }
+
+  void stackIsDeep(int usedBytes) {
+    if (usedBytes > GUEST_STACK_BYTES) {
+      throw ControlOps.stackExhausted();
+    }
+    if (deepStackListener != null) {
+      deepStackListener.accept(stackPointer);
+    }
   }
 
   void refuel() {

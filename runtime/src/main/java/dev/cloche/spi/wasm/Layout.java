@@ -8,6 +8,7 @@ import java.util.Optional;
  * What never changes about a module.
  *
  * @param signatures the distinct function types
+ * @param firstReferences the lowest reference among each signature's functions, which rise together
  * @param functions the exported functions, by name
  * @param globals the index of each exported global, by name
  * @param start the function to run before any other, if there is one
@@ -17,8 +18,10 @@ import java.util.Optional;
  * @param dataSegments the bytes of each segment; empty unless it is passive
  * @param elementSegments the references of each segment; empty unless it is passive
  */
+@SuppressWarnings("ArrayRecordComponent")
 public record Layout(
     List<Signature> signatures,
+    int[] firstReferences,
     Map<String, Callee> functions,
     Map<String, Integer> globals,
     Optional<Callee> start,
@@ -36,6 +39,20 @@ public record Layout(
 
   /** A function that the host can call: an index into {@link #signatures}, and its reference. */
   public record Callee(int signature, int reference) {}
+
+  /** Returns the function behind a reference that is not null. */
+  Callee calleeOf(int reference) {
+    int low = 0;
+    for (int high = firstReferences.length - 1; low < high; ) {
+      int middle = (low + high + 1) >>> 1;
+      if (firstReferences[middle] <= reference) {
+        low = middle;
+      } else {
+        high = middle - 1;
+      }
+    }
+    return new Callee(low, reference);
+  }
 
   /** Returns an exported function that is known to exist. */
   public Callee function(String name) {

@@ -33,9 +33,12 @@ final class ChangeScan {
     this.quota = quota;
   }
 
-  Map<String, byte @Nullable []> run(Directory work) {
-    walk(work, directory -> directory.loadedNodes().entrySet(), before::putIfAbsent);
-    walk(work, ChangeScan::entriesOf, after::put);
+  /** Takes the folders that were granted within the working directory, each by its path's prefix. */
+Map<String, byte @Nullable []> run(Directory work, Map<String, Directory> mounts) {
+    var root = new Folder(work, "");
+    walk(root, ChangeScan::loadedNodesOf, before::putIfAbsent);
+    mounts.forEach((prefix, mount) -> walk(new Folder(mount, prefix), ChangeScan::loadedNodesOf, before::putIfAbsent));
+    walk(root, ChangeScan::entriesOf, after::put);
     Map<String, byte @Nullable []> changes = new TreeMap<>();
     before.keySet().stream()
         .filter(path -> !after.containsKey(path))
@@ -59,11 +62,14 @@ final class ChangeScan {
         .toList();
   }
 
-  private void walk(
-      Directory work,
+  private static Set<Map.Entry<String, Node>> loadedNodesOf(Directory directory) {
+    return directory.loadedNodes().entrySet();
+  }
+
+  private void walk(Folder root,
       Function<Directory, Collection<Map.Entry<String, Node>>> children,
       BiConsumer<String, RegularFile> visitor) {
-    Deque<Folder> folders = new ArrayDeque<>(List.of(new Folder(work, "")));
+    Deque<Folder> folders = new ArrayDeque<>(List.of(root));
     while (!folders.isEmpty()) {
       Folder folder = folders.pop();
       for (var child : children.apply(folder.directory())) {

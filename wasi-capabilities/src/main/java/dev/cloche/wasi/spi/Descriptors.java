@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /** A guest's open files by number, starting with standard input, output and error. */
 public final class Descriptors {
   private static final int MAX_OPEN = 1024;
+  private static final List<String> STREAM_PATHS =
+      List.of("/dev/stdin", "/dev/stdout", "/dev/stderr");
 
   private final List<@Nullable OpenFile> table = new ArrayList<>();
 
@@ -34,6 +36,15 @@ public final class Descriptors {
       throw Errno.BADF.failure();
     }
     return file;
+  }
+
+  /**
+   * Opens a path, taking {@code /dev/stdin}, {@code /dev/stdout} and {@code /dev/stderr} as Linux
+   * does.
+   */
+  public int open(FileSystem files, Location location, Set<Flag> flags) {
+    int stream = STREAM_PATHS.indexOf(location.path());
+    return add(stream >= 0 ? get(stream) : files.open(location, flags));
   }
 
   /** Gives a file the lowest free descriptor. */

@@ -34,7 +34,8 @@ public final class FileSystem {
   private final PathResolver resolver;
   private final Directory work;
   private final Map<String, Node> given = new HashMap<>();
-  private Directory current;
+  private final Map<String, Directory> mounts = new HashMap<>();
+private Directory current;
 
   FileSystem(Host host, Quota quota, FileTree libraries) {
     this.host = host;
@@ -50,7 +51,7 @@ public final class FileSystem {
     add(devices, "urandom", quota.stamp(new Node.Device(true)));
     host.files()
         .folders()
-        .forEach((path, folder) -> makeDirectories(path).layer = new HostFolder(folder));
+        .forEach((path, folder) -> mount(path, folder));
     host.files().contents().forEach(this::give);
   }
 
@@ -187,7 +188,7 @@ public final class FileSystem {
 
   /** What has changed under {@link #WORK}, by relative path, with null for a deleted file. */
   Map<String, byte @Nullable []> changes() {
-    return new ChangeScan(given, host.files().contents(), quota).run(work);
+    return new ChangeScan(given, host.files().contents(), quota).run(work, mounts);
   }
 
   private Node createFile(Target target, Set<Flag> flags) {
@@ -251,6 +252,14 @@ public final class FileSystem {
     target.parent().modifiedNanos = quota.now();
     if (node instanceof RegularFile file && file.links == 0 && file.openings == 0) {
       file.discard(quota);
+    }
+  }
+
+  private void mount(String path, Path folder) {
+    Directory directory = makeDirectories(path);
+    directory.layer = new HostFolder(folder);
+    if (path.startsWith(WORK + "/")) {
+      mounts.put(path.substring(WORK.length() + 1) + "/", directory);
     }
   }
 

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 public abstract class OpenFile {
   private final Set<Flag> flags = EnumSet.noneOf(Flag.class);
 
+  /** WASI's flags for syncing and blocking, which are remembered but change nothing in memory. */
+  int idleFlags;
+
   /** How many descriptors refer to it. */
   int references;
 

@@ -40,6 +40,15 @@ abstract class WasiCalls {
     return system().descriptors().get(descriptor);
   }
 
+  /** WASI has no position in a directory, or anything else of a file's. */
+  OpenFile regular(int descriptor) {
+    OpenFile file = file(descriptor);
+    if (file.stat().kind() == Stat.Kind.DIRECTORY) {
+      throw Errno.BADF.failure();
+    }
+    return file;
+  }
+
   void writeStat(int out, Stat stat) {
     memory
         .writableView(out, 64)

@@ -15,9 +15,12 @@ import java.nio.ByteOrder;
 public final class WasiDescriptors extends WasiCalls {
   static final long RIGHT_READ = 1L << 1;
   static final long RIGHT_WRITE = 1L << 6;
-  static final int APPEND = 1;
+  private static final int APPEND = 1;
 
-  private static final long ALL_RIGHTS = (1L << 28) - 1;
+  /** Leaves out resizing by path, for which there is no call. */
+private static final long ALL_RIGHTS = (1L << 28) - 1 - (1L << 19);
+
+private static final int ALL_FLAGS = 0x1F;
   private static final long RIGHT_SEEK = 1L << 2;
   private static final long RIGHT_TELL = 1L << 5;
   private static final long RIGHT_RESIZE = 1L << 22;
@@ -78,7 +81,7 @@ public final class WasiDescriptors extends WasiCalls {
 
   @Import(module = WASI, value = "fd_seek")
   public int seek(int descriptor, long offset, int whence, int out) {
-    return attempt(() -> memory.writeLong(out, file(descriptor).seek(offset, whence)));
+    return attempt(() -> memory.writeLong(out, regular(descriptor).seek(offset, whence)));
   }
 
   @Import(module = WASI, value = "fd_tell")
@@ -151,7 +154,7 @@ public final class WasiDescriptors extends WasiCalls {
           Stat.Kind kind = file.stat().kind();
           memory
               .writableView(out, 24)
-              .putLong(kind.wasiCode | (file.has(Flag.APPEND) ? APPEND : 0) << 16)
+              .putLong(kind.wasiCode | ((file.has(Flag.APPEND) ? APPEND : 0) | file.idleFlags) << 16)
               .putLong(rightsOf(file, kind))
               .putLong(kind == Stat.Kind.DIRECTORY ? ALL_RIGHTS : 0);
         });
@@ -159,7 +162,12 @@ public final class WasiDescriptors extends WasiCalls {
 
   @Import(module = WASI, value = "fd_fdstat_set_flags")
   public int setFlags(int descriptor, int flags) {
-    return attempt(() -> file(descriptor).setAppending((flags & APPEND) != 0));
+    return attempt(() -> setFlags(file(descriptor), flags)); }
+
+  static OpenFile setFlags(OpenFile file, int flags) {
+    file.setAppending((flags & APPEND) != 0);
+    file.idleFlags = flags & ALL_FLAGS & ~APPEND;
+    return file;
   }
 
   @Import(module = WASI, value = "fd_fdstat_set_rights")
@@ -205,13 +213,7 @@ public final class WasiDescriptors extends WasiCalls {
     return ALL_RIGHTS & ~lacking & ~(seeks ? 0 : RIGHT_SEEK | RIGHT_TELL | RIGHT_RESIZE);
   }
 
-  private OpenFile regular(int descriptor) {
-    OpenFile file = file(descriptor);
-    if (file.stat().kind() == Stat.Kind.DIRECTORY) {
-      throw Errno.ISDIR.failure();
-    }
-    return file;
-  }
+  
 
   /** Works on the guest's own buffers, so the host allocates nothing for a length that it names. */
   private void scatter(int vectors, int count, int sizeOut, boolean isRead, Transfer transfer) {

@@ -77,12 +77,13 @@ public final class WasiPaths extends WasiCalls {
     }
     addIf((rights & WasiDescriptors.RIGHT_READ) != 0, Flag.READ, flags);
     addIf((rights & WasiDescriptors.RIGHT_WRITE) != 0, Flag.WRITE, flags);
-    addIf((descriptorFlags & WasiDescriptors.APPEND) != 0, Flag.APPEND, flags);
+    
     addIf((lookup & FOLLOW) == 0, Flag.NO_FOLLOW, flags);
     return attempt(
-        () ->
-            memory.writeInt(
-                out, system().descriptors().add(files().open(at(directory, path, length), flags))));
+        () -> {
+  OpenFile file = files().open(at(directory, path, length), flags);
+  memory.writeInt(out, system().descriptors().add(WasiDescriptors.setFlags(file, descriptorFlags)));
+});
   }
 
   @Import(module = WASI, value = "path_filestat_get")

@@ -140,7 +140,7 @@ public final class WasiProcess extends WasiCalls {
   }
 
   private int noSocket(int descriptor) {
-    int failure = attempt(() -> file(descriptor));
+    int failure = attempt(() -> regular(descriptor));
     return failure != 0 ? failure : Errno.NOTSOCK.number();
   }
 

@@ -28,6 +28,9 @@ final class SplitFunctionEmitter {
   /** A driver has at most 512 cases, which keeps it under 8,000 bytes. */
   private static final int DRIVER_SHIFT = 9;
 
+  /** The entry, a driver and a region. */
+  private static final int METHODS_ON_STACK = 3;
+
   private static final int CLASS_WEIGHT = 12_000;
 
   private final ClassFiles classes;
@@ -139,7 +142,7 @@ final class SplitFunctionEmitter {
     var slots = new LocalSlots();
     graph.parameters().forEach(slots::keep);
     int instanceSlot = slots.reserve(InstructionAdapter.OBJECT_TYPE);
-    StackAccounting.emit(code, graph, liveness, slots);
+    StackAccounting.emit(code, graph, liveness, slots, METHODS_ON_STACK);
     code.anew(frame.type());
     code.dup();
     code.invokespecial(frame.type().getInternalName(), "<init>", "()V", false);

@@ -12,20 +12,21 @@ import java.util.stream.Stream;
 import org.objectweb.asm.commons.InstructionAdapter;
 
 /**
- * Counts the stack that a guest uses. Each function adds a generous estimate of its frames to a
- * parameter that it passes on, so returning and unwinding cost nothing, and the depth at which a
- * guest overflows does not depend on the JIT.
+ * Counts the stack that a guest uses. Each function adds an estimate of its frames to a parameter
+ * that it passes on, so returning and unwinding cost nothing, and the depth at which a guest
+ * overflows does not depend on the JIT.
  */
 final class StackAccounting {
-  /** Covers the JVM's frame headers, a dispatcher, and a split function's driver. */
-  private static final int FIXED_BYTES = 400;
+  /** An interpreted frame's header and operands, for each method that the call passes through. */
+  private static final int METHOD_BYTES = 144;
 
   private static final int SLOT_BYTES = 8;
 
   private StackAccounting() {}
 
   /** Emits a function's prologue. A leaf needs none, since nothing can pile up on it. */
-  static void emit(InstructionAdapter code, FlowGraph graph, Liveness liveness, LocalSlots slots) {
+  static void emit(
+      InstructionAdapter code, FlowGraph graph, Liveness liveness, LocalSlots slots, int methods) {
     if (graph.isLeaf()) {
       return;
     }
@@ -42,8 +43,11 @@ final class StackAccounting {
     int slot = slots.of(graph.parameters().get(graph.parameterCount() - 1));
     code.load(slot, INT_TYPE);
     code.iconst(
-        FIXED_BYTES + SLOT_BYTES * (slotsOf(graph.parameters().stream()) + spanning + passing));
-    Helpers.DESCEND.code().accept(code);
+        methods * METHOD_BYTES
+            + SLOT_BYTES * (slotsOf(graph.parameters().stream()) + spanning + passing));
+    // The instance is the next parameter.
+code.load(slot + 1, InstructionAdapter.OBJECT_TYPE);
+Helpers.DESCEND.code().accept(code);
     code.store(slot, INT_TYPE);
   }
 

@@ -1,6 +1,7 @@
 package dev.cloche.compiler.internal.load;
 
 import dev.cloche.compiler.spi.InvalidModuleException;
+import java.util.Arrays;
 
 /** Reads the binary format's primitives from one range of a module. */
 final class ByteReader {
@@ -64,6 +65,10 @@ final class ByteReader {
     int length = count();
     position += length;
     return new ByteReader(bytes, position - length, position);
+  }
+
+  boolean holds(byte[] expected) {
+    return Arrays.equals(bytes, position, end, expected, 0, expected.length);
   }
 
   void skip(int length) {

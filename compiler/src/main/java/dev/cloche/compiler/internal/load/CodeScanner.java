@@ -13,6 +13,11 @@ final class CodeScanner {
   private long constantInstructions;
   private int nesting;
 
+  /** What the parser keeps for the locals and constant expressions seen so far. */
+  long heapBytes() {
+    return 8 * locals + 64 * constantInstructions;
+  }
+
   void function(ByteReader in) {
     ModuleLimit.FUNCTION_BYTES.check(in.remaining());
     long ownLocals = 0;

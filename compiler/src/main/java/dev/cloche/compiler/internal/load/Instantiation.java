@@ -45,6 +45,7 @@ public final class Instantiation {
     }
     return new Layout(
         List.copyOf(index.signatures()),
+        IntStream.range(0, index.signatures().size()).map(index.references()::firstOf).toArray(),
         functions,
         globals,
         module.startSection().map(start -> callee(index, (int) start.startIndex())),
@@ -69,9 +70,9 @@ public final class Instantiation {
           "The module starts with 2 GiB of memory or more, which is the limit.");
     }
     long[] globals = index.globals.stream().mapToLong(ModuleIndex.Global::initial).toArray();
-    int stackPointer = index.stackArea().map(area -> area.high()).orElse(0);
+    int stackPointer = index.stackArea().map(area -> area.start()).orElse(0);
     var registers = new Registers(globals, stackPointer, tables(index), new BitSet(), List.of());
-    int stackPages = (stackPointer + Memory.WASM_PAGE_BYTES - 1) / Memory.WASM_PAGE_BYTES;
+    int stackPages = -Math.floorDiv(-stackPointer, Memory.WASM_PAGE_BYTES);
     int memoryBytes = Math.max(index.memory.initial(), stackPages) * Memory.WASM_PAGE_BYTES;
     return new Snapshot(memoryBytes, contents(index, memoryBytes), registers);
   }
@@ -100,17 +101,22 @@ public final class Instantiation {
     return tables;
   }
 
+  /** Where the last of the active data segments ends. */
+  static long dataEnd(ModuleIndex index) {
+    return activeData(index)
+        .mapToLong(data -> offset(index, data) + data.data().length)
+        .max()
+        .orElse(0);
+  }
+
+  private static Stream<ActiveDataSegment> activeData(ModuleIndex index) {
+    return Stream.of(index.module.dataSection().dataSegments())
+        .filter(ActiveDataSegment.class::isInstance)
+        .map(ActiveDataSegment.class::cast);
+  }
+
   private static byte[] contents(ModuleIndex index, int memoryBytes) {
-    List<ActiveDataSegment> segments =
-        Stream.of(index.module.dataSection().dataSegments())
-            .filter(ActiveDataSegment.class::isInstance)
-            .map(ActiveDataSegment.class::cast)
-            .toList();
-    long end =
-        segments.stream()
-            .mapToLong(data -> offset(index, data) + data.data().length)
-            .max()
-            .orElse(0);
+    long end = dataEnd(index);
     if (end > memoryBytes) {
       throw Trap.outOfBoundsMemory();
     }
@@ -119,7 +125,8 @@ public final class Instantiation {
           "The module has data beyond the first 128 MiB of memory, which is the limit.");
     }
     var contents = ByteBuffer.allocate((int) end);
-    segments.forEach(segment -> contents.put((int) offset(index, segment), segment.data()));
+    activeData(index)
+        .forEach(segment -> contents.put((int) offset(index, segment), segment.data()));
     return contents.array();
   }
 

@@ -48,6 +48,7 @@ public final class ModuleIndex {
   Storage memory = new Storage(0, 0);
 
   private final CompilerOptions options;
+  private final Optional<StackArea> stackArea;
   private final List<Signature> signatures = new ArrayList<>();
   private final List<Integer> typeSignatures = new ArrayList<>();
   private final List<Integer> functionSignatures = new ArrayList<>();
@@ -71,6 +72,7 @@ public final class ModuleIndex {
     for (var global : module.globalSection().globals()) {
       addGlobal(global.valueType(), global.mutabilityType(), evaluate(global.initInstructions()));
     }
+    stackArea = options.stackArea().or(() -> StackDetection.of(this));
   }
 
   /** The distinct function types. */
@@ -120,7 +122,7 @@ public final class ModuleIndex {
 
   /** Where the C stack is, if it is guarded. */
   public Optional<StackArea> stackArea() {
-    return options.stackArea();
+    return stackArea;
   }
 
   /** The funcref values. */

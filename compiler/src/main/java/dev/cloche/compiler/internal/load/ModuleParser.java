@@ -10,6 +10,13 @@ import java.util.Map;
 public final class ModuleParser {
   private ModuleParser() {}
 
+  /** Scans alone, and returns roughly the most heap that compiling takes. */
+  public static long heapToCompile(byte[] wasm) {
+    var scanner = new ModuleScanner();
+    scanner.scan(wasm);
+    return scanner.heapBytes();
+  }
+
   /** Scans, parses and validates. */
   public static WasmModule parse(byte[] wasm) {
     new ModuleScanner().scan(wasm);

@@ -12,14 +12,28 @@ import java.util.function.Consumer;
  */
 final class ModuleScanner {
   private static final byte[] MAGIC = {0, 'a', 's', 'm'};
+  private static final long HEAP_PER_CODE_BYTE = 64;
+  private static final long HEAP_PER_ELEMENT = 150;
 
   private final CodeScanner code = new CodeScanner();
+  private int moduleBytes;
+  private int codeBytes;
   private int memories;
   private int tables;
   private long tableEntries;
   private long elements;
 
+  /** Roughly the most heap that parsing and compiling the scanned module takes. */
+  long heapBytes() {
+    return 3L * moduleBytes
+        + HEAP_PER_CODE_BYTE * codeBytes
+        + HEAP_PER_ELEMENT * elements
+        + Integer.BYTES * tableEntries
+        + code.heapBytes();
+  }
+
   void scan(byte[] wasm) {
+    moduleBytes = wasm.length;
     ModuleLimit.BYTES.check(wasm.length);
     if (wasm.length < 8 || !Arrays.equals(wasm, 0, 4, MAGIC, 0, 4)) {
       throw new InvalidModuleException("This is not a WebAssembly module in the binary format.");
@@ -52,7 +66,8 @@ final class ModuleScanner {
       case 8, 12 -> in.unsigned();
       case 9 -> each(in, ModuleLimit.SEGMENTS, this::elementSegment);
       case 10 -> {
-        ModuleLimit.CODE_BYTES.check(in.remaining());
+        codeBytes = in.remaining();
+        ModuleLimit.CODE_BYTES.check(codeBytes);
         each(in, ModuleLimit.FUNCTIONS, body -> code.function(body.slice()));
       }
       case 11 -> each(in, ModuleLimit.SEGMENTS, this::dataSegment);

@@ -1,5 +1,8 @@
 package dev.cloche.server.internal.cli;
 
+import java.io.FilterOutputStream;
+import java.io.IOException;
+
 import dev.cloche.GuestError;
 import dev.cloche.Job;
 import dev.cloche.Result;
@@ -27,7 +30,18 @@ final class ResultPrinter {
   }
 
   Job streaming(Job job) {
-    return job.onStdout(terminal.out()::print).onStderr(terminal.err()::print);
+    // A PrintStream hides its errors, but a program should stop once nothing reads its output.
+    var checked =
+        new FilterOutputStream(terminal.out()) {
+          @Override
+          public void write(byte[] bytes, int from, int length) throws IOException {
+            terminal.out().write(bytes, from, length);
+            if (terminal.out().checkError()) {
+              throw new IOException("standard output is closed");
+            }
+          }
+        };
+    return job.stdout(checked).stderr(terminal.err());
   }
 
   void print(Result result) {

@@ -1,5 +1,7 @@
 package dev.cloche.server.internal.cli;
 
+import java.io.UncheckedIOException;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.InvalidJobException;
@@ -41,7 +43,8 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class RunCommand implements Callable<Integer> {
   private static final String STDIN = "-";
-  private static final int MAX_FILE_BYTES = 256 << 20;
+  private static final int BROKEN_PIPE = 141;
+private static final int MAX_FILE_BYTES = 256 << 20;
   private static final Map<String, String> LANGUAGE_BY_EXTENSION =
       Map.of(
           "js",
@@ -149,6 +152,8 @@ final class RunCommand implements Callable<Integer> {
         printer.print(result);
       }
       return ResultPrinter.exitStatusOf(result);
+    } catch (UncheckedIOException e) {
+      return BROKEN_PIPE;
     } catch (InvalidJobException e) {
       throw badUsage(String.valueOf(e.getMessage()));
     }

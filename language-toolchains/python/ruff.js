@@ -1,0 +1,29 @@
+// Lints and formats the Python sources with Ruff's WebAssembly build, which needs no Python.
+
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import ruff from "@astral-sh/ruff-wasm-nodejs";
+
+const workspace = new ruff.Workspace(
+  {
+    "line-length": 100,
+    "target-version": "py314",
+    lint: { select: ["E", "F", "W", "B", "UP", "SIM", "C4", "RUF"] },
+  },
+  ruff.PositionEncoding.Utf16,
+);
+
+function report(problem) {
+  console.error(problem);
+  process.exitCode = 1;
+}
+
+for (const name of readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".py"))) {
+  const path = `src/${name}`;
+  const source = readFileSync(path, "utf8");
+  const formatted = workspace.format(source);
+  if (process.argv.includes("--write")) writeFileSync(path, formatted);
+  else if (formatted !== source) report(`${path}: not formatted; run npm run format`);
+  for (const { code, message, start_location: at } of workspace.check(formatted)) {
+    report(`${path}:${at.row}: ${code} ${message}`);
+  }
+}

@@ -1,0 +1,148 @@
+package dev.cloche.python.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.compiler.spi.CompilerOptions;
+import dev.cloche.compiler.spi.External;
+import dev.cloche.compiler.spi.ImageBuild;
+import dev.cloche.spi.Host;
+import dev.cloche.spi.wasm.Instance;
+import dev.cloche.wasi.spi.FileTree;
+import dev.cloche.wasi.spi.GuestSystem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The build's step that compiles CPython, has it compile its own library, and snapshots it with the
+ * prelude loaded.
+ */
+public final class BuildImage {
+  
+
+  private static final int TAKES_ONE_OBJECT = 8;
+  private static final Pattern USED_EXPORTS =
+      Pattern.compile(
+          "Py(Bytes|Bool|Object|Float|Long|Import|Module|Run|CFunction|ThreadState|Unstable)?_\\w+|malloc|__wasm_call_ctors|emscripten_stack_init|__stack_(low|high)");
+
+  private BuildImage() {}
+
+  /** Takes the folder that gather.js filled, and the classes folder. */
+  public static void main(String[] args) throws IOException {
+    Path guest = Path.of(args[0]);
+    var build =
+        new ImageBuild(
+            Path.of(args[1]),
+            CompilerOptions.named("dev.cloche.python.image.CPython")
+                .withHosts(PythonGuest.HOSTS.toArray(Class<?>[]::new))
+                // These are addresses for libraries loaded at run time, and none ever is.
+                .withExternals((module, name) -> Optional.of(new External.Global(0)))
+                .withExports(USED_EXPORTS.asMatchPredicate())
+                .withStackArea(0, StackGuard.LOW, StackGuard.HIGH));
+    build.run(
+        guest.resolve("python.wasm"),
+        guest,
+        instantiated -> {
+          Map<String, byte[]> library = TimeZoneFiles.all();
+          FileTree sources = treeOf(sources(guest));
+          build.start(
+              instantiated, (instance, host) -> precompile(instance, host, sources, library));
+          library.put(
+              StandardLibrary.FOLDER + "site-packages/README.txt",
+              "Added libraries are here.\n".getBytes(UTF_8));
+          for (var file : library.entrySet()) {
+            build.writeResource(file.getKey().substring(1), file.getValue());
+          }
+          build.writeResource(
+              StandardLibrary.INDEX, String.join("\n", library.keySet()).getBytes(UTF_8));
+          build.snapshot(
+              "prelude.image",
+              instantiated,
+              (instance, host) -> loadPrelude(boot(instance, host, treeOf(library))));
+        });
+  }
+
+  private static void precompile(
+      Instance instance, Host host, FileTree sources, Map<String, byte[]> library) {
+    run(
+        boot(instance, host, sources),
+        "__import__('_cloche.precompile').precompile.standard_library()");
+    GuestSystem.of(host, sources)
+        .changedFiles()
+        .forEach(
+            (path, bytecode) ->
+                library.put(StandardLibrary.FOLDER + path, requireNonNull(bytecode)));
+  }
+
+  private static void loadPrelude(CPython python) {
+    run(python, "__import__('_cloche.prelude').prelude.prepare()");
+    int call = python.api("PyImport_ImportModule", python.newCString("_cloche.call"));
+    for (CPython.Entry entry : CPython.Entry.values()) {
+      int name = python.newCString(entry.name().toLowerCase(Locale.ROOT));
+      python.setEntry(entry, python.api("PyObject_GetAttrString", call, name));
+    }
+  }
+
+  private static CPython boot(Instance instance, Host host, FileTree library) {
+    Map<String, Integer> globals = instance.image().layout().globals();
+    if (instance.global(requireNonNull(globals.get("__stack_low"))) != StackGuard.LOW
+        || instance.global(requireNonNull(globals.get("__stack_high"))) != StackGuard.HIGH) {
+      throw new IllegalStateException("this build of Pyodide has its stack elsewhere");
+    }
+    CPython python = new PythonGuest(instance, host, library).python;
+    python.api("emscripten_stack_init");
+    python.api("__wasm_call_ctors");
+    python.api("Py_InitializeEx", 0);
+    new StackGuard(python).reset();
+    int module = python.api("PyImport_AddModule", python.newCString("_cloche_host"));
+    for (String name : HostFunctions.NAMES) {
+      int cName = python.newCString(name);
+      int definition = python.api("malloc", 16);
+      instance
+          .writableView(definition, 16)
+          .putInt(cName)
+          .putInt(HostFunctions.addressOf(name))
+          .putInt(TAKES_ONE_OBJECT)
+          .putInt(0);
+      python.api("PyModule_Add", module, cName, python.api("PyCFunction_NewEx", definition, 0, 0));
+    }
+    return python;
+  }
+
+  private static void run(CPython python, String statement) {
+    if (python.api("PyRun_SimpleString", python.newCString(statement)) != 0) {
+      throw new IllegalStateException("Python failed to run " + statement);
+    }
+  }
+
+  private static Map<String, byte[]> sources(Path guest) throws IOException {
+    Map<String, byte[]> sources = new HashMap<>();
+    try (var zip = java.nio.file.FileSystems.newFileSystem(guest.resolve("stdlib.zip"))) {
+      for (Path root : List.of(zip.getPath("/"), guest.resolve("python"))) {
+        try (Stream<Path> files = Files.walk(root)) {
+          for (Path file : files.filter(Files::isRegularFile).toList()) {
+            sources.put(
+                StandardLibrary.FOLDER + root.relativize(file).toString().replace('\\', '/'),
+                Files.readAllBytes(file));
+          }
+        }
+      }
+    }
+    return sources;
+  }
+
+  private static FileTree treeOf(Map<String, byte[]> files) {
+    Map<String, Supplier<byte[]>> suppliers = new HashMap<>();
+    files.forEach((path, contents) -> suppliers.put(path, () -> contents));
+    return FileTree.EMPTY.with(suppliers);
+  }
+}

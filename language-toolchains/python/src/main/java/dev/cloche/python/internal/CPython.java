@@ -1,0 +1,95 @@
+package dev.cloche.python.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cloche.spi.wasm.Instance;
+import dev.cloche.spi.wasm.Trap;
+
+/** CPython's C API in one instance. An object is its address. */
+final class CPython {
+  /** The module keeps nothing below 1,024, so the host notes its entries there. */
+  private static final int ENTRIES = 512;
+
+  private static final int SCRATCH = 640;
+  private static final int NONE_CONSTANT = 0;
+
+  /** The functions of call.py that the host calls. */
+  enum Entry {
+    START(ENTRIES),
+    RESUME(ENTRIES + Integer.BYTES);
+
+    private final int address;
+
+    Entry(int address) {
+      this.address = address;
+    }
+  }
+
+  /** Reads bytes where they lie. */
+  @FunctionalInterface
+  interface RangeReader<T> {
+    T read(int address, int length);
+  }
+
+  final Instance instance;
+
+  CPython(Instance instance) {
+    this.instance = instance;
+  }
+
+  int api(String function, long... arguments) {
+    return (int) instance.call(function, arguments);
+  }
+
+  void setEntry(Entry entry, int function) {
+    instance.writeInt(entry.address, function);
+  }
+
+  /** Calls into the prelude with bytes objects. Returns 0 if it raised. */
+  int call(Entry entry, String... texts) {
+    int[] arguments = new int[texts.length];
+    for (int i = 0; i < texts.length; i++) {
+      arguments[i] = newBytes(texts[i].getBytes(UTF_8));
+      instance.writeInt(SCRATCH + Integer.BYTES * i, arguments[i]);
+    }
+    int result =
+        api("PyObject_Vectorcall", instance.readInt(entry.address), SCRATCH, texts.length, 0);
+    for (int argument : arguments) {
+      api("Py_DecRef", argument);
+    }
+    return result;
+  }
+
+  int none() {
+    return api("Py_GetConstant", NONE_CONSTANT);
+  }
+
+  int newBytes(byte[] bytes) {
+    int object = api("PyBytes_FromStringAndSize", 0, bytes.length);
+    if (object == 0) {
+      throw new Trap("its heap is full");
+    }
+    instance.write(api("PyBytes_AsString", object), bytes);
+    return object;
+  }
+
+  <T> T readBytes(int object, RangeReader<T> reader) {
+    int address = api("PyBytes_AsString", object);
+    if (address == 0) {
+      throw new Trap("it passed the host something other than bytes");
+    }
+    return reader.read(address, api("PyBytes_Size", object));
+  }
+
+  double toDouble(int object) {
+    return Double.longBitsToDouble(instance.call("PyFloat_AsDouble", object));
+  }
+
+  /** Copies text to the C heap for good. */
+  int newCString(String text) {
+    byte[] bytes = (text + '\0').getBytes(UTF_8);
+    int address = api("malloc", bytes.length);
+    instance.write(address, bytes);
+    return address;
+  }
+}

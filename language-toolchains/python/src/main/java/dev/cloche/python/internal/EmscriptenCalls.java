@@ -1,0 +1,73 @@
+package dev.cloche.python.internal;
+
+import dev.cloche.spi.Host;
+import dev.cloche.spi.wasm.Memory;
+import dev.cloche.wasi.spi.Descriptors;
+import dev.cloche.wasi.spi.Errno;
+import dev.cloche.wasi.spi.FileSystem;
+import dev.cloche.wasi.spi.GuestSystem;
+import dev.cloche.wasi.spi.OpenFile;
+import dev.cloche.wasi.spi.Stat;
+import java.nio.ByteBuffer;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+
+/** What Emscripten's system calls share. Each returns a result, or an error number negated. */
+abstract class EmscriptenCalls {
+  static final int CURRENT_DIRECTORY = -100;
+
+  private static final int STAT_BYTES = 96;
+  private static final int BLOCK_BYTES = 4096;
+  private static final long NANOS_PER_SECOND = 1_000_000_000;
+
+  final Memory memory;
+  final Host host;
+  private final Supplier<GuestSystem> system;
+
+  EmscriptenCalls(Memory memory, Host host, Supplier<GuestSystem> system) {
+    this.memory = memory;
+    this.host = host;
+    this.system = system;
+  }
+
+  static int result(IntSupplier call) {
+    try {
+      return call.getAsInt();
+    } catch (Errno.Failure failure) {
+      return -failure.errno().number();
+    }
+  }
+
+  static int attempt(Runnable call) {
+    return result(
+        () -> {
+          call.run();
+          return 0;
+        });
+  }
+
+  FileSystem files() {
+    return system.get().files();
+  }
+
+  Descriptors descriptors() {
+    return system.get().descriptors();
+  }
+
+  OpenFile file(int descriptor) {
+    return descriptors().get(descriptor);
+  }
+
+  void writeStat(int out, Stat stat) {
+    ByteBuffer fields = memory.writableView(out, STAT_BYTES);
+    fields.putInt(1).putInt(stat.mode()).putInt(stat.links()).putInt(0).putInt(0).putInt(0);
+    fields.putLong(stat.size()).putInt(BLOCK_BYTES).putInt((int) ((stat.size() + 511) / 512));
+    for (long nanos :
+        new long[] {stat.accessedNanos(), stat.modifiedNanos(), stat.modifiedNanos()}) {
+      fields
+          .putLong(Math.floorDiv(nanos, NANOS_PER_SECOND))
+          .putLong(Math.floorMod(nanos, NANOS_PER_SECOND));
+    }
+    fields.putLong(stat.inode());
+  }
+}

@@ -1,0 +1,80 @@
+package dev.cloche.python.internal;
+
+import dev.cloche.spi.ErrorReport;
+import dev.cloche.spi.Halt;
+import dev.cloche.spi.Host;
+import dev.cloche.spi.Outcome;
+import dev.cloche.spi.Value;
+import dev.cloche.spi.wasm.Instance;
+import dev.cloche.spi.wasm.Trap;
+import dev.cloche.wasi.spi.GuestSystem;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The module that _cloche_host.pyi documents. A guest may pass it anything.
+ *
+ * <p>CPython calls every C function through one import, the trampoline. These functions have
+ * negative addresses, which the trampoline sends here.
+ */
+final class HostFunctions {
+  static final List<String> NAMES =
+      List.of("sleep", "needs_container", "has_writable_files", "finish", "fail", "exit");
+
+  private static final double NANOS_PER_SECOND = 1e9;
+  private static final int MAX_NAME_BYTES = 256;
+
+  private final CPython python;
+  private final Instance memory;
+  private final Host host;
+  private final Supplier<GuestSystem> system;
+  private @Nullable Outcome outcome;
+
+  HostFunctions(CPython python, Host host, Supplier<GuestSystem> system) {
+    this.python = python;
+    this.memory = python.instance;
+    this.host = host;
+    this.system = system;
+  }
+
+  static int addressOf(String name) {
+    return ~NAMES.indexOf(name);
+  }
+
+  static long nanosOf(double seconds) {
+    return (long) Math.ceil(seconds * NANOS_PER_SECOND);
+  }
+
+  /** What the guest has reported of its end. */
+  @Nullable Outcome outcome() {
+    return outcome;
+  }
+
+  int call(int address, int argument) {
+    switch (~address < NAMES.size() ? NAMES.get(~address) : "") {
+      case "sleep" -> host.sleep(nanosOf(python.toDouble(argument)));
+      case "needs_container" ->
+          throw Halt.needsContainer(
+              python.readBytes(
+                  argument,
+                  (at, length) -> memory.readString(at, Math.min(length, MAX_NAME_BYTES))));
+      case "has_writable_files" -> {
+        return python.api("PyBool_FromLong", system.get().descriptors().hasWritableFiles() ? 1 : 0);
+      }
+      case "finish" ->
+          outcome =
+              Outcome.ok(
+                  python.readBytes(
+                      argument,
+                      (at, length) -> Value.fromGuest(memory, at, length, host.limits())));
+      case "fail" ->
+          outcome =
+              Outcome.failed(
+                  python.readBytes(argument, (at, length) -> ErrorReport.read(memory, at, length)));
+      case "exit" -> outcome = Outcome.exited(python.api("PyLong_AsLong", argument));
+      default -> throw new Trap("undefined element");
+    }
+    return python.none();
+  }
+}

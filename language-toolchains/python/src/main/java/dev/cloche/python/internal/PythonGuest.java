@@ -1,0 +1,102 @@
+package dev.cloche.python.internal;
+
+import dev.cloche.GuestError;
+import dev.cloche.spi.Guest;
+import dev.cloche.spi.Host;
+import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.Outcome;
+import dev.cloche.spi.Program;
+import dev.cloche.spi.Step;
+import dev.cloche.spi.Value;
+import dev.cloche.spi.wasm.Instance;
+import dev.cloche.wasi.spi.FileTree;
+import dev.cloche.wasi.spi.GuestSystem;
+import dev.cloche.wasi.spi.WasiDescriptors;
+import dev.cloche.wasi.spi.WasiProcess;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** One call's CPython, driven through call.py. */
+final class PythonGuest implements Guest {
+  /** The classes of the hosts that the constructor links, in the same order. */
+  static final List<Class<?>> HOSTS =
+      List.of(
+          PyodideImports.class,
+          EmscriptenTime.class,
+          EmscriptenPaths.class,
+          EmscriptenDescriptors.class,
+          WasiDescriptors.class,
+          WasiProcess.class);
+
+  /** Read once, as the image is built. The job's own environment is set in Python. */
+  private static final Map<String, String> START_UP_ENVIRONMENT =
+      Map.of(
+          "PYTHONHOME",
+          "/",
+          "PYTHONUNBUFFERED",
+          "1",
+          "PYTHONDONTWRITEBYTECODE",
+          "1",
+          "PYTHONUTF8",
+          "1",
+          "PYTHONIOENCODING",
+          "utf-8",
+          "PYTHONNOUSERSITE",
+          "1",
+          "LC_ALL",
+          "C.UTF-8");
+
+  final CPython python;
+  private final Host host;
+  private final HostFunctions functions;
+private final StackGuard stackGuard;
+
+  PythonGuest(Instance instance, Host host, FileTree library) {
+    this.host = host;
+    Supplier<GuestSystem> system = () -> GuestSystem.of(host, library);
+    python = new CPython(instance);
+    functions = new HostFunctions(python, host, system);
+    stackGuard = new StackGuard(python);
+instance.onDeepStack(stackGuard::tighten);
+instance.link(
+        new PyodideImports(instance, host, functions),
+        new EmscriptenTime(instance, host),
+        new EmscriptenPaths(instance, host, system),
+        new EmscriptenDescriptors(instance, host, system),
+        new WasiDescriptors(instance, host, library),
+        new WasiProcess(instance, host, library, List.of("python"), START_UP_ENVIRONMENT));
+  }
+
+  @Override
+  public Step start(Program program) {
+    return stepAfter(
+        python.call(CPython.Entry.START, program.code(), program.input().text(), setup()));
+  }
+
+  @Override
+  public Step resume() {
+    return stepAfter(python.call(CPython.Entry.RESUME));
+  }
+
+  private String setup() {
+    boolean hasFiles = !host.files().equals(JobFiles.NONE);
+    return host.args().isEmpty() && host.env().isEmpty() && !hasFiles
+        ? ""
+        : Value.of(List.of(host.args(), host.env(), hasFiles), Long.MAX_VALUE).text();
+  }
+
+  private Step stepAfter(int waitSeconds) {
+    if (waitSeconds == 0) {
+      var error =
+          GuestError.of(
+              "RuntimeError", "The program broke a part of the interpreter that running it needs.");
+      return new Step.Finished(Outcome.failed(error));
+    }
+    stackGuard.relax();
+Outcome outcome = functions.outcome();
+    long nanos = outcome == null ? HostFunctions.nanosOf(python.toDouble(waitSeconds)) : 0;
+    python.api("Py_DecRef", waitSeconds);
+    return outcome == null ? new Step.Waiting(nanos) : new Step.Finished(outcome);
+  }
+}

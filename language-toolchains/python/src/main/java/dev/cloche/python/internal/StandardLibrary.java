@@ -1,0 +1,52 @@
+package dev.cloche.python.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.wasi.spi.FileTree;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The precompiled library in the jar. Each file is read when a guest first looks at it. */
+final class StandardLibrary {
+  static final String FOLDER = "/lib/python3.14/";
+  static final String RESOURCES = "/dev/cloche/python/image/";
+
+  /** The resource that lists the files' paths in the guest, one a line. */
+  static final String INDEX = "library.txt";
+
+  private static final Map<String, byte[]> LOADED = new ConcurrentHashMap<>();
+  private static @Nullable FileTree tree;
+
+  private StandardLibrary() {}
+
+  static synchronized FileTree tree() {
+    if (tree == null) {
+      Map<String, Supplier<byte[]>> files = new HashMap<>();
+      new String(read(INDEX), UTF_8)
+          .lines()
+          .forEach(
+              path ->
+                  files.put(
+                      path,
+                      () -> LOADED.computeIfAbsent(path.substring(1), StandardLibrary::read)));
+      tree = FileTree.EMPTY.with(files);
+    }
+    return tree;
+  }
+
+  private static byte[] read(String name) {
+    try (InputStream in =
+        requireNonNull(StandardLibrary.class.getResourceAsStream(RESOURCES + name), name)) {
+      return in.readAllBytes();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

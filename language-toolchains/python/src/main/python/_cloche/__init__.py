@@ -1,0 +1,1 @@
+"""Cloche's side of the Python guest."""

@@ -1,0 +1,57 @@
+"""Describes an uncaught error to the host, with the program's own frames and none of ours."""
+
+import json
+import sys
+from traceback import StackSummary, TracebackException
+
+from .program import MAIN_FILE
+from .system import LIBRARY
+
+MAX_TEXT = 8000
+
+
+def report(error: BaseException) -> bytes:
+    """The JSON that the host's `fail` takes."""
+    fields: dict[str, object] = {"name": type(error).__name__[:MAX_TEXT]}
+    try:
+        summary = TracebackException.from_exception(error, lookup_lines=False)
+        _keep_own_frames(summary)
+        fields["message"] = _message_of(error)[:MAX_TEXT]
+        fields["line"] = _line_of(error, summary)
+        fields["stack"] = "".join(summary.format()).rstrip()[-MAX_TEXT:]
+    except Exception:
+        fields.setdefault("message", "The program raised an error that cannot be described.")
+    return json.dumps(fields).encode()
+
+
+def _keep_own_frames(summary: TracebackException) -> None:
+    pending = [summary]
+    while pending:
+        current = pending.pop()
+        frames = [frame for frame in current.stack if _is_own(frame.filename)]
+        current.stack = StackSummary.from_list(frames)
+        related = [current.__cause__, current.__context__, *(current.exceptions or [])]
+        pending += [other for other in related if other is not None]
+
+
+def _is_own(filename: str) -> bool:
+    return "/site-packages/" in filename or not filename.startswith((LIBRARY, "<frozen "))
+
+
+def _message_of(error: BaseException) -> str:
+    if isinstance(error, SyntaxError) and error.msg:
+        return error.msg
+    if isinstance(error, ModuleNotFoundError) and _is_package(error.name):
+        return f"{error}. An isolate has only the standard library, and cannot install packages."
+    return str(error)
+
+
+def _is_package(name: str | None) -> bool:
+    return name is not None and "." not in name and name not in sys.stdlib_module_names
+
+
+def _line_of(error: BaseException, summary: TracebackException) -> int | None:
+    if isinstance(error, SyntaxError) and error.filename == MAIN_FILE:
+        return error.lineno
+    lines = [frame.lineno for frame in summary.stack if frame.filename == MAIN_FILE]
+    return lines[-1] if lines else None

@@ -1,0 +1,89 @@
+"""An event loop for asyncio that needs no socket and no thread."""
+
+import asyncio
+import asyncio.unix_events
+import heapq
+import time
+from collections.abc import Callable
+from typing import Any
+
+import _cloche_host as host
+
+STUCK = "The program waits for something that can never happen. Resolve every future it awaits."
+
+
+class _Selector:
+    """There is nothing to select from, so it only sleeps."""
+
+    def select(self, timeout: float | None) -> list[object]:
+        if timeout is None:
+            raise RuntimeError(STUCK)
+        if timeout > 0:
+            time.sleep(timeout)
+        return []
+
+
+class EventLoop(asyncio.BaseEventLoop):
+    # The base class's private parts, which a subclass is meant to use.
+    _ready: Any
+    _scheduled: Any
+    _timer_cancelled_count: int
+    _run_once: Callable[[], None]
+    _run_forever_setup: Callable[[], None]
+    _run_forever_cleanup: Callable[[], None]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._selector = _Selector()
+
+    def run_until_idle(self, main: asyncio.Task[object]) -> float | None:
+        """Runs without ever sleeping, so that the host can wait with no thread.
+
+        Returns the seconds until the next timer, or None once `main` has failed or all is done.
+        """
+        self._run_forever_setup()
+        try:
+            while not main.done() or not (main.cancelled() or main.exception()):
+                wait = self._time_to_next_callback()
+                if wait is None and not main.done():
+                    raise RuntimeError(STUCK)
+                if wait is None or wait > 0:
+                    return wait
+                self._run_once()
+            return None
+        finally:
+            self._run_forever_cleanup()
+
+    def run_in_executor(  # pyright: ignore[reportIncompatibleMethodOverride]
+        self, executor: object, func: Callable[..., object], *args: object
+    ) -> asyncio.Future[object]:
+        """Runs the function at once, since there is no other thread to run it on."""
+        future = self.create_future()
+        try:
+            future.set_result(func(*args))
+        except Exception as error:
+            future.set_exception(error)
+        return future
+
+    def _time_to_next_callback(self) -> float | None:
+        if self._ready:
+            return 0
+        while self._scheduled and self._scheduled[0].cancelled():
+            self._timer_cancelled_count -= 1
+            heapq.heappop(self._scheduled)._scheduled = False
+        return self._scheduled[0].when() - self.time() if self._scheduled else None
+
+    async def _make_subprocess_transport(self, *args: object, **kwargs: object) -> None:
+        host.needs_container(b"asyncio.subprocess")
+
+    def _process_events(self, events: object) -> None:
+        pass
+
+    def _write_to_self(self) -> None:
+        pass
+
+
+def install() -> None:
+    for module in (asyncio, asyncio.unix_events):
+        vars(module).update(EventLoop=EventLoop, SelectorEventLoop=EventLoop)
+    vars(asyncio.unix_events)["_DefaultEventLoopPolicy"]._loop_factory = EventLoop
