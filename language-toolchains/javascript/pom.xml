@@ -11,12 +11,16 @@
 
   <artifactId>cloche-javascript</artifactId>
   <name>Cloche JavaScript</name>
-  <description>JavaScript for Cloche, on QuickJS.</description>
+  <description>JavaScript and TypeScript for Cloche, on QuickJS.</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.cloche</groupId>
       <artifactId>cloche-runtime</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cloche</groupId>
+      <artifactId>cloche-wasi-capabilities</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.cloche</groupId>

@@ -2,8 +2,6 @@
 
 import { inspect } from "./platform/index.js";
 
-export const MAIN_FILE = "main.js";
-
 const MAX_TEXT = 8000;
 const FOREIGN_FRAME = /\((?:native|cloche:[^)]*)\)$|at cloche:/;
 const MAIN_LINE = /[( ]main\.[jt]s:(\d+)/;

@@ -3,9 +3,11 @@
 
 import { reportOf } from "./error-report.js";
 import { fail, finish, runJobs } from "./host.js";
+import { nameMainFile, renewMainExports } from "./modules/index.js";
 import { runNextTicks } from "./platform/next-tick.js";
-import { process } from "./platform/process.js";
+import { process, renewProcess } from "./platform/process.js";
 import { encodeResult, runProgram } from "./program.js";
+import { forgetRandomBatch } from "./random.js";
 import { fireNextTimer, timeToNextTimer } from "./timers.js";
 import { decode } from "./values.js";
 
@@ -17,9 +19,11 @@ let completion;
 /** `{ error }` once something has been thrown that ends the call. */
 let failure;
 
-export function start(source, inputText) {
+export function start(source, inputText, isTypeScript) {
+  if (isTypeScript) nameMainFile("main.ts");
+  if (completion) forgetPreloadingCall();
   if (inputText !== "null") globalThis.input = decode(inputText);
-  attempt(() => runProgram(source).then(complete, onUncaught));
+  attempt(() => runProgram(source, isTypeScript).then(complete, onUncaught));
   return resume();
 }
 
@@ -36,6 +40,14 @@ export function resume() {
 export function trackRejection(promise, reason, isHandled) {
   if (isHandled) unhandledRejections.delete(promise);
   else unhandledRejections.set(promise, reason);
+}
+
+/** An image with preloaded modules is the snapshot of a call that has ended well. */
+function forgetPreloadingCall() {
+  completion = undefined;
+  forgetRandomBatch();
+  renewProcess();
+  renewMainExports();
 }
 
 function complete(value) {

@@ -32,6 +32,24 @@ export const {
   compile,
   /** evaluate(script): runs it, and returns a promise of `{ value }`, its last expression. */
   evaluate,
+  /** compileModule(source, name): adds an ES module, and what it imports, to the engine's. */
+  compileModule,
+  /** evaluateModule(source, name): loads its imports and runs it. Returns a promise of its end. */
+  evaluateModule,
+  /** collectGarbage(): readies the heap for a snapshot. */
+  collectGarbage,
+  /**
+   * The guest's system. Each function is like its POSIX namesake, and fails by throwing a string
+   * such as "ENOENT". `file` is a path or a descriptor, and a position of -1 is the current one.
+   *
+   * open(path, flags), close(fd), read(fd, uint8Array, position), write(fd, uint8Array, position),
+   * resize(fd, size), mkdir(path), rmdir(path), unlink(path), rename(from, to), link(from, to),
+   * symlink(target, path), readlink(path), realpath(path), chmod(file, mode), chdir(path),
+   * utimes(file, accessedMs, modifiedMs),
+   * stat(file, follow): the bytes of six doubles: mode, inode, links, size and those two times,
+   * entry(fd, from): a folder's next entry as "position/mode/name", or undefined.
+   */
+  files,
   /** runJobs(): runs promise jobs until none is left, or one throws. */
   runJobs,
   /** translate(requestJson): the reply of translator/main.js, which runs in another isolate. */

@@ -1,13 +1,13 @@
 // The prelude: runs once, before the snapshot. The host calls its exports, which Entry.java lists.
 
-import { installModules } from "./modules.js";
+import { installModules } from "./modules/index.js";
 import { installGlobals } from "./platform/index.js";
 import { defineHidden } from "./platform/properties.js";
 import { random } from "./random.js";
 import { timerFunctions } from "./timers.js";
 
 export { resume, start, trackRejection } from "./event-loop.js";
-export { loadModule, resolveModule } from "./modules.js";
+export { loadModule, resolveModule } from "./modules/import.js";
 
 installGlobals();
 installModules();

@@ -1,11 +1,13 @@
 // Runs a program as people and models write it. The engine evaluates most of them as they are. The
 // rest need a parser, which is far slower, so two common shapes are recognised without one.
 
-import { MAIN_FILE, syntaxError, userLineOf } from "./error-report.js";
-import { compile, evaluate, promiseResult, promiseState, translate } from "./host.js";
-import { mainModule } from "./modules.js";
+import { syntaxError, userLineOf } from "./error-report.js";
+import { compile, evaluate, promiseResult, promiseState } from "./host.js";
+import { mainFile } from "./main-file.js";
+import { mainModule } from "./modules/require.js";
 import { EventEmitter } from "./platform/events.js";
 import { Timeout } from "./timers.js";
+import { ask, translated } from "./translation.js";
 import { encode } from "./values.js";
 
 const REJECTED = 2;
@@ -16,8 +18,11 @@ const LEADING_FUNCTION = new RegExp(String.raw`^${TRIVIA}(?:async\s+)?function\b
 let mainSource;
 
 /** Returns a promise of the program's value. Throws what the program throws before it waits. */
-export function runProgram(source) {
+export function runProgram(source, isTypeScript) {
   mainSource = source.replace(/^(\s*)#!/, "$1//");
+  if (isTypeScript) {
+    mainSource = translated("stripProgramTypes", mainSource, mainFile.name);
+  }
   const completion = evaluate(compileProgram(mainSource));
   const value = completion.then(valueOfProgram);
   if (promiseState(completion) !== REJECTED) return value;
@@ -38,7 +43,7 @@ export function encodeResult(value) {
 
 function compileProgram(source) {
   try {
-    return compile(source, MAIN_FILE);
+    return compile(source, mainFile.name);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     return (
@@ -64,7 +69,7 @@ function compileAnonymousFunction(source) {
 
 function tryCompile(source) {
   try {
-    return compile(source, MAIN_FILE);
+    return compile(source, mainFile.name);
   } catch {
     return undefined;
   }
@@ -72,12 +77,10 @@ function tryCompile(source) {
 
 function rewrite(source, engineError) {
   const { code, message, line } = ask("rewriteProgram", source);
-  if (code !== undefined) return compile(code, MAIN_FILE);
+  if (code !== undefined) return compile(code, mainFile.name);
   // The engine words it better, but stops at the first `import` or `return`.
-  throw line === userLineOf(engineError) ? engineError : syntaxError(message, MAIN_FILE, line);
+  throw line === userLineOf(engineError) ? engineError : syntaxError(message, mainFile.name, line);
 }
-
-const ask = (task, source) => JSON.parse(translate(JSON.stringify({ task, source })));
 
 function valueOfProgram({ value }) {
   const { exports } = mainModule;

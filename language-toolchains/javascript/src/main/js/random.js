@@ -7,6 +7,10 @@ const BATCH = 128;
 let batch;
 let left = 0;
 
+export function forgetRandomBatch() {
+  left = 0;
+}
+
 export function random() {
   if (left === 0) {
     batch = new Float64Array(randomFractions(BATCH).buffer);

@@ -6,8 +6,11 @@ import { console } from "./console.js";
 import { cryptoModule, webCrypto } from "./crypto.js";
 import { CustomEvent, Event, EventTarget } from "./event-target.js";
 import { EventEmitter } from "./events.js";
+import { fsModule } from "./fs/index.js";
 import { installLocaleMethods, intl } from "./intl/index.js";
 import { lendToLibraries } from "./library-globals.js";
+import { osModule } from "./os.js";
+import { pathModule } from "./path.js";
 import { perfHooksModule } from "./perf-hooks.js";
 import { process } from "./process.js";
 import { defineHidden, restoreNames } from "./properties.js";
@@ -29,6 +32,11 @@ export const builtinModules = new Map([
   ["console", console],
   ["crypto", cryptoModule],
   ["events", EventEmitter],
+  ["fs", fsModule],
+  ["fs/promises", fsModule.promises],
+  ["os", osModule],
+  ["path", pathModule],
+  ["path/posix", pathModule],
   ["perf_hooks", perfHooksModule],
   ["process", process],
   ["readline", readlineModule],

@@ -1,10 +1,12 @@
-import { exit, needsContainer, processInfo } from "../host.js";
+import { exit, files, needsContainer, processInfo } from "../host.js";
+import { mainFile } from "../main-file.js";
 import { absentFunctions } from "./absent.js";
 import { invalidType } from "./arguments.js";
 import { EventEmitter } from "./events.js";
+import { systemCall } from "./fs/errors.js";
 import { nextTick } from "./next-tick.js";
 import { defineLazy } from "./properties.js";
-import { stderr, stdin, stdout } from "./stdio.js";
+import { InputStream, stderr, stdin, stdout } from "./stdio.js";
 
 /** The release of Node whose behaviour the platform follows. */
 const NODE_VERSION = "24.0.0";
@@ -40,10 +42,16 @@ function emitWarning(warning, type) {
   stderr.write(warning instanceof Error ? `${warning}\n` : `${name}: ${warning}\n`);
 }
 
+function chdir(directory) {
+  if (typeof directory !== "string") throw invalidType("directory", "a string", directory);
+  systemCall("chdir", () => files.chdir(directory), process.cwd(), directory);
+}
+
 export const process = Object.assign(new EventEmitter(), {
   arch: "wasm32",
   argv0: "node",
-  cwd: () => "/work",
+  chdir,
+  cwd: () => systemCall("uv_cwd", () => files.realpath(".")),
   emitWarning,
   execArgv: [],
   execPath: "node",
@@ -61,7 +69,6 @@ export const process = Object.assign(new EventEmitter(), {
   version: `v${NODE_VERSION}`,
   versions: { node: NODE_VERSION },
   [Symbol.toStringTag]: "process",
-  ...absentFunctions("process", ["chdir"], "Use paths relative to /work."),
   ...absentFunctions(
     "process",
     ["cpuUsage", "memoryUsage", "resourceUsage"],
@@ -69,5 +76,25 @@ export const process = Object.assign(new EventEmitter(), {
   ),
 });
 
-defineLazy(process, "argv", () => ["node", "main.js", ...JSON.parse(processInfo()).args]);
-defineLazy(process, "env", () => JSON.parse(processInfo()).env);
+let argv;
+let env;
+
+const readArgv = () => ["node", mainFile.name, ...JSON.parse(processInfo()).args];
+const readEnv = () => JSON.parse(processInfo()).env;
+
+defineLazy(process, "argv", () => {
+  argv = readArgv();
+  return argv;
+});
+defineLazy(process, "env", () => {
+  env = readEnv();
+  return env;
+});
+
+/** Makes `process` this call's. Preloaded modules may hold its objects, so they change in place. */
+export function renewProcess() {
+  process.exitCode = undefined;
+  InputStream.rewind(stdin);
+  argv?.splice(0, argv.length, ...readArgv());
+  if (env) Object.assign(env, readEnv());
+}

@@ -8,7 +8,7 @@ import { EventEmitter, valuesOf } from "./events.js";
 import { nextTick } from "./next-tick.js";
 
 /** All of standard input that has not been read yet. */
-export function readAllStdin() {
+function readAllStdin() {
   const pieces = [];
   for (let piece = readStdin(); piece.length > 0; piece = readStdin()) pieces.push(piece);
   return Buffer.concat(pieces);
@@ -41,13 +41,30 @@ class OutputStream extends EventEmitter {
   }
 }
 
-class InputStream extends EventEmitter {
-  fd = 0;
+/** Gives what `readAll` returns as one chunk. */
+export class InputStream extends EventEmitter {
+  readable = true;
   readableEnded = false;
+  #readAll;
   #unread;
   #encoding;
   /** Undefined until the program first asks for data or pauses. */
   #isFlowing;
+
+  constructor(readAll) {
+    super();
+    this.#readAll = readAll;
+  }
+
+  /** Forgets that a stream has been read. */
+  static rewind(stream) {
+    if (stream.#unread === undefined && stream.#isFlowing === undefined) return;
+    stream.#unread = undefined;
+    stream.#isFlowing = undefined;
+    stream.#encoding = undefined;
+    stream.readableEnded = false;
+    stream.removeAllListeners();
+  }
 
   on(event, listener) {
     super.on(event, listener);
@@ -82,7 +99,7 @@ class InputStream extends EventEmitter {
   }
 
   read(size) {
-    this.#unread ??= readAllStdin();
+    this.#unread ??= this.#readAll();
     if (this.#encoding && typeof this.#unread !== "string") {
       this.#unread = this.#unread.toString(this.#encoding);
     }
@@ -94,9 +111,9 @@ class InputStream extends EventEmitter {
     return chunk;
   }
 
-  pipe(destination) {
+  pipe(destination, { end = true } = {}) {
     this.on("data", (chunk) => destination.write(chunk));
-    this.on("end", () => destination.end());
+    if (end) this.on("end", () => destination.end());
     return destination;
   }
 
@@ -112,6 +129,6 @@ class InputStream extends EventEmitter {
   }
 }
 
-export const stdin = new InputStream();
+export const stdin = Object.assign(new InputStream(readAllStdin), { fd: 0 });
 export const stdout = new OutputStream(1);
 export const stderr = new OutputStream(2);

@@ -1,9 +1,11 @@
 // Parses and rewrites source for main.js. It has a snapshot of its own, so that the parser weighs
 // on no call that does without it.
 
+import { commonJsExports } from "./commonjs-exports.js";
 import { givesValue, rewriteProgram } from "./rewrite.js";
+import { stripProgramTypes, stripTypes } from "./typescript.js";
 
-const TASKS = { givesValue, rewriteProgram };
+const TASKS = { commonJsExports, givesValue, rewriteProgram, stripProgramTypes, stripTypes };
 
 /** Answers `{ task, source }` with the task's result, or with `{ message, line }`. */
 export function translate(requestText) {

@@ -22,9 +22,6 @@ public final class BuildImages {
   /** Left for C code that does not check the stack. */
   private static final int STACK_MARGIN = 256 << 10;
 
-  /** A collection visits, and so dirties, the whole snapshot. Short calls should have none. */
-  private static final int ALLOCATION_BEFORE_COLLECTING = 4 << 20;
-
   private BuildImages() {}
 
   /** Takes the folder that bundle.js filled, and the classes folder. */
@@ -60,20 +57,16 @@ public final class BuildImages {
     } catch (QuickJs.PendingException e) {
       throw new IllegalStateException(js.takeException(), e);
     }
-    instance.call("qjs_run_gc");
-    instance.call(
-        "qjs_set_gc_threshold",
-        instance.call("qjs_get_allocated_size") + ALLOCATION_BEFORE_COLLECTING);
+    js.collectGarbage();
   }
 
   private static void loadBundle(QuickJs js, String bundle) {
-    long functions = js.valueFrom("JS_NewObject");
-    for (String name : HostFunctions.NAMES) {
-      int cName = js.copyIn(name.getBytes(UTF_8));
-      long function =
-          js.unbox((int) js.instance.call("qjs_new_host_function", cName, name.length(), 0));
-      js.api("JS_SetPropertyStr", functions, cName, function);
-    }
+    long functions = hostFunctions(js, "", HostFunctions.NAMES);
+    js.api(
+        "JS_SetPropertyStr",
+        functions,
+        js.copyIn("files".getBytes(UTF_8)),
+        hostFunctions(js, FileFunctions.PREFIX, FileFunctions.NAMES));
     js.api(
         "JS_SetPropertyStr",
         js.api("JS_GetGlobalObject"),
@@ -87,6 +80,18 @@ public final class BuildImages {
           entry,
           js.valueFrom("JS_GetPropertyStr", exports, js.copyIn(entry.exportName.getBytes(UTF_8))));
     }
+  }
+
+  private static long hostFunctions(QuickJs js, String prefix, List<String> names) {
+    long functions = js.valueFrom("JS_NewObject");
+    for (String name : names) {
+      byte[] fullName = (prefix + name).getBytes(UTF_8);
+      int cName = js.copyIn(fullName);
+      long function =
+          js.unbox((int) js.instance.call("qjs_new_host_function", cName, fullName.length, 0));
+      js.api("JS_SetPropertyStr", functions, cName + (long) prefix.length(), function);
+    }
+    return functions;
   }
 
   private static long evaluate(QuickJs js, String script) {

@@ -43,15 +43,19 @@ final class HostFunctions {
           "promiseResult",
           "compile",
           "evaluate",
+          "compileModule",
+          "evaluateModule",
+          "collectGarbage",
           "runJobs",
           "translate",
           "finish",
           "fail");
 
+  private static final int MODULE = 1;
   private static final int COMPILE_ONLY = 1 << 5;
   private static final int BACKTRACE_BARRIER = 1 << 6;
   private static final int ALLOW_AWAIT = 1 << 7;
-  private static final int MAX_NAME_BYTES = 256;
+  private static final int MAX_NAME_BYTES = 4096;
   private static final int MAX_SOURCE_BYTES = 32 << 20;
 
   /** Large inputs are worked through in pieces, so that limits are checked along the way. */
@@ -93,6 +97,9 @@ final class HostFunctions {
       case "compile" ->
           js.evaluate(first, nameOf(second), COMPILE_ONLY | BACKTRACE_BARRIER | ALLOW_AWAIT);
       case "evaluate" -> js.valueFrom("JS_EvalFunction", js.api("JS_DupValue", first));
+      case "compileModule" -> compileModule(first, nameOf(second));
+      case "evaluateModule" -> js.evaluate(first, nameOf(second), MODULE);
+      case "collectGarbage" -> collectGarbage();
       case "runJobs" -> runJobs();
       case "translate" ->
           js.newString(host.runTool(Translator.INSTANCE, js.readText(first, this::sourceAt)));
@@ -175,6 +182,16 @@ final class HostFunctions {
     } catch (DateTimeException e) {
       return QuickJs.UNDEFINED;
     }
+  }
+
+  private long compileModule(long source, String name) {
+    js.free(js.evaluate(source, name, MODULE | COMPILE_ONLY));
+    return QuickJs.UNDEFINED;
+  }
+
+  private long collectGarbage() {
+    js.collectGarbage();
+    return QuickJs.UNDEFINED;
   }
 
   private long runJobs() {

@@ -2,11 +2,9 @@ package dev.cloche.javascript.internal;
 
 import dev.cloche.GuestError;
 import dev.cloche.spi.Guest;
-import dev.cloche.spi.Host;
 import dev.cloche.spi.Outcome;
 import dev.cloche.spi.Program;
 import dev.cloche.spi.Step;
-import dev.cloche.spi.wasm.Instance;
 import java.util.function.LongSupplier;
 
 /** One call's QuickJS, driven through event-loop.js. */
@@ -15,9 +13,11 @@ final class JavaScriptGuest implements Guest {
 
   private final QuickJsImports imports;
   private final QuickJs js;
+  private final boolean isTypeScript;
 
-  JavaScriptGuest(Instance instance, Host host) {
-    imports = new QuickJsImports(instance, host);
+  JavaScriptGuest(QuickJsImports imports, boolean isTypeScript) {
+    this.imports = imports;
+    this.isTypeScript = isTypeScript;
     js = imports.js();
   }
 
@@ -26,7 +26,10 @@ final class JavaScriptGuest implements Guest {
     return step(
         () ->
             js.call(
-                Entry.START, js.newString(program.code()), js.newString(program.input().text())));
+                Entry.START,
+                js.newString(program.code()),
+                js.newString(program.input().text()),
+                isTypeScript ? QuickJs.TRUE : QuickJs.FALSE));
   }
 
   @Override

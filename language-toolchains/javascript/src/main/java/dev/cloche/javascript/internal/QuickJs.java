@@ -27,6 +27,9 @@ final class QuickJs {
    */
   private static final int OUT_BYTES = 16;
 
+  /** A collection visits, and so dirties, the whole snapshot. Short calls should have none. */
+  private static final int ALLOCATION_BEFORE_COLLECTING = 4 << 20;
+
   /** A JavaScript exception is pending in the context. */
   static final class PendingException extends RuntimeException {
     PendingException() {
@@ -103,6 +106,14 @@ final class QuickJs {
         throw new PendingException();
       }
     }
+  }
+
+  /** Collects now, before a snapshot, and puts the next collection off. */
+  void collectGarbage() {
+    instance.call("qjs_run_gc");
+    instance.call(
+        "qjs_set_gc_threshold",
+        instance.call("qjs_get_allocated_size") + ALLOCATION_BEFORE_COLLECTING);
   }
 
   void free(long value) {

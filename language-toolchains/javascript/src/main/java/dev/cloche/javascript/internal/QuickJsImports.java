@@ -5,6 +5,8 @@ import dev.cloche.spi.Host;
 import dev.cloche.spi.wasm.Import;
 import dev.cloche.spi.wasm.ImportFallback;
 import dev.cloche.spi.wasm.Instance;
+import dev.cloche.wasi.spi.FileTree;
+import dev.cloche.wasi.spi.GuestSystem;
 import org.jspecify.annotations.Nullable;
 
 /** What the QuickJS module imports. It is public because generated code calls it. */
@@ -15,11 +17,18 @@ public final class QuickJsImports implements ImportFallback {
 
   private final Instance instance;
   private final Host host;
+  private final FileTree libraries;
   private @Nullable QuickJs js;
+  private @Nullable FileFunctions files;
   private @Nullable HostFunctions functions;
 
   QuickJsImports(Instance instance, Host host) {
+    this(instance, host, FileTree.EMPTY);
+  }
+
+  QuickJsImports(Instance instance, Host host, FileTree libraries) {
     this.instance = instance;
+    this.libraries = libraries;
     this.host = host;
     instance.link(this);
   }
@@ -42,18 +51,20 @@ public final class QuickJsImports implements ImportFallback {
   /** Returns a boxed value, or 0 with an exception pending. */
   @Import("host_call")
   public int callHostFunction(int name, int nameLength, int self, int count, int arguments) {
-    long first = count > 0 ? instance.readLong(instance.readInt(arguments)) : QuickJs.UNDEFINED;
-    long second =
-        count > 1
-            ? instance.readLong(instance.readInt(arguments + Integer.BYTES))
-            : QuickJs.UNDEFINED;
+    String function = instance.readString(name, Math.min(nameLength, MAX_NAME_BYTES));
+    long first = argument(0, count, arguments);
+    long second = argument(1, count, arguments);
     try {
-      return js().box(
-              functions()
+      long result =
+          function.startsWith(FileFunctions.PREFIX)
+              ? files()
                   .call(
-                      instance.readString(name, Math.min(nameLength, MAX_NAME_BYTES)),
+                      function.substring(FileFunctions.PREFIX.length()),
                       first,
-                      second));
+                      second,
+                      argument(2, count, arguments))
+              : functions().call(function, first, second);
+      return js().box(result);
     } catch (PendingException e) {
       return 0;
     }
@@ -118,6 +129,19 @@ public final class QuickJsImports implements ImportFallback {
   @Override
   public long[] callImport(String module, String name, long[] arguments) {
     return new long[] {BAD_DESCRIPTOR};
+  }
+
+  private FileFunctions files() {
+    if (files == null) {
+      files = new FileFunctions(js(), GuestSystem.of(host, libraries));
+    }
+    return files;
+  }
+
+  private long argument(int index, int count, int arguments) {
+    return index < count
+        ? instance.readLong(instance.readInt(arguments + Integer.BYTES * index))
+        : QuickJs.UNDEFINED;
   }
 
   private long stringAt(int address) {

@@ -1,0 +1,26 @@
+package dev.cloche.javascript.internal;
+
+import dev.cloche.spi.wasm.Image;
+import dev.cloche.wasi.spi.FileTree;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** TypeScript, which runs as JavaScript once its types are removed. They are not checked. */
+public final class TypeScript extends QuickJsLanguage {
+  /** The language as it is installed, with no libraries. */
+  public TypeScript() {}
+
+  TypeScript(Supplier<Image> image, FileTree libraries) {
+    super(image, libraries);
+  }
+
+  @Override
+  public String name() {
+    return "typescript";
+  }
+
+  @Override
+  public List<String> aliases() {
+    return List.of("ts");
+  }
+}

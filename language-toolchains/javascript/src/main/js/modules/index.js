@@ -1,0 +1,75 @@
+// The globals through which a main program reaches modules.
+
+import { collectGarbage } from "../host.js";
+import { mainFile } from "../main-file.js";
+import { unavailable } from "../platform/absent.js";
+import { pathOf } from "../platform/fs/arguments.js";
+import { defineHidden, defineLazy } from "../platform/properties.js";
+import { urlModule } from "../platform/url.js";
+import { builtins } from "./builtins.js";
+import { enter, leave } from "./graph.js";
+import { describe } from "./import.js";
+import { link } from "./link.js";
+import { namespaces } from "./namespaces.js";
+import { folderOf } from "./packages.js";
+import { loadUnlessEsModule, mainModule, requireIn } from "./require.js";
+
+export function installModules() {
+  builtins.set("module", {
+    builtinModules: [...builtins.keys(), "module"].sort(),
+    createRequire,
+    isBuiltin: (name) => builtins.has(name.replace(/^node:/, "")),
+  });
+  // What generated code calls.
+  const hooks = {
+    describe,
+    enter,
+    exportDefault,
+    leave,
+    link,
+    load: loadUnlessEsModule,
+    namespaces,
+    preload,
+  };
+  defineLazy(hooks, "meta", () => Object.assign(describe({}, mainModule.filename), { main: true }));
+  defineHidden(globalThis, {
+    require: requireIn("/work"),
+    module: mainModule,
+    exports: mainModule.exports,
+    __dirname: "/work",
+    __filename: mainModule.filename,
+    __cloche: hooks,
+    async fetch() {
+      throw unavailable("fetch", "Pass the data in as the job's input.");
+    },
+  });
+}
+
+export function nameMainFile(name) {
+  mainFile.name = name;
+  mainModule.filename = `/work/${name}`;
+  globalThis.__filename = mainModule.filename;
+}
+
+export function renewMainExports() {
+  mainModule.exports = {};
+  globalThis.exports = mainModule.exports;
+}
+
+function createRequire(location) {
+  const isUrl = typeof location === "string" && location.startsWith("file:");
+  const path = isUrl ? urlModule.fileURLToPath(location) : pathOf(location);
+  if (!path.startsWith("/"))
+    throw new TypeError("createRequire takes a file URL or an absolute path.");
+  return requireIn(folderOf(path));
+}
+
+function exportDefault(value) {
+  mainModule.exports.default = value;
+}
+
+/** The whole of the call after which an embedder's image is taken. */
+async function preload(specifiers) {
+  for (const specifier of specifiers) await link(specifier, []);
+  collectGarbage();
+}

@@ -1,0 +1,23 @@
+/** Linux's values. */
+export const constants = Object.freeze({
+  F_OK: 0,
+  R_OK: 4,
+  W_OK: 2,
+  X_OK: 1,
+  COPYFILE_EXCL: 1,
+  O_RDONLY: 0,
+  O_WRONLY: 1,
+  O_RDWR: 2,
+  O_CREAT: 0x40,
+  O_EXCL: 0x80,
+  O_TRUNC: 0x200,
+  O_APPEND: 0x400,
+  O_DIRECTORY: 0x10000,
+  O_NOFOLLOW: 0x20000,
+  S_IFMT: 0o170000,
+  S_IFIFO: 0o10000,
+  S_IFCHR: 0o20000,
+  S_IFDIR: 0o40000,
+  S_IFREG: 0o100000,
+  S_IFLNK: 0o120000,
+});
