@@ -7,7 +7,7 @@ import { promisify } from "node:util";
 
 await writeFile("lines", "one\r\ntwo\n");
 console.log(
-  await promisify(fs.readFile)("lines", "utf8"),
+  JSON.stringify(await promisify(fs.readFile)("lines", "utf8")),
   await readFile("no").catch((error) => error.code),
 );
 console.log(await new Promise((resolve) => fs.stat("no", (error) => resolve(error.path))));
