@@ -22,6 +22,10 @@
       <artifactId>cloche-javascript</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.cloche</groupId>
+      <artifactId>cloche-python</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>1.37</version>

@@ -2,7 +2,7 @@
 // `start` and `resume` return how many milliseconds to wait, unless they have reported the end.
 
 import { reportOf } from "./error-report.js";
-import { fail, finish, runJobs } from "./host.js";
+import { fail, finish, forgetPrinting, runJobs } from "./host.js";
 import { nameMainFile, renewMainExports } from "./modules/index.js";
 import { runNextTicks } from "./platform/next-tick.js";
 import { process, renewProcess } from "./platform/process.js";
@@ -23,7 +23,13 @@ export function start(source, inputText, isTypeScript) {
   if (isTypeScript) nameMainFile("main.ts");
   if (completion) forgetPreloadingCall();
   if (inputText !== "null") globalThis.input = decode(inputText);
-  attempt(() => runProgram(source, isTypeScript).then(complete, onUncaught));
+  try {
+    const value = runProgram(source, isTypeScript);
+    if (typeof value?.then === "function") value.then(complete, onUncaught);
+    else complete(value);
+  } catch (error) {
+    onUncaught(error);
+  }
   return resume();
 }
 
@@ -45,6 +51,7 @@ export function trackRejection(promise, reason, isHandled) {
 /** An image with preloaded modules is the snapshot of a call that has ended well. */
 function forgetPreloadingCall() {
   completion = undefined;
+  forgetPrinting();
   forgetRandomBatch();
   renewProcess();
   renewMainExports();
@@ -91,7 +98,7 @@ function end() {
       "The program waits for a promise that nothing can settle. Resolve or reject it on every path.";
     failure = { error: Object.assign(new Error(message), { name: "UnsettledPromise" }) };
   }
-  if (process.listenerCount("exit") > 0) {
+  if (process._eventsCount > 0) {
     attempt(() => process.emit("exit", failure ? 1 : (process.exitCode ?? 0)));
   }
   if (!failure) {

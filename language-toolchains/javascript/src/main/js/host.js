@@ -1,9 +1,22 @@
 // Every way out of the isolate. The image builder sets `hostFunctions` and removes it again once
 // this file has run, so programs never see it.
 
+const { write: writeToHost } = globalThis.hostFunctions;
+
+/** Whether the program has written anything. */
+export let hasPrinted = false;
+
+/** Appends text or a Uint8Array to stdout (1) or stderr (2). */
+export function write(descriptor, data) {
+  hasPrinted = true;
+  writeToHost(descriptor, data);
+}
+
+export function forgetPrinting() {
+  hasPrinted = false;
+}
+
 export const {
-  /** write(fd, textOrUint8Array): appends to stdout (1) or stderr (2). */
-  write,
   /** readStdin(): the next piece of standard input, as a Uint8Array that is empty at the end. */
   readStdin,
   /** processInfo(): the JSON text of `{ args: string[], env: Record<string, string> }`. */

@@ -1,6 +1,7 @@
 // The prelude: runs once, before the snapshot. The host calls its exports, which Entry.java lists.
 
 import { installModules } from "./modules/index.js";
+import { unavailable } from "./platform/absent.js";
 import { installGlobals } from "./platform/index.js";
 import { defineHidden } from "./platform/properties.js";
 import { random } from "./random.js";
@@ -13,6 +14,16 @@ installGlobals();
 installModules();
 defineHidden(globalThis, { ...timerFunctions, input: null });
 defineHidden(Math, { random });
+
+// The engine lacks these, and they would quietly be undefined.
+for (const name of ["lastMatch", ...Array.from("123456789", (digit) => `$${digit}`)]) {
+  Object.defineProperty(RegExp, name, {
+    configurable: true,
+    get() {
+      throw unavailable(`RegExp.${name}`, "Use the match that exec or replace gives.");
+    },
+  });
+}
 
 // The engine's own `timeOrigin` would be the moment of the build.
 const { now } = performance;

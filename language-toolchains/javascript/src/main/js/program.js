@@ -2,7 +2,7 @@
 // rest need a parser, which is far slower, so two common shapes are recognised without one.
 
 import { syntaxError, userLineOf } from "./error-report.js";
-import { compile, evaluate, promiseResult, promiseState } from "./host.js";
+import { compile, evaluate, hasPrinted, promiseResult, promiseState } from "./host.js";
 import { mainFile } from "./main-file.js";
 import { mainModule } from "./modules/require.js";
 import { EventEmitter } from "./platform/events.js";
@@ -10,6 +10,7 @@ import { Timeout } from "./timers.js";
 import { ask, translated } from "./translation.js";
 import { encode } from "./values.js";
 
+const FULFILLED = 1;
 const REJECTED = 2;
 const TRIVIA = String.raw`(?:[\s;()]|//.*(?!.)|/\*(?:[^*]|\*(?!/))*\*/)*`;
 const ONLY_TRIVIA = new RegExp(`^${TRIVIA}$`);
@@ -17,26 +18,30 @@ const LEADING_FUNCTION = new RegExp(String.raw`^${TRIVIA}(?:async\s+)?function\b
 
 let mainSource;
 
-/** Returns a promise of the program's value. Throws what the program throws before it waits. */
+/** Returns the program's value, or a promise of it. Throws what it throws before it waits. */
 export function runProgram(source, isTypeScript) {
-  mainSource = source.replace(/^(\s*)#!/, "$1//");
+  mainSource = source.includes("#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
   if (isTypeScript) {
     mainSource = translated("stripProgramTypes", mainSource, mainFile.name);
   }
   const completion = evaluate(compileProgram(mainSource));
-  const value = completion.then(valueOfProgram);
-  if (promiseState(completion) !== REJECTED) return value;
-  value.catch(() => {});
+  const state = promiseState(completion);
+  if (state === FULFILLED) return valueOfProgram(promiseResult(completion));
+  if (state !== REJECTED) return completion.then(valueOfProgram);
+  completion.catch(() => {});
   throw promiseResult(completion);
 }
 
 /** The program's value as JSON. What only happens to be the engine's completion value is null. */
 export function encodeResult(value) {
+  if (value === undefined) return "null";
+  if (typeof value === "string") return JSON.stringify(value);
   if (value instanceof EventEmitter || value instanceof Timeout) return "null";
   try {
     return encode(value);
   } catch (error) {
-    if (ask("givesValue", mainSource) === false) return "null";
+    const ending = ask("endingOf", mainSource);
+    if (ending === "statement" || (ending === "call" && hasPrinted)) return "null";
     throw error;
   }
 }
@@ -84,21 +89,26 @@ function rewrite(source, engineError) {
 
 function valueOfProgram({ value }) {
   const { exports } = mainModule;
-  if (typeof exports === "function") return exports(globalThis.input);
+  // A script that has done its work, and exports its function for tests, must not run twice.
+  if (typeof exports === "function") {
+    const hasRun = hasPrinted || mainSource.includes("require.main");
+    return hasRun || isClass(exports) ? undefined : exports(globalThis.input);
+  }
   if (exports?.default !== undefined) {
-    return typeof exports.default === "function"
-      ? exports.default(globalThis.input)
-      : exports.default;
+    if (typeof exports.default !== "function") return exports.default;
+    return isClass(exports.default) ? undefined : exports.default(globalThis.input);
   }
   const candidate = value === undefined ? declaredFunction() : value;
   if (typeof candidate === "function" && isWholeProgram(candidate))
     return candidate(globalThis.input);
   // A directive is an expression to the engine.
-  return value === "use strict" && !ask("givesValue", mainSource) ? undefined : value;
+  return value === "use strict" && ask("endingOf", mainSource) === "statement" ? undefined : value;
 }
 
+const isClass = (candidate) => /^class\b/.test(Function.prototype.toString.call(candidate));
+
 function declaredFunction() {
-  const name = LEADING_FUNCTION.exec(mainSource)?.[1];
+  const name = mainSource.includes("function") && LEADING_FUNCTION.exec(mainSource)?.[1];
   return name ? globalThis[name] : undefined;
 }
 

@@ -1,10 +1,11 @@
-// Timers that one task sets all count from when it set the last of them. So they fire in the order
-// of their delays, however slowly the task ran, and never early.
+// Timers that one task sets in quick succession all count from when it set the last of them. So they
+// fire in the order of their delays, even on a cold JVM, and never early.
 
 import { checkFunction } from "./platform/arguments.js";
 import { TimerQueue } from "./timer-queue.js";
 
 const MAX_DELAY = 2 ** 31 - 1;
+const MAX_POSTPONEMENT = 100;
 
 const { now } = performance;
 const queue = new TimerQueue();
@@ -35,9 +36,9 @@ export class Timeout {
   }
 
   refresh() {
-    this.#setEntry({ timer: this, due: this.#delay, order: entryCount++ });
-    unscheduled.push(this.#entry);
     lastSetAt = now();
+    this.#setEntry({ timer: this, setAt: lastSetAt, due: this.#delay, order: entryCount++ });
+    unscheduled.push(this.#entry);
     return this;
   }
 
@@ -89,7 +90,7 @@ export class Timeout {
 export function timeToNextTimer() {
   if (holding === 0 && unscheduled.length === 0) return undefined;
   for (const entry of unscheduled) {
-    entry.due += lastSetAt;
+    entry.due += Math.min(lastSetAt, entry.setAt + MAX_POSTPONEMENT);
     if (entry.timer) queue.push(entry);
   }
   unscheduled = [];

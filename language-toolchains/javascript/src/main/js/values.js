@@ -3,6 +3,7 @@
 const MAX_DEPTH = 500;
 const MAX_PATH = 200;
 const { stringify, parse } = JSON;
+const { MAX_SAFE_INTEGER } = Number;
 const { toString: tagOf } = Object.prototype;
 
 /** A decimal with more digits than a number holds. It computes as one, and keeps its digits. */
@@ -51,7 +52,7 @@ function simplify(value, ancestors) {
     case "boolean":
       return value;
     case "number":
-      return value - value === 0 ? value : { $number: String(value) };
+      return value <= MAX_SAFE_INTEGER && value >= -MAX_SAFE_INTEGER ? value : simplifyLarge(value);
     case "undefined":
       return null;
     case "bigint":
@@ -63,6 +64,12 @@ function simplify(value, ancestors) {
     default:
       throw new Obstacle("a symbol", "Return plain data.");
   }
+}
+
+/** JSON would pad an integer's shortest digits with zeros, which reads as another integer. */
+function simplifyLarge(number) {
+  if (!Number.isFinite(number)) return { $number: String(number) };
+  return Math.abs(number) < 1e21 ? { $integer: String(BigInt(number)) } : number;
 }
 
 function simplifyObject(object, ancestors) {

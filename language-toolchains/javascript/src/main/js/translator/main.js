@@ -2,10 +2,10 @@
 // on no call that does without it.
 
 import { commonJsExports } from "./commonjs-exports.js";
-import { givesValue, rewriteProgram } from "./rewrite.js";
+import { endingOf, rewriteProgram } from "./rewrite.js";
 import { stripProgramTypes, stripTypes } from "./typescript.js";
 
-const TASKS = { commonJsExports, givesValue, rewriteProgram, stripProgramTypes, stripTypes };
+const TASKS = { commonJsExports, endingOf, rewriteProgram, stripProgramTypes, stripTypes };
 
 /** Answers `{ task, source }` with the task's result, or with `{ message, line }`. */
 export function translate(requestText) {

@@ -2,17 +2,18 @@
 
 import { Edits, isFunction, parseProgram, walk } from "./syntax.js";
 
-/** Whether the program means to have a value. A loop's or an assignment's is an accident. */
-export function givesValue(source) {
+/** Whether a program ends in a "value", a "call" that may be for its effect, or a "statement". */
+export function endingOf(source) {
   const program = parseProgram(source);
   const last = lastStatementOf(program);
   const isLoneFunction = program.body.length === 1 && isFunction(last);
   const exportsValue = program.body.some(({ type }) => type === "ExportDefaultDeclaration");
-  if (isLoneFunction || exportsValue || returnsAtTopLevel(program)) return true;
-  if (last?.type !== "ExpressionStatement" || last.directive === "use strict") return false;
+  if (isLoneFunction || exportsValue || returnsAtTopLevel(program)) return "value";
+  if (last?.type !== "ExpressionStatement" || last.directive === "use strict") return "statement";
   const { type, left } = last.expression;
   const isModuleExports = left?.object?.name === "module" && isFunction(last.expression.right);
-  return type !== "AssignmentExpression" || isModuleExports;
+  if (type === "AssignmentExpression" && !isModuleExports) return "statement";
+  return /^(?:Call|New|Await)Expression$/.test(type) ? "call" : "value";
 }
 
 /** Returns `{ code }`, without `import`, `export` or top-level `return`. */
@@ -29,9 +30,27 @@ export function rewriteProgram(source) {
   }
   if (source.includes("import.meta")) rewriteImportMeta(program, edits);
   const strict = program.body.some(isModuleSyntax) ? '"use strict";void 0;' : "";
-  const body = strict + links.join("") + edits;
+  const body = strict + scoped(program, links.join(""), edits);
   return { code: returns ? `(async () => {${body}\n})()` : body };
 }
+
+/**
+ * Imports become globals. One that has a built-in's name must not replace it for every module, so
+ * it is linked under another name, and is a constant of a block around the program.
+ */
+function scoped(program, links, edits) {
+  const hiding = program.body
+    .flatMap(({ type, specifiers }) => (type === "ImportDeclaration" ? specifiers : []))
+    .map(({ local }) => local.name)
+    .filter(isBuiltinName);
+  const constants = hiding.map((name) => `const ${name} = ${linkedNameOf(name)};`).join("");
+  return constants ? `${links}{${constants}${edits}\n}` : links + edits;
+}
+
+const isBuiltinName = (name) =>
+  name in globalThis || /^set(?:Timeout|Interval|Immediate)$/.test(name);
+
+const linkedNameOf = (name) => (isBuiltinName(name) ? `__imported_${name}` : name);
 
 const isModuleSyntax = (statement) => /^(?:Import|Export)\w*Declaration$/.test(statement.type);
 
@@ -56,7 +75,10 @@ function linkFor({ type, source, specifiers }) {
   };
   const bindings =
     type === "ImportDeclaration"
-      ? specifiers.map((specifier) => [specifier.local.name, importedBy[specifier.type](specifier)])
+      ? specifiers.map((specifier) => [
+          linkedNameOf(specifier.local.name),
+          importedBy[specifier.type](specifier),
+        ])
       : [];
   return `await __cloche.link(${JSON.stringify(source.value)},${JSON.stringify(bindings)});`;
 }

@@ -15,6 +15,7 @@ NO_UNIX = "an isolate has no users, limits or logs of a Unix system"
 WINDOWS = "it is for Windows"
 
 ABSENT = {
+    "_interpreters": "an isolate has one interpreter",
     "antigravity": NO_TERMINAL,
     "ctypes": "an isolate cannot call native code",
     "curses": NO_TERMINAL,

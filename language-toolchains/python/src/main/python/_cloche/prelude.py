@@ -5,6 +5,7 @@ import gc
 import importlib
 import os
 import sys
+from collections.abc import Iterable
 
 from . import call, loop, system
 
@@ -27,7 +28,7 @@ def prepare() -> None:
     preload(PRELOADED.split())
 
 
-def preload(modules: list[str]) -> None:
+def preload(modules: Iterable[str]) -> None:
     """Imports modules, and leaves the interpreter fit to be a snapshot."""
     for name in modules:
         importlib.import_module(name)

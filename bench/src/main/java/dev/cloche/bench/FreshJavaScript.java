@@ -6,7 +6,7 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** A tiny program in a fresh isolate, from submission to value. */
-@Warmup(iterations = 10, time = 2)
+@Warmup(iterations = 12, time = 2)
 @Measurement(iterations = 5, time = 2)
 public class FreshJavaScript {
   private static final String CODE = "JSON.stringify([1,2,3].map(x=>x*2))";

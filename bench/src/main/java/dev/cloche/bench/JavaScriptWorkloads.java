@@ -12,7 +12,7 @@ import org.openjdk.jmh.annotations.Warmup;
 
 /** Whole programs, each in a fresh isolate or context. */
 @State(Scope.Benchmark)
-@Warmup(iterations = 4, time = 2)
+@Warmup(iterations = 5, time = 2)
 @Measurement(iterations = 4, time = 2)
 @SuppressWarnings("NullAway.Init") // JMH sets the fields.
 public class JavaScriptWorkloads {

@@ -19,7 +19,7 @@ import org.objectweb.asm.Opcodes;
 /** HotSpot never compiles a method over 8,000 bytes, so no bundled guest may have one. */
 class GeneratedMethodsTest {
   @ParameterizedTest
-  @ValueSource(strings = {"dev.cloche.javascript.image.QuickJs"})
+  @ValueSource(strings = {"dev.cloche.javascript.image.QuickJs", "dev.cloche.python.image.CPython"})
   void noMethodIsTooLargeToCompile(String entryClass) throws Exception {
     Path source =
         Path.of(

@@ -1,5 +1,6 @@
 package dev.cloche.server;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -10,6 +11,8 @@ import dev.cloche.Limits;
 import dev.cloche.Sandbox;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
@@ -41,11 +44,19 @@ class ProgramCasesTest {
       if (field.getKey().equals("error")) {
         assertHolds(field.getValue(), actual.get("error"), result);
       } else {
-        assertThat(actual.get(field.getKey()))
-            .as("%s of %s", field.getKey(), result)
-            .isEqualTo(field.getValue());
+        assertThat(field.getValue().equals(ProgramCasesTest::compare, actual.get(field.getKey())))
+            .as("%s of %s is %s", field.getKey(), result, field.getValue())
+            .isTrue();
       }
     }
+  }
+
+  /** 1.10 and 1.1 are the same JSON number. */
+  private static int compare(JsonNode expected, JsonNode actual) {
+    if (expected.isNumber() && actual.isNumber()) {
+      return expected.decimalValue().compareTo(actual.decimalValue());
+    }
+    return expected.equals(actual) ? 0 : 1;
   }
 
   private static Job jobOf(JsonNode fields) {
@@ -61,9 +72,15 @@ class ProgramCasesTest {
             default -> throw new IllegalArgumentException(limit.getKey());
           };
     }
+    Map<String, byte[]> files = new HashMap<>();
+    fields
+        .path("files")
+        .properties()
+        .forEach(file -> files.put(file.getKey(), file.getValue().asText().getBytes(UTF_8)));
     return Job.of(fields.get("language").asText(), fields.get("code").asText())
         .inputJson(fields.has("input") ? fields.get("input").toString() : "null")
         .stdin(fields.path("stdin").asText())
+        .files(files)
         .limits(limits);
   }
 }

@@ -42,8 +42,8 @@ public record CompilerOptions(
         (module, name) -> Optional.empty(),
         name -> true,
         Optional.empty(),
-        2000,
-        1000,
+        3500,
+        2200,
         () -> {});
   }
 

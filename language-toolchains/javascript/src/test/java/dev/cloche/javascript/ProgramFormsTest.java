@@ -38,6 +38,11 @@ class ProgramFormsTest extends WithSandbox {
           export const a = 2;¶a * 3 ==> 6
           module.exports = async (n) => n / 4 ==> 5
           function helper() {}¶module.exports = { helper } ==> null
+          let runs = 0; function main() { console.log(++runs) }¶main(); module.exports = main ==> null
+          class Stack {}¶module.exports = Stack ==> null
+          const seen = new Map(); console.log('ok'); seen.set({}, 1) ==> null
+          import { setTimeout } from 'timers/promises'; await new Promise((done) => globalThis.setTimeout(done, 1)); setTimeout(1, 2 ** 60) ==> 1152921504606846976
+          const seen = []; setTimeout(() => seen.push(1), 20); for (const t = Date.now(); Date.now() < t + 200; ); setTimeout(() => seen.push(2), 1); seen ==> [1,2]
           class A {}¶A.prototype.run = function () {} ==> null
           const a = {}; for (const k of [1]) a.self = a ==> null
           typeof ok;¶import { ok } from 'node:assert' ==> "function"
@@ -81,6 +86,7 @@ class ProgramFormsTest extends WithSandbox {
           class Oops extends Error {}¶throw new Oops('mine') ==> Oops ==> 2 ==> mine
           ¶require('left-pad') ==> Error ==> 2 ==> Cannot find module 'left-pad'
           import { nothing } from 'util' ==> SyntaxError ==> 1 ==> no export named 'nothing'
+          /(a)/.test('a');¶RegExp.$1 ==> Error ==> 2 ==> RegExp.$1 is not available
           ¶JSON.parse('{') ==> SyntaxError ==> 2 ==> JSON
           """)
   void anErrorHasItsNameLineAndCause(String code, String name, int line, String cause) {

@@ -12,10 +12,12 @@ import dev.cloche.Sandbox;
 import dev.cloche.SandboxFullException;
 import dev.cloche.Status;
 import dev.cloche.Submission;
+import java.io.ByteArrayOutputStream;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -104,6 +106,26 @@ class SandboxTest {
                           throw failure;
                         })))
         .isSameAs(failure);
+  }
+
+  @Test
+  void aSlowListenerCannotMakeALateCallOk() {
+    Job job = Job.javascript("console.log(1)").timeout(Duration.ofMillis(300));
+    Result result =
+        sandbox.run(
+            job.onStdout(
+                text ->
+                    new CompletableFuture<Integer>()
+                        .completeOnTimeout(0, 400, TimeUnit.MILLISECONDS)
+                        .join()));
+    assertThat(result.error().orElseThrow().limit()).isEqualTo(Limit.TIMEOUT);
+  }
+
+  @Test
+  void aStreamGetsTheExactBytes() {
+    var bytes = new ByteArrayOutputStream();
+    sandbox.run(Job.javascript("process.stdout.write(Uint8Array.of(0, 255))").stdout(bytes));
+    assertThat(bytes.toByteArray()).containsExactly(0, 255);
   }
 
   @Test

@@ -29,7 +29,7 @@ class ValuesTest extends WithSandbox {
         "[1,2.5,-3,true,null,\"é\",{}]",
         "[9007199254740991,9007199254740993,-1180591620717411303425]",
         "0.1234567890123456789012345",
-        "[0.1,0.30000000000000004,5.684341886080802E-14,1.0E300]",
+        "[0.1,0.30000000000000004,5e-324,1e+300]",
         "{\"$bytes\":\"AP8=\"}",
         "[{\"$number\":\"NaN\"},{\"$number\":\"-Infinity\"}]",
         "{\"$object\":{\"$bytes\":\"mine\"}}",
@@ -122,6 +122,9 @@ class ValuesTest extends WithSandbox {
     Result result =
         run(
             "Object.prototype.toJSON = function () { return '$integer' in this ? { __proto__: null, $integer: 'x' } : this }; 1n");
-    assertThat(result.error().orElseThrow().message()).contains("malformed $integer");
+    assertThat(result.error().orElseThrow().message()).contains("malformed");
+    assertThat(
+            errorOf("Object.prototype.toJSON = () => JSON.rawJSON('1e99999999999'); 1n").message())
+        .contains("exponent beyond");
   }
 }

@@ -6,6 +6,7 @@ import dev.cloche.spi.wasm.Layout.Callee;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -50,7 +51,7 @@ public final class Instance extends Memory {
   private final Image image;
   private @Nullable Supervisor supervisor;
   private @Nullable IntConsumer deepStackListener;
-private long fuelGranted;
+  private long fuelGranted;
 
   /** The heap reserved for tables and exceptions since {@link #attach}. */
   private long sideHeapBytes;
@@ -180,7 +181,7 @@ private long fuelGranted;
       sideHeapBytes = 0;
     }
     supervisor = null;
-deepStackListener = null;
+    deepStackListener = null;
     hosts = NO_HOSTS;
   }
 

@@ -7,7 +7,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
- * A guest's linear memory: one flat array, with a mark for each 4 KiB page that was written.
+ * A guest's linear memory: one flat array, with a mark for each 1 KiB page that was written.
  *
  * <p>The array passes between tenants, so every write must leave a mark, the host's included. A
  * store marks only the page of its last byte; restoring a page therefore also restores the seven
@@ -27,7 +27,11 @@ public abstract sealed class Memory permits Instance {
   /** The most that a Java array can hold. */
   public static final int MAX_PAGES = Integer.MAX_VALUE / WASM_PAGE_BYTES;
 
-  static final int PAGE_SHIFT = 12;
+  static final int PAGE_SHIFT = 10;
+
+  /** Comparing with this finds the next mark many at a time. */
+  private static final boolean[] CLEAN = new boolean[4096];
+
   private static final int STRADDLE_BYTES = Long.BYTES - 1;
 
   /** Lets a small call grow its memory without copying it. */
@@ -182,8 +186,11 @@ public abstract sealed class Memory permits Instance {
   /** Undoes every write and all growth since the memory last equalled {@code snapshot}. */
   final void restoreMemory(Snapshot snapshot) {
     boolean[] marks = dirty;
-    for (int page = 0; page < marks.length; page++) {
-      if (marks[page]) {
+    for (int page = 0; page < marks.length; ) {
+      int span = Math.min(CLEAN.length, marks.length - page);
+      int clean = Arrays.mismatch(marks, page, page + span, CLEAN, 0, span);
+      page += clean < 0 ? span : clean;
+      if (clean >= 0) {
         int from = Math.max(0, (page << PAGE_SHIFT) - STRADDLE_BYTES);
         while (page < marks.length && marks[page]) {
           marks[page++] = false;

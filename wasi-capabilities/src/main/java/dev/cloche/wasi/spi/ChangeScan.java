@@ -9,6 +9,7 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -33,11 +34,15 @@ final class ChangeScan {
     this.quota = quota;
   }
 
-  /** Takes the folders that were granted within the working directory, each by its path's prefix. */
-Map<String, byte @Nullable []> run(Directory work, Map<String, Directory> mounts) {
+  /**
+   * Takes the folders that were granted within the working directory, each by its path's prefix.
+   */
+  Map<String, byte @Nullable []> run(Directory work, Map<String, Directory> mounts) {
     var root = new Folder(work, "");
     walk(root, ChangeScan::loadedNodesOf, before::putIfAbsent);
-    mounts.forEach((prefix, mount) -> walk(new Folder(mount, prefix), ChangeScan::loadedNodesOf, before::putIfAbsent));
+    mounts.forEach(
+        (prefix, mount) ->
+            walk(new Folder(mount, prefix), ChangeScan::loadedNodesOf, before::putIfAbsent));
     walk(root, ChangeScan::entriesOf, after::put);
     Map<String, byte @Nullable []> changes = new TreeMap<>();
     before.keySet().stream()
@@ -66,7 +71,8 @@ Map<String, byte @Nullable []> run(Directory work, Map<String, Directory> mounts
     return directory.loadedNodes().entrySet();
   }
 
-  private void walk(Folder root,
+  private void walk(
+      Folder root,
       Function<Directory, Collection<Map.Entry<String, Node>>> children,
       BiConsumer<String, RegularFile> visitor) {
     Deque<Folder> folders = new ArrayDeque<>(List.of(root));

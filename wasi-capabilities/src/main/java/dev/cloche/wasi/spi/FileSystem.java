@@ -2,6 +2,7 @@ package dev.cloche.wasi.spi;
 
 import dev.cloche.spi.Host;
 import dev.cloche.wasi.spi.PathResolver.Target;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +36,7 @@ public final class FileSystem {
   private final Directory work;
   private final Map<String, Node> given = new HashMap<>();
   private final Map<String, Directory> mounts = new HashMap<>();
-private Directory current;
+  private Directory current;
 
   FileSystem(Host host, Quota quota, FileTree libraries) {
     this.host = host;
@@ -49,9 +50,7 @@ private Directory current;
     Directory devices = makeDirectories("/dev");
     add(devices, "null", quota.stamp(new Node.Device(false)));
     add(devices, "urandom", quota.stamp(new Node.Device(true)));
-    host.files()
-        .folders()
-        .forEach((path, folder) -> mount(path, folder));
+    host.files().folders().forEach((path, folder) -> mount(path, folder));
     host.files().contents().forEach(this::give);
   }
 

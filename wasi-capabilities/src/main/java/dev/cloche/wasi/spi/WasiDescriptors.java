@@ -18,9 +18,9 @@ public final class WasiDescriptors extends WasiCalls {
   private static final int APPEND = 1;
 
   /** Leaves out resizing by path, for which there is no call. */
-private static final long ALL_RIGHTS = (1L << 28) - 1 - (1L << 19);
+  private static final long ALL_RIGHTS = (1L << 28) - 1 - (1L << 19);
 
-private static final int ALL_FLAGS = 0x1F;
+  private static final int ALL_FLAGS = 0x1F;
   private static final long RIGHT_SEEK = 1L << 2;
   private static final long RIGHT_TELL = 1L << 5;
   private static final long RIGHT_RESIZE = 1L << 22;
@@ -154,7 +154,8 @@ private static final int ALL_FLAGS = 0x1F;
           Stat.Kind kind = file.stat().kind();
           memory
               .writableView(out, 24)
-              .putLong(kind.wasiCode | ((file.has(Flag.APPEND) ? APPEND : 0) | file.idleFlags) << 16)
+              .putLong(
+                  kind.wasiCode | ((file.has(Flag.APPEND) ? APPEND : 0) | file.idleFlags) << 16)
               .putLong(rightsOf(file, kind))
               .putLong(kind == Stat.Kind.DIRECTORY ? ALL_RIGHTS : 0);
         });
@@ -162,7 +163,8 @@ private static final int ALL_FLAGS = 0x1F;
 
   @Import(module = WASI, value = "fd_fdstat_set_flags")
   public int setFlags(int descriptor, int flags) {
-    return attempt(() -> setFlags(file(descriptor), flags)); }
+    return attempt(() -> setFlags(file(descriptor), flags));
+  }
 
   static OpenFile setFlags(OpenFile file, int flags) {
     file.setAppending((flags & APPEND) != 0);
@@ -212,8 +214,6 @@ private static final int ALL_FLAGS = 0x1F;
     boolean seeks = kind == Stat.Kind.FILE || kind == Stat.Kind.DEVICE;
     return ALL_RIGHTS & ~lacking & ~(seeks ? 0 : RIGHT_SEEK | RIGHT_TELL | RIGHT_RESIZE);
   }
-
-  
 
   /** Works on the guest's own buffers, so the host allocates nothing for a length that it names. */
   private void scatter(int vectors, int count, int sizeOut, boolean isRead, Transfer transfer) {

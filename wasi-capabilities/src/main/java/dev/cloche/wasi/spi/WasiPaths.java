@@ -77,13 +77,14 @@ public final class WasiPaths extends WasiCalls {
     }
     addIf((rights & WasiDescriptors.RIGHT_READ) != 0, Flag.READ, flags);
     addIf((rights & WasiDescriptors.RIGHT_WRITE) != 0, Flag.WRITE, flags);
-    
+
     addIf((lookup & FOLLOW) == 0, Flag.NO_FOLLOW, flags);
     return attempt(
         () -> {
-  OpenFile file = files().open(at(directory, path, length), flags);
-  memory.writeInt(out, system().descriptors().add(WasiDescriptors.setFlags(file, descriptorFlags)));
-});
+          OpenFile file = files().open(at(directory, path, length), flags);
+          memory.writeInt(
+              out, system().descriptors().add(WasiDescriptors.setFlags(file, descriptorFlags)));
+        });
   }
 
   @Import(module = WASI, value = "path_filestat_get")

@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Label;
 import org.objectweb.asm.commons.InstructionAdapter;
 
 /**
@@ -29,6 +30,9 @@ import org.objectweb.asm.commons.InstructionAdapter;
 final class RegionEmitter extends BlockEmitter {
   /** The number that ends the driver's loop. */
   static final int RETURNED = -1;
+
+  /** HotSpot's {@code FreqInlineSize}. */
+  private static final int MAX_INLINED_BYTES = 325;
 
   private static final int FRAME_SLOT = 0;
   private static final int INSTANCE_SLOT = 1;
@@ -74,6 +78,22 @@ final class RegionEmitter extends BlockEmitter {
         .filter(inLocals::get)
         .forEach(id -> fetch(graph.variables().get(id)));
     emitBlocks();
+    padPastInlining();
+  }
+
+  /**
+   * Keeps C2 from inlining the region into the driver, with dead code. It would hoist the regions'
+   * loads above the driver's switch, and have no budget left to inline their memory accesses.
+   */
+  private void padPastInlining() {
+    var end = new Label();
+    code.mark(end);
+    if (end.getOffset() <= MAX_INLINED_BYTES) {
+      for (int offset = end.getOffset(); offset < MAX_INLINED_BYTES; offset++) {
+        code.nop();
+      }
+      code.athrow();
+    }
   }
 
   private void fetch(Variable variable) {

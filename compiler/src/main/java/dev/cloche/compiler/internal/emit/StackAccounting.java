@@ -46,8 +46,8 @@ final class StackAccounting {
         methods * METHOD_BYTES
             + SLOT_BYTES * (slotsOf(graph.parameters().stream()) + spanning + passing));
     // The instance is the next parameter.
-code.load(slot + 1, InstructionAdapter.OBJECT_TYPE);
-Helpers.DESCEND.code().accept(code);
+    code.load(slot + 1, InstructionAdapter.OBJECT_TYPE);
+    Helpers.DESCEND.code().accept(code);
     code.store(slot, INT_TYPE);
   }
 

@@ -27,7 +27,6 @@ import java.util.stream.Stream;
  * prelude loaded.
  */
 public final class BuildImage {
-  
 
   private static final int TAKES_ONE_OBJECT = 8;
   private static final Pattern USED_EXPORTS =

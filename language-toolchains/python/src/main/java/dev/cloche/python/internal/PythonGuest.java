@@ -50,7 +50,7 @@ final class PythonGuest implements Guest {
   final CPython python;
   private final Host host;
   private final HostFunctions functions;
-private final StackGuard stackGuard;
+  private final StackGuard stackGuard;
 
   PythonGuest(Instance instance, Host host, FileTree library) {
     this.host = host;
@@ -58,8 +58,8 @@ private final StackGuard stackGuard;
     python = new CPython(instance);
     functions = new HostFunctions(python, host, system);
     stackGuard = new StackGuard(python);
-instance.onDeepStack(stackGuard::tighten);
-instance.link(
+    instance.onDeepStack(stackGuard::tighten);
+    instance.link(
         new PyodideImports(instance, host, functions),
         new EmscriptenTime(instance, host),
         new EmscriptenPaths(instance, host, system),
@@ -94,7 +94,7 @@ instance.link(
       return new Step.Finished(Outcome.failed(error));
     }
     stackGuard.relax();
-Outcome outcome = functions.outcome();
+    Outcome outcome = functions.outcome();
     long nanos = outcome == null ? HostFunctions.nanosOf(python.toDouble(waitSeconds)) : 0;
     python.api("Py_DecRef", waitSeconds);
     return outcome == null ? new Step.Waiting(nanos) : new Step.Finished(outcome);

@@ -43,6 +43,10 @@ final class StackGuard {
 
   private void setBound(int address) {
     bound = address;
-    python.api("PyUnstable_ThreadState_SetStackProtection", python.api("PyThreadState_Get"), address, HIGH - address);
+    python.api(
+        "PyUnstable_ThreadState_SetStackProtection",
+        python.api("PyThreadState_Get"),
+        address,
+        HIGH - address);
   }
 }

@@ -1,12 +1,11 @@
 package dev.cloche.server.internal.cli;
 
-import java.io.FilterOutputStream;
-import java.io.IOException;
-
 import dev.cloche.GuestError;
 import dev.cloche.Job;
 import dev.cloche.Result;
 import dev.cloche.Status;
+import java.io.FilterOutputStream;
+import java.io.IOException;
 import java.io.PrintStream;
 
 /** Shows a call to a person: its output as it comes, then its value or its error. */

@@ -1,7 +1,5 @@
 package dev.cloche.server.internal.cli;
 
-import java.io.UncheckedIOException;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.InvalidJobException;
@@ -11,6 +9,7 @@ import dev.cloche.Result;
 import dev.cloche.Sandbox;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
@@ -44,7 +43,7 @@ import picocli.CommandLine.Spec;
 final class RunCommand implements Callable<Integer> {
   private static final String STDIN = "-";
   private static final int BROKEN_PIPE = 141;
-private static final int MAX_FILE_BYTES = 256 << 20;
+  private static final int MAX_FILE_BYTES = 256 << 20;
   private static final Map<String, String> LANGUAGE_BY_EXTENSION =
       Map.of(
           "js",

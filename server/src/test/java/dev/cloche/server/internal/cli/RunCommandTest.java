@@ -3,6 +3,7 @@ package dev.cloche.server.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.dylibso.chicory.wabt.Wat2Wasm;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
@@ -62,6 +63,26 @@ class RunCommandTest {
                     "@y")
                 .out())
         .isEqualTo("[{\"city\":\"Zürich\"},[\"-x\",\"@y\"],{\"A\":\"b=c\"},\"piped\"]\n");
+  }
+
+  @Test
+  void theExtensionPicksTheLanguage() throws IOException {
+    assertThat(cloche("", "run", EXAMPLES.resolve("hello.ts").toString()).out())
+        .isEqualTo("Hello from High!\n");
+    assertThat(
+            cloche(
+                    "",
+                    "run",
+                    EXAMPLES.resolve("count_words.py").toString(),
+                    "--dir",
+                    EXAMPLES + "::/data")
+                .out())
+        .contains("\"city\":3");
+    byte[] module =
+        Wat2Wasm.parse(
+            "(module (import \"wasi_snapshot_preview1\" \"proc_exit\" (func (param i32))) (func (export \"_start\") (call 0 (i32.const 7))))");
+    assertThat(cloche("", "run", Files.write(folder.resolve("a.WASM"), module).toString()).status())
+        .isEqualTo(7);
   }
 
   @Test
