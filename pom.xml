@@ -24,6 +24,7 @@
     <module>language-toolchains/javascript</module>
     <module>language-toolchains/python</module>
     <module>language-toolchains/wasm</module>
+    <module>host-bindings</module>
     <module>server</module>
     <module>bench</module>
   </modules>
@@ -58,6 +59,11 @@
       <dependency>
         <groupId>dev.cloche</groupId>
         <artifactId>cloche-python</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cloche</groupId>
+        <artifactId>cloche-host-bindings</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

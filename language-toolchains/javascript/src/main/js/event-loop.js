@@ -1,12 +1,13 @@
 // Runs a call: the program, then promise jobs and timers, until nothing is left or something fails.
 // `start` and `resume` return how many milliseconds to wait, unless they have reported the end.
 
+import { awaitsReplies, deliverReply, installBindings } from "./bindings.js";
 import { reportOf } from "./error-report.js";
 import { fail, finish, forgetPrinting, runJobs } from "./host.js";
 import { nameMainFile, renewMainExports } from "./modules/index.js";
 import { runNextTicks } from "./platform/next-tick.js";
 import { process, renewProcess } from "./platform/process.js";
-import { encodeResult, runProgram } from "./program.js";
+import { compileProgram, encodeResult, runProgram } from "./program.js";
 import { forgetRandomBatch } from "./random.js";
 import { fireNextTimer, timeToNextTimer } from "./timers.js";
 import { decode } from "./values.js";
@@ -19,9 +20,21 @@ let completion;
 /** `{ error }` once something has been thrown that ends the call. */
 let failure;
 
-export function start(source, inputText, isTypeScript) {
+/** Compiles a program, and runs none of it. */
+export function check(source, isTypeScript) {
+  if (isTypeScript) nameMainFile("main.ts");
+  try {
+    compileProgram(source, isTypeScript);
+    finish("null", 0);
+  } catch (error) {
+    fail(reportOf(error));
+  }
+}
+
+export function start(source, isTypeScript, inputText, functionNames) {
   if (isTypeScript) nameMainFile("main.ts");
   if (completion) forgetPreloadingCall();
+  if (functionNames) installBindings(functionNames.split(" "));
   if (inputText !== "null") globalThis.input = decode(inputText);
   try {
     const value = runProgram(source, isTypeScript);
@@ -36,9 +49,9 @@ export function start(source, inputText, isTypeScript) {
 export function resume() {
   for (settle(); !failure; settle()) {
     const wait = timeToNextTimer();
-    if (wait === undefined) break;
-    if (wait > 0) return wait;
-    attempt(fireNextTimer);
+    if (wait <= 0) attempt(fireNextTimer);
+    else if (!awaitsReplies() && wait === undefined) break;
+    else if (!awaitsReplies() || !deliverReply()) return wait ?? Number.POSITIVE_INFINITY;
   }
   end();
 }

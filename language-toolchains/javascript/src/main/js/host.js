@@ -67,6 +67,10 @@ export const {
   runJobs,
   /** translate(requestJson): the reply of translator/main.js, which runs in another isolate. */
   translate,
+  /** startHostCall(requestJson): the call's id. The host's HostCalls interface has the format. */
+  startHostCall,
+  /** takeReply(): the JSON of the next reply, or undefined if none has come. */
+  takeReply,
   /** finish(valueJson, exitCode): reports that the program has run to its end. */
   finish,
   /** fail(reportJson): reports the error that ended the program. */

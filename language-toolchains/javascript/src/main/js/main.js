@@ -7,7 +7,7 @@ import { defineHidden } from "./platform/properties.js";
 import { random } from "./random.js";
 import { timerFunctions } from "./timers.js";
 
-export { resume, start, trackRejection } from "./event-loop.js";
+export { check, resume, start, trackRejection } from "./event-loop.js";
 export { loadModule, resolveModule } from "./modules/import.js";
 
 installGlobals();

@@ -20,11 +20,7 @@ let mainSource;
 
 /** Returns the program's value, or a promise of it. Throws what it throws before it waits. */
 export function runProgram(source, isTypeScript) {
-  mainSource = source.includes("#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
-  if (isTypeScript) {
-    mainSource = translated("stripProgramTypes", mainSource, mainFile.name);
-  }
-  const completion = evaluate(compileProgram(mainSource));
+  const completion = evaluate(compileProgram(source, isTypeScript));
   const state = promiseState(completion);
   if (state === FULFILLED) return valueOfProgram(promiseResult(completion));
   if (state !== REJECTED) return completion.then(valueOfProgram);
@@ -46,7 +42,14 @@ export function encodeResult(value) {
   }
 }
 
-function compileProgram(source) {
+/** Throws a SyntaxError, or returns what `evaluate` takes. */
+export function compileProgram(source, isTypeScript) {
+  mainSource = source.includes("#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
+  if (isTypeScript) mainSource = translated("stripProgramTypes", mainSource, mainFile.name);
+  return compileScript(mainSource);
+}
+
+function compileScript(source) {
   try {
     return compile(source, mainFile.name);
   } catch (error) {

@@ -5,6 +5,13 @@ from typing import NoReturn
 def sleep(seconds: float, /) -> None: ...
 def needs_container(what: bytes, /) -> NoReturn: ...
 def has_writable_files(unused: None, /) -> bool: ...
+def start_host_call(request_json: bytes, /) -> int:
+    """Returns the call's id. The host's HostCalls interface has the format."""
+
+def take_reply(unused: None, /) -> bytes | None: ...
+def await_reply(seconds: float, /) -> None:
+    """Blocks until there is a reply to take, or for that long."""
+
 def finish(value_json: bytes, /) -> None:
     """Reports that the program has run to its end."""
 

@@ -1,4 +1,4 @@
-"""Runs one call. The host's entries are `start` and `resume`.
+"""Runs one call. The host's entries are `start`, `resume` and `check`.
 
 Each returns how many seconds to wait, or None once it has reported how the call ended.
 """
@@ -17,7 +17,7 @@ from importlib.machinery import ModuleSpec
 
 import _cloche_host as host
 
-from . import errors, values
+from . import bindings, errors, values
 from .loop import EventLoop
 from .program import MAIN_FILE, Program
 
@@ -38,6 +38,15 @@ def start(source: bytes, input_json: bytes, setup_json: bytes) -> float | None:
     except BaseException as error:
         return _end(None, error)
     return resume()
+
+
+def check(source: bytes) -> None:
+    """Compiles a program, and runs none of it."""
+    try:
+        Program(source.decode())
+    except Exception as error:
+        return host.fail(errors.report(error))
+    return host.finish(b"null")
 
 
 def resume() -> float | None:
@@ -68,7 +77,8 @@ def _enter(input_json: bytes, setup_json: bytes) -> None:
     vars(_main).update(__file__=MAIN_FILE, inputs=values.decode(input_json))
     sys.argv[:] = ["main.py"]
     if setup_json:
-        arguments, environment, has_files = values.decode(setup_json)
+        arguments, environment, has_files, function_names = values.decode(setup_json)
+        bindings.install(function_names)
         sys.argv += arguments
         os.environ.update(environment)
         if has_files:

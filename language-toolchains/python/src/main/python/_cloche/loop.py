@@ -3,22 +3,29 @@
 import asyncio
 import asyncio.unix_events
 import heapq
+import math
 import time
 from collections.abc import Callable
 from typing import Any
 
 import _cloche_host as host
 
+from . import bindings
+
 STUCK = "The program waits for something that can never happen. Resolve every future it awaits."
 
 
 class _Selector:
-    """There is nothing to select from, so it only sleeps."""
+    """There are no sockets, so it only sleeps, and takes the replies of host calls."""
 
     def select(self, timeout: float | None) -> list[object]:
-        if timeout is None:
+        if bindings.awaits_replies():
+            if timeout != 0:
+                host.await_reply(math.inf if timeout is None else float(timeout))
+            bindings.deliver_replies()
+        elif timeout is None:
             raise RuntimeError(STUCK)
-        if timeout > 0:
+        elif timeout > 0:
             time.sleep(timeout)
         return []
 
@@ -44,7 +51,10 @@ class EventLoop(asyncio.BaseEventLoop):
         self._run_forever_setup()
         try:
             while not main.done() or not (main.cancelled() or main.exception()):
+                bindings.deliver_replies()
                 wait = self._time_to_next_callback()
+                if wait is None and bindings.awaits_replies():
+                    return math.inf
                 if wait is None and not main.done():
                     raise RuntimeError(STUCK)
                 if wait is None or wait > 0:

@@ -1,5 +1,9 @@
 package dev.cloche;
 
+import java.util.HashMap;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -174,10 +178,55 @@ public final class Job {
     return with(copy -> copy.tenant = tenant);
   }
 
+  /** Returns the tenant. */
+  public String tenant() {
+    return spec.tenant;
+  }
+
   /** Names the tenant's end user for whom the job runs. There is none by default. */
   public Job user(String user) {
     check(!user.isBlank(), "user", "must not be blank");
-    return with(copy -> copy.user = user);
+    return with(copy -> copy.user = user); }
+
+  /** Returns the end user, if there is one. */
+  public Optional<String> user() {
+    return Optional.ofNullable(spec.user);
+  }
+
+  /**
+   * Gives the program a capability as a global, in place of any of that name. In JavaScript its
+   * functions return promises; in Python they are awaitable in an event loop, and block outside one.
+   * The name {@code fetch} is for outbound HTTP, which each language's own functions then use.
+   */
+  public Job bind(String name, Binding binding) {
+    return with(copy -> copy.bindings = spec.bindings.with(name, binding.capability));
+  }
+
+  /** Wraps this job's host calls, inside the sandbox's interceptors and any added before. */
+  public Job intercept(Interceptor interceptor) {
+    return with(copy -> copy.interceptors = Stream.concat(spec.interceptors.stream(), Stream.of(requireNonNull(interceptor))).toList());
+  }
+
+  /** Attaches something for handlers and interceptors to read from their {@link CallContext}. */
+  public Job attribute(String name, Object value) {
+    var attributes = new HashMap<>(spec.attributes);
+    attributes.put(name, value);
+    return with(copy -> copy.attributes = Map.copyOf(attributes));
+  }
+
+  /** Returns the bindings as a program sees them, which is empty text if there are none. */
+  public Declarations declarations() {
+    return spec.bindings.declarations();
+  }
+
+  /** Returns the language as it was named. */
+  public String language() {
+    return spec.language;
+  }
+
+  /** Returns the code, which is empty for a module given as bytes. */
+  public String code() {
+    return spec.code;
   }
 
   /** Replaces all the limits. */

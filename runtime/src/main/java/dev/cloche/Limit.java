@@ -16,6 +16,8 @@ public enum Limit {
   OUTPUT("output"),
   /** See {@link Limits#valueBytes(long)}. */
   VALUE("value"),
+  /** See {@link Limits#hostCalls(long)}. */
+  HOST_CALLS("hostCalls"),
   /** See {@link Limits#fileBytes(long)}. */
   FILES("files");
 

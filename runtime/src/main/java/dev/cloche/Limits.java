@@ -85,7 +85,7 @@ public final class Limits {
   }
 
   /**
-   * Limits each value that the guest hands out, measured as JSON, to at most 1 GiB. The input is
+   * Limits the program's value, and each host call's arguments and answer, measured as JSON, to at most 1 GiB. The input is
    * bounded by memory instead. The default is 8 MiB.
    */
   public Limits valueBytes(long bytes) {
@@ -110,8 +110,17 @@ public final class Limits {
     return get(Limit.FILES, 64 * MIB);
   }
 
-  @Override
-  public boolean equals(@Nullable Object other) {
+  /** Limits how many times the guest calls its bindings. The default is 1,000. */
+  public Limits hostCalls(long calls) {
+    return with(Limit.HOST_CALLS, "hostCalls", calls, 0, Integer.MAX_VALUE);
+  }
+
+  /** Returns the limit that {@link #hostCalls(long)} sets. */
+  public long hostCalls() {
+    return get(Limit.HOST_CALLS, 1000);
+  }
+
+  @Override public boolean equals(@Nullable Object other) {
     return other instanceof Limits limits && chosen.equals(limits.chosen);
   }
 

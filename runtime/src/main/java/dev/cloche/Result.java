@@ -1,5 +1,7 @@
 package dev.cloche;
 
+import java.util.List;
+
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.ObjectMapping;
@@ -103,6 +105,11 @@ public final class Result {
     Map<String, byte @Nullable []> copy = new TreeMap<>(report.files());
     copy.replaceAll((path, bytes) -> bytes == null ? null : bytes.clone());
     return copy;
+  }
+
+  /** Returns each host call, in the order made and however the job ended, to tell what a retry would repeat. */
+  public List<HostCall> calls() {
+    return report.calls();
   }
 
   /** Returns what the call used. */

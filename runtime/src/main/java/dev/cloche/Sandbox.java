@@ -1,5 +1,12 @@
 package dev.cloche;
 
+import java.util.function.BiConsumer;
+import dev.cloche.internal.call.Call;
+import dev.cloche.internal.call.JobSpec;
+import java.util.Optional;
+import dev.cloche.internal.call.Report;
+import dev.cloche.internal.call.Settings;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.internal.call.Engine;
@@ -21,12 +28,17 @@ import java.util.List;
  */
 public final class Sandbox implements AutoCloseable {
   private final Engine engine;
+private final List<Rule> rules;
+private final List<AuditListener> auditListeners;
 
   private Sandbox(Builder builder) {
-    engine = new Engine(builder.parallelism, builder.maxQueuedCalls);
+    rules = List.copyOf(builder.rules);
+    auditListeners = List.copyOf(builder.auditListeners);
+    BiConsumer<JobSpec, Report> onFinished = (spec, report) -> audit(new AuditRecord(spec, report));
+    engine = new Engine(new Settings(builder.parallelism, builder.maxQueuedCalls, List.copyOf(builder.interceptors), auditListeners.isEmpty() ? null : onFinished));
     try {
       for (Libraries libraries : builder.libraries) {
-        engine.addLibraries(libraries.language, libraries.paths, libraries.preloaded, this::run);
+        engine.addLibraries(libraries.language, libraries.paths, libraries.preloaded, job -> new Result(engine.runUnaudited(job.spec)));
       }
     } catch (RuntimeException e) {
       engine.close();
@@ -53,7 +65,7 @@ public final class Sandbox implements AutoCloseable {
    * @throws IllegalStateException if the sandbox is closed
    */
   public Result run(Job job) {
-    return new Result(engine.run(job.spec));
+    return new Result(engine.await(admit(job, true)));
   }
 
   /**
@@ -64,7 +76,18 @@ public final class Sandbox implements AutoCloseable {
    * @throws IllegalStateException if the sandbox is closed
    */
   public Submission submit(Job job) {
-    return new Submission(engine.submit(job.spec));
+    return new Submission(admit(job, false)); }
+
+  /**
+   * Makes every check that running would, and compiles the program, but runs none of it and leaves no
+   * audit record. Files that it imports are not compiled.
+   *
+   * @return the syntax error, or whatever else ended the check; empty if the program compiles
+   * @throws InvalidJobException if the job cannot run as it is, or a rule objects
+   */
+  public Optional<GuestError> check(Job job) {
+    applyRules(job);
+    return Optional.ofNullable(engine.check(job.spec).outcome().error());
   }
 
   /** Returns the names of the languages that this sandbox can run, in alphabetical order. */
@@ -78,6 +101,35 @@ public final class Sandbox implements AutoCloseable {
     engine.close();
   }
 
+  private Call admit(Job job, boolean isAwaited) {
+    try {
+      applyRules(job);
+      return engine.admit(job.spec, isAwaited);
+    } catch (RuntimeException refusal) {
+      audit(new AuditRecord(job.spec, refusal));
+      throw refusal;
+    }
+  }
+
+  private void applyRules(Job job) {
+    for (Rule rule : rules) {
+      Optional<String> objection = rule.objection(job);
+      if (objection.isPresent()) {
+        throw new InvalidJobException("code", objection.get());
+      }
+    }
+  }
+
+  private void audit(AuditRecord record) {
+    for (AuditListener listener : auditListeners) {
+      try {
+        listener.record(record);
+      } catch (RuntimeException | Error e) {
+        System.getLogger("dev.cloche").log(System.Logger.Level.ERROR, "Call " + record.id() + " could not be audited", e);
+      }
+    }
+  }
+
   /** The settings of a {@link Sandbox}. */
   public static final class Builder {
     private int parallelism = Runtime.getRuntime().availableProcessors();
@@ -85,7 +137,29 @@ public final class Sandbox implements AutoCloseable {
 
     private final List<Libraries> libraries = new ArrayList<>();
 
+    private final List<Interceptor> interceptors = new ArrayList<>();
+    private final List<Rule> rules = new ArrayList<>();
+    private final List<AuditListener> auditListeners = new ArrayList<>();
+
     private Builder() {}
+
+    /** Wraps every job's host calls, inside any interceptor added before. */
+    public Builder intercept(Interceptor interceptor) {
+      interceptors.add(requireNonNull(interceptor, "interceptor"));
+      return this;
+    }
+
+    /** Adds a check that every job must pass. */
+    public Builder rule(Rule rule) {
+      rules.add(requireNonNull(rule, "rule"));
+      return this;
+    }
+
+    /** Adds a listener that gets a record of every job, refused ones too. */
+    public Builder audit(AuditListener listener) {
+      auditListeners.add(requireNonNull(listener, "listener"));
+      return this;
+    }
 
     /** Gives a language libraries beyond its standard one. There are none by default. */
     public Builder libraries(Libraries libraries) {

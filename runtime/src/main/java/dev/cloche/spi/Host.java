@@ -41,6 +41,9 @@ public interface Host {
   /** Blocks the guest, which keeps its thread but not its turn on a processor. */
   void sleep(long nanos);
 
+  /** The way to the job's bindings. */
+  HostCalls calls();
+
   /** The files that the job was given. */
   JobFiles files();
 

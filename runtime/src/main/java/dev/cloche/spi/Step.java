@@ -5,6 +5,9 @@ public sealed interface Step {
   /** The call is over. */
   record Finished(Outcome outcome) implements Step {}
 
-  /** The guest has nothing to do until its next timer, which is due in {@code nanos}. */
-  record Waiting(long nanos) implements Step {}
+  /** The guest has nothing to do until a host call's reply, or its next timer in {@code nanos}. */
+  record Waiting(long nanos) implements Step {
+    /** There is no timer. */
+    public static final long FOREVER = Long.MAX_VALUE;
+  }
 }

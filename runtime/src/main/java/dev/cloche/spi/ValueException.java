@@ -1,7 +1,7 @@
 package dev.cloche.spi;
 
 /** A value cannot cross between host and guest. The message says where in it, and why. */
-public final class ValueException extends RuntimeException {
+public class ValueException extends RuntimeException {
   /** Takes the message. */
   public ValueException(String message) {
     super(message);

@@ -1,5 +1,7 @@
 package dev.cloche.compiler.spi;
 
+import dev.cloche.spi.HostCalls;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limits;
@@ -77,7 +79,11 @@ final class BuildHost implements Host, Supervisor {
   public void sleep(long nanos) {}
 
   @Override
-  public JobFiles files() {
+public HostCalls calls() {
+  return HostCalls.NONE;
+}
+
+@Override public JobFiles files() {
     return JobFiles.NONE;
   }
 

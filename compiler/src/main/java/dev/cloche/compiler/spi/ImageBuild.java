@@ -1,5 +1,7 @@
 package dev.cloche.compiler.spi;
 
+import dev.cloche.spi.Digests;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -112,7 +114,7 @@ public final class ImageBuild {
   }
 
   private String fingerprint(Path guestFiles) throws IOException {
-    MessageDigest digest = sha256();
+    MessageDigest digest = Digests.sha256();
     addFiles(digest, guestFiles);
     addPackage(digest, ImageBuild.class, "dev/cloche/compiler");
     addPackage(digest, Instance.class, "dev/cloche/spi");
@@ -153,11 +155,5 @@ public final class ImageBuild {
     }
   }
 
-  private static MessageDigest sha256() {
-    try {
-      return MessageDigest.getInstance("SHA-256");
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JDK has SHA-256", e);
-    }
-  }
+  
 }

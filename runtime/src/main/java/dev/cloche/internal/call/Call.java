@@ -1,5 +1,9 @@
 package dev.cloche.internal.call;
 
+import java.util.function.BiConsumer;
+import dev.cloche.HostCall;
+import java.util.List;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.GuestError;
@@ -44,6 +48,8 @@ public final class Call implements Task {
   private final boolean isAwaited;
   private final Meter meter;
   private final CallHost host;
+private final GuestCalls calls;
+private final @Nullable BiConsumer<JobSpec, Report> onFinished;
 
   private State state = State.QUEUED;
   private @Nullable Future<?> alarm;
@@ -52,12 +58,14 @@ public final class Call implements Task {
   private long waitNanos;
   private @Nullable Report finished;
 
-  Call(Engine engine, ValidJob job, boolean isAwaited) {
+  Call(Engine engine, ValidJob job, boolean isAwaited, @Nullable BiConsumer<JobSpec, Report> onFinished) {
+this.onFinished = onFinished;
     this.engine = engine;
     this.job = job;
     this.isAwaited = isAwaited;
     meter = new Meter(job.spec().limits, engine.slots.budget());
-    host = new CallHost(job.spec(), meter, engine);
+    calls = new GuestCalls(id, job.spec(), meter, engine, this::wake);
+host = new CallHost(job.spec(), meter, engine, calls);
   }
 
   /** The id of the call and its result. */
@@ -92,7 +100,7 @@ public final class Call implements Task {
 
   @Override
   public boolean runsCallbacks() {
-    return !isAwaited;
+    return !isAwaited || onFinished != null;
   }
 
   @Override
@@ -108,7 +116,7 @@ public final class Call implements Task {
       meter.startComputing(turn);
       outcome = advance();
       meter.stopComputing();
-    } while (outcome == null && !suspend());
+    } while (outcome == null && (calls.replyIsImminent() || !suspend()));
     if (outcome != null) {
       turn.afterwards(this::publish);
       finish(outcome);
@@ -168,13 +176,15 @@ public final class Call implements Task {
   }
 
   private Step resume(Guest guest) {
-    host.clock.slept(waitNanos);
+    if (!calls.hasReply() && waitNanos != Step.Waiting.FOREVER) {
+  host.clock.slept(waitNanos);
+}
     return guest.resume();
   }
 
-  /** Gives the thread up until the guest's timer, unless there is something to do at once. */
+  /** Gives the thread up until the guest's timer or a reply, unless there is something to do at once. */
   private synchronized boolean suspend() {
-    if (waitNanos <= 0 || meter.isStopped()) {
+    if (waitNanos <= 0 || meter.isStopped() || calls.hasReply()) {
       return false;
     }
     state = State.WAITING;
@@ -189,7 +199,8 @@ public final class Call implements Task {
   private synchronized void wake() {
     if (state == State.WAITING) {
       state = State.QUEUED;
-      if (!engine.scheduler.resume(this)) {
+requireNonNull(alarm).cancel(false);
+if (!engine.scheduler.resume(this)) {
         setDeadlineAlarm();
       }
     }
@@ -202,13 +213,12 @@ public final class Call implements Task {
   /** Reports the call whatever goes wrong, even if only how it ended. */
   private void finish(Outcome outcome) {
     Instance instance = host.instance;
-    var usage =
-        new Usage(
-            meter.elapsed(), host.fuelUsed(), instance == null ? 0 : instance.footprintBytes(), 0);
+    List<HostCall> hostCalls = calls.close();
+var usage = new Usage(meter.elapsed(), host.fuelUsed(), instance == null ? 0 : instance.footprintBytes(), hostCalls.size());
     try {
-      finished = collect(outcome, usage);
+      finished = collect(outcome, hostCalls, usage);
     } catch (RuntimeException | Error e) {
-      finished = new Report(id, outcomeOf(e), "", "", Map.of(), usage);
+      finished = new Report(id, outcomeOf(e), "", "", Map.of(), hostCalls, usage);
     } finally {
       synchronized (this) {
         state = State.DONE;
@@ -217,7 +227,7 @@ public final class Call implements Task {
     }
   }
 
-  private Report collect(Outcome outcome, Usage usage) {
+  private Report collect(Outcome outcome, List<HostCall> hostCalls, Usage usage) {
     Map<String, byte @Nullable []> files = Map.of();
     try {
       files = host.closeSystem();
@@ -231,11 +241,14 @@ public final class Call implements Task {
     }
     Output output = host.output;
     output.close();
-    return new Report(id, outcome, output.stdout(), output.stderr(), files, usage);
+    return new Report(id, outcome, output.stdout(), output.stderr(), files, hostCalls, usage);
   }
 
   private void publish() {
-    Throwable listenerFailure = host.output.listenerFailure();
+    if (onFinished != null) {
+  onFinished.accept(job.spec(), requireNonNull(finished));
+}
+Throwable listenerFailure = host.output.listenerFailure();
     if (listenerFailure == null) {
       report.complete(finished);
     } else {

@@ -1,5 +1,7 @@
 package dev.cloche.internal.call;
 
+import dev.cloche.spi.HostCalls;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Limits;
@@ -30,6 +32,7 @@ final class CallHost implements Host {
   private final JobSpec spec;
   private final Meter meter;
   private final Engine engine;
+private final HostCalls calls;
   private final StandardInput stdin;
   private final RandomGenerator random;
   private @Nullable SystemState system;
@@ -37,7 +40,8 @@ final class CallHost implements Host {
   /** The guest's instance, while it has one. */
   @Nullable Instance instance;
 
-  CallHost(JobSpec spec, Meter meter, Engine engine) {
+  CallHost(JobSpec spec, Meter meter, Engine engine, HostCalls calls) {
+this.calls = calls;
     this.spec = spec;
     this.meter = meter;
     this.engine = engine;
@@ -122,13 +126,17 @@ final class CallHost implements Host {
   @Override
   public void sleep(long nanos) {
     if (nanos > 0) {
-      meter.await(new CompletableFuture<>(), nanos);
+      meter.await(() -> false, nanos);
       clock.slept(nanos);
     }
   }
 
   @Override
-  public JobFiles files() {
+public HostCalls calls() {
+  return calls;
+}
+
+@Override public JobFiles files() {
     return spec.files;
   }
 

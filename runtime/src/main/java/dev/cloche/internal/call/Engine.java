@@ -1,5 +1,10 @@
 package dev.cloche.internal.call;
 
+import java.util.function.BiConsumer;
+import dev.cloche.internal.binding.HandlerThreads;
+import dev.cloche.Interceptor;
+import org.jspecify.annotations.Nullable;
+
 import dev.cloche.Job;
 import dev.cloche.Limits;
 import dev.cloche.Result;
@@ -40,12 +45,18 @@ public final class Engine {
   final BoundedCache<String> toolAnswers =
       new BoundedCache<>(16 << 20, answer -> 2L * answer.length());
 
+  final HandlerThreads handlers = new HandlerThreads();
+  final List<Interceptor> interceptors;
+
+  private final @Nullable BiConsumer<JobSpec, Report> onFinished;
   private final Languages languages = new Languages();
   private final Set<Call> unfinished = ConcurrentHashMap.newKeySet();
 
-  /** Makes an engine, with the settings of {@link dev.cloche.Sandbox.Builder}. */
-  public Engine(int parallelism, int maxQueuedCalls) {
-    scheduler = new Scheduler(parallelism, maxQueuedCalls);
+  /** Makes an engine that has no thread yet. */
+  public Engine(Settings settings) {
+    scheduler = new Scheduler(settings.parallelism(), settings.maxQueuedCalls());
+    interceptors = settings.interceptors();
+    onFinished = settings.onFinished();
   }
 
   /** The names of the installed languages. */
@@ -53,9 +64,21 @@ public final class Engine {
     return languages.names();
   }
 
-  /** Starts a call. */
-  public Call submit(JobSpec spec) {
-    return admit(spec, languages.find(spec.language), false);
+  /** Starts a call, for {@link #await} if {@code isAwaited}. */
+  public Call admit(JobSpec spec, boolean isAwaited) {
+    return admit(spec, languages.find(spec.language), isAwaited, onFinished);
+  }
+
+  /** Runs a call of Cloche's own. */
+  public Report runUnaudited(JobSpec spec) {
+    return await(admit(spec, languages.find(spec.language), true, null));
+  }
+
+  /** Compiles a job's program. */
+  public Report check(JobSpec spec) {
+    JobSpec copy = spec.copy();
+    copy.checkOnly = true;
+    return runUnaudited(copy);
   }
 
   /**
@@ -83,19 +106,15 @@ public final class Engine {
     spec.limits =
         Limits.defaults().timeout(PRELOAD_TIME).compute(PRELOAD_TIME).memoryBytes(1 << 30);
     spec.snapshotListener = snapshot::set;
-    Outcome outcome = await(admit(spec, language, true)).outcome();
+    Outcome outcome = await(admit(spec, language, true, null)).outcome();
     if (outcome.status() != Status.OK || snapshot.get() == null) {
       throw new IllegalArgumentException("cannot preload " + modules + ": " + outcome.error());
     }
     return language.image().startingFrom(snapshot.get());
   }
 
-  /** Runs a call to its end. */
-  public Report run(JobSpec spec) {
-    return await(admit(spec, languages.find(spec.language), true));
-  }
-
-  private Report await(Call call) {
+  /** Waits for a call's end. */
+public Report await(Call call) {
     CompletableFuture<Report> report = call.report();
     long spinUntil = System.nanoTime() + SPIN_NANOS;
     while (!report.isDone() && scheduler.hasIdleProcessor() && System.nanoTime() - spinUntil < 0) {
@@ -121,6 +140,7 @@ public final class Engine {
     scheduler.refuseNewCalls();
     unfinished.forEach(call -> call.stop(Halt.cancelled()));
     scheduler.drain();
+handlers.close();
     slots.close();
   }
 
@@ -128,8 +148,8 @@ public final class Engine {
     unfinished.remove(call);
   }
 
-  private Call admit(JobSpec spec, Language language, boolean isAwaited) {
-    var call = new Call(this, ValidJob.of(spec, language), isAwaited);
+  private Call admit(JobSpec spec, Language language, boolean isAwaited, @Nullable BiConsumer<JobSpec, Report> listener) {
+    var call = new Call(this, ValidJob.of(spec, language), isAwaited, listener);
     unfinished.add(call);
     try {
       call.admit();

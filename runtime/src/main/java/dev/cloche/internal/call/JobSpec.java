@@ -1,5 +1,8 @@
 package dev.cloche.internal.call;
 
+import dev.cloche.internal.binding.Bindings;
+import dev.cloche.Interceptor;
+
 import dev.cloche.Limits;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.wasm.Snapshot;
@@ -26,6 +29,12 @@ public final class JobSpec implements Cloneable {
   public @Nullable String user;
   public Limits limits = Limits.defaults();
   public @Nullable Long seed;
+  public Bindings bindings = Bindings.NONE;
+  public List<Interceptor> interceptors = List.of();
+  public Map<String, Object> attributes = Map.of();
+
+  /** Whether the program is only to be compiled. */
+  boolean checkOnly;
   public @Nullable OutputListener stdoutListener;
   public @Nullable OutputListener stderrListener;
 

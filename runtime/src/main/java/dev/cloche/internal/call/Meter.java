@@ -1,5 +1,7 @@
 package dev.cloche.internal.call;
 
+import java.util.function.BooleanSupplier;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Limit;
@@ -45,6 +47,10 @@ final class Meter implements Supervisor {
     if (stopReason == null) {
       stopReason = reason;
     }
+    wakeSleeper(); }
+
+  /** Has a guest in {@link #await} look at its condition again. Any thread may call this. */
+  void wakeSleeper() {
     LockSupport.unpark(sleeper);
   }
 
@@ -83,15 +89,12 @@ final class Meter implements Supervisor {
   }
 
   /** Blocks the guest until an event, or for {@code maxNanos}, unless the call ends first. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
-  void await(CompletableFuture<?> event, long maxNanos) {
-    Thread thread = Thread.currentThread();
+  void await(BooleanSupplier hasHappened, long maxNanos) {
     long until = System.nanoTime() + Math.min(maxNanos, nanosLeft());
-    sleeper = thread;
-    event.whenComplete((value, failure) -> LockSupport.unpark(thread));
+    sleeper = Thread.currentThread();
     offProcessor(
         () -> {
-          while (!event.isDone() && !isStopped() && until - System.nanoTime() > 0) {
+          while (!hasHappened.getAsBoolean() && !isStopped() && until - System.nanoTime() > 0) {
             Thread.interrupted();
             LockSupport.parkNanos(this, until - System.nanoTime());
           }

@@ -31,8 +31,9 @@ final class StandardInput {
       // Nothing can wake a thread that is blocked in a read, so another one does the reading.
       var piece =
           CompletableFuture.supplyAsync(() -> readNow(maxLength), StandardInput::startDaemon);
-      meter.await(piece, Long.MAX_VALUE);
-      return piece.join();
+      var announced = piece.whenComplete((bytes, failure) -> meter.wakeSleeper());
+meter.await(piece::isDone, Long.MAX_VALUE);
+      return announced.join();
     } catch (CompletionException e) {
       throw new Halt(
           Outcome.stopped(

@@ -140,7 +140,8 @@ public final class Scheduler {
     }
   }
 
-  boolean isContended() {
+  /** Whether a task waits for a turn. */
+public boolean isContended() {
     return contended;
   }
 

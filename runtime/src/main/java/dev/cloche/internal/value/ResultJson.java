@@ -1,5 +1,9 @@
 package dev.cloche.internal.value;
 
+import dev.cloche.AuditRecord;
+import dev.cloche.HostCall;
+import dev.cloche.Status;
+
 import dev.cloche.GuestError;
 import dev.cloche.Usage;
 import dev.cloche.internal.call.Report;
@@ -9,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON form of a result. */
+/** The JSON forms of a result and of its audit record. */
 public final class ResultJson {
   private ResultJson() {}
 
@@ -26,9 +30,37 @@ public final class ResultJson {
     result.put("exitCode", outcome.exitCode());
     result.put("error", outcome.error() == null ? null : of(outcome.error()));
     result.put("files", new ValueWriter.Members(report.files()));
-    result.put("calls", List.of());
+    result.put("calls", report.calls().stream().map(ResultJson::of).toList());
     result.put("usage", of(report.usage()));
     return ValueWriter.toJson(result);
+  }
+
+  /** Returns one object, on one line, with every field present. */
+  public static String of(AuditRecord record) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("version", 1);
+    fields.put("id", record.id());
+    fields.put("time", record.time().toString());
+    fields.put("tenant", record.tenant());
+    fields.put("user", record.user().orElse(null));
+    fields.put("language", record.language());
+    fields.put("code", record.code());
+    fields.put("codeSha256", record.codeSha256());
+    fields.put("tier", record.status().isPresent() ? "isolate" : null);
+    fields.put("grants", record.grants());
+    fields.put("status", record.status().map(Status::toString).orElse("refused"));
+    fields.put("error", record.error().map(ResultJson::of).orElse(null));
+    fields.put("calls", record.calls().stream().map(ResultJson::of).toList());
+    fields.put("usage", record.usage().map(ResultJson::of).orElse(null));
+    return ValueWriter.toJson(fields);
+  }
+
+  private static Map<String, Object> of(HostCall call) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("name", call.name());
+    fields.put("durationMs", call.duration().toNanos() / 1e6);
+    fields.put("outcome", call.outcome().toString());
+    return fields;
   }
 
   private static Map<String, @Nullable Object> of(GuestError error) {

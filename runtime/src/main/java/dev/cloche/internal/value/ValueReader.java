@@ -61,6 +61,18 @@ public final class ValueReader {
     return read(json, Goal.JSON);
   }
 
+  /** Reads the {@code name} that a host call's request starts with, and none of the rest. */
+  public static String leadingName(String json) {
+    try (JsonParser parser = Json.FACTORY.createParser(json)) {
+      if (parser.nextToken() == JsonToken.START_OBJECT && "name".equals(parser.nextFieldName()) && parser.nextToken() == JsonToken.VALUE_STRING) {
+        return parser.getText();
+      }
+      throw new ValueException("of a host call must be an object that starts with its name");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Checks a guest's text, without the heap that its objects would take. */
   public static void check(String json) {
     read(json, Goal.NOTHING);

@@ -63,7 +63,7 @@ public final class ValueWriter {
       LongConsumer lengthCheck =
           buffered -> {
             if (bytes.size() + buffered > maxBytes) {
-              throw new ValueException("is larger than " + Units.bytes(maxBytes) + " as JSON");
+              throw new ValueTooLargeException(maxBytes);
             }
           };
       new ValueWriter(out, forGuest, lengthCheck).write(value);

@@ -48,8 +48,7 @@ final class HostFunctions {
           "collectGarbage",
           "runJobs",
           "translate",
-          "finish",
-          "fail");
+          "startHostCall", "takeReply", "finish", "fail");
 
   private static final int MODULE = 1;
   private static final int COMPILE_ONLY = 1 << 5;
@@ -103,7 +102,9 @@ final class HostFunctions {
       case "runJobs" -> runJobs();
       case "translate" ->
           js.newString(host.runTool(Translator.INSTANCE, js.readText(first, this::sourceAt)));
-      case "finish" -> finish(first, (int) js.toNumber(second));
+      case "startHostCall" -> js.newNumber(host.calls().start(js.readText(first, this::valueAt)));
+case "takeReply" -> takeReply();
+case "finish" -> finish(first, (int) js.toNumber(second));
       case "fail" -> fail(first);
       default -> throw new Trap("it called an unknown host function");
     };
@@ -194,6 +195,15 @@ final class HostFunctions {
     return QuickJs.UNDEFINED;
   }
 
+  private long takeReply() {
+    String reply = host.calls().takeReply();
+    return reply == null ? QuickJs.UNDEFINED : js.newString(reply);
+  }
+
+  private Value valueAt(int address, int length) {
+    return Value.fromGuest(memory, address, length, host.limits());
+  }
+
   private long runJobs() {
     js.runJobs();
     return QuickJs.UNDEFINED;
@@ -205,8 +215,7 @@ final class HostFunctions {
             ? Outcome.exited(exitCode)
             : Outcome.ok(
                 js.readText(
-                    valueText,
-                    (address, length) -> Value.fromGuest(memory, address, length, host.limits())));
+                    valueText, this::valueAt));
     return QuickJs.UNDEFINED;
   }
 

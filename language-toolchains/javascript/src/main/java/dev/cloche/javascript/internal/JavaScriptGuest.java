@@ -1,5 +1,7 @@
 package dev.cloche.javascript.internal;
 
+import java.util.List;
+
 import dev.cloche.GuestError;
 import dev.cloche.spi.Guest;
 import dev.cloche.spi.Outcome;
@@ -23,13 +25,15 @@ final class JavaScriptGuest implements Guest {
 
   @Override
   public Step start(Program program) {
+List<String> functionNames = imports.host().calls().functionNames();
     return step(
         () ->
             js.call(
-                Entry.START,
+                program.checkOnly() ? Entry.CHECK : Entry.START,
                 js.newString(program.code()),
+                isTypeScript ? QuickJs.TRUE : QuickJs.FALSE,
                 js.newString(program.input().text()),
-                isTypeScript ? QuickJs.TRUE : QuickJs.FALSE));
+                functionNames.isEmpty() ? QuickJs.UNDEFINED : js.newString(String.join(" ", functionNames))));
   }
 
   @Override

@@ -41,7 +41,11 @@ public final class QuickJsImports implements ImportFallback {
     return js;
   }
 
-  HostFunctions functions() {
+  Host host() {
+  return host;
+}
+
+HostFunctions functions() {
     if (functions == null) {
       functions = new HostFunctions(js(), host);
     }

@@ -1,5 +1,7 @@
 package dev.cloche.python.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cloche.spi.ErrorReport;
 import dev.cloche.spi.Halt;
 import dev.cloche.spi.Host;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HostFunctions {
   static final List<String> NAMES =
-      List.of("sleep", "needs_container", "has_writable_files", "finish", "fail", "exit");
+      List.of("sleep", "needs_container", "has_writable_files", "finish", "fail", "exit", "start_host_call", "take_reply", "await_reply");
 
   private static final double NANOS_PER_SECOND = 1e9;
   private static final int MAX_NAME_BYTES = 256;
@@ -62,12 +64,15 @@ final class HostFunctions {
       case "has_writable_files" -> {
         return python.api("PyBool_FromLong", system.get().descriptors().hasWritableFiles() ? 1 : 0);
       }
-      case "finish" ->
-          outcome =
-              Outcome.ok(
-                  python.readBytes(
-                      argument,
-                      (at, length) -> Value.fromGuest(memory, at, length, host.limits())));
+      case "start_host_call" -> {
+        return python.api("PyLong_FromLong", host.calls().start(valueOf(argument)));
+      }
+      case "take_reply" -> {
+        String reply = host.calls().takeReply();
+        return reply == null ? python.none() : python.newBytes(reply.getBytes(UTF_8));
+      }
+      case "await_reply" -> host.calls().awaitReply(nanosOf(python.toDouble(argument)));
+      case "finish" -> outcome = Outcome.ok(valueOf(argument));
       case "fail" ->
           outcome =
               Outcome.failed(
@@ -75,6 +80,9 @@ final class HostFunctions {
       case "exit" -> outcome = Outcome.exited(python.api("PyLong_AsLong", argument));
       default -> throw new Trap("undefined element");
     }
-    return python.none();
+    return python.none(); }
+
+  private Value valueOf(int json) {
+    return python.readBytes(json, (at, length) -> Value.fromGuest(memory, at, length, host.limits()));
   }
 }

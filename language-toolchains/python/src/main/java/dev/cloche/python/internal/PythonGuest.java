@@ -71,7 +71,7 @@ final class PythonGuest implements Guest {
   @Override
   public Step start(Program program) {
     return stepAfter(
-        python.call(CPython.Entry.START, program.code(), program.input().text(), setup()));
+        program.checkOnly() ? python.call(CPython.Entry.CHECK, program.code()) : python.call(CPython.Entry.START, program.code(), program.input().text(), setup()));
   }
 
   @Override
@@ -81,9 +81,10 @@ final class PythonGuest implements Guest {
 
   private String setup() {
     boolean hasFiles = !host.files().equals(JobFiles.NONE);
-    return host.args().isEmpty() && host.env().isEmpty() && !hasFiles
+    List<String> functionNames = host.calls().functionNames();
+return functionNames.isEmpty() && host.args().isEmpty() && host.env().isEmpty() && !hasFiles
         ? ""
-        : Value.of(List.of(host.args(), host.env(), hasFiles), Long.MAX_VALUE).text();
+        : Value.of(List.of(host.args(), host.env(), hasFiles, functionNames), Long.MAX_VALUE).text();
   }
 
   private Step stepAfter(int waitSeconds) {

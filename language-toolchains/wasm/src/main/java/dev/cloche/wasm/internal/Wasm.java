@@ -1,5 +1,7 @@
 package dev.cloche.wasm.internal;
 
+import dev.cloche.spi.Digests;
+
 import dev.cloche.compiler.spi.CompiledModule;
 import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.InvalidModuleException;
@@ -46,7 +48,7 @@ public final class Wasm implements Language.Compiled {
   @Override
   public Image imageOf(Program program, Host host) {
     return modules
-        .get(host.tenant(), fingerprint(program.module()), () -> compile(program.module(), host))
+        .get(host.tenant(), Digests.sha256(program.module()), () -> compile(program.module(), host))
         .image();
   }
 
@@ -97,11 +99,5 @@ public final class Wasm implements Language.Compiled {
         MODULE_OVERHEAD_BYTES + classBytes + stateBytes + moduleBytes);
   }
 
-  private static String fingerprint(byte[] wasm) {
-    try {
-      return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(wasm));
-    } catch (NoSuchAlgorithmException e) {
-      throw new AssertionError("every JDK has SHA-256", e);
-    }
-  }
+  
 }

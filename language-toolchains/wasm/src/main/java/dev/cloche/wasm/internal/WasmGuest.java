@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 final class WasmGuest implements Guest {
   /** The classes of the hosts that the constructor links, in the same order. */
   static final List<Class<?>> HOSTS =
-      List.of(WasiProcess.class, WasiDescriptors.class, WasiPaths.class);
+      List.of(WasiProcess.class, WasiDescriptors.class, WasiPaths.class, ClocheImports.class);
 
   private static final String COMMAND = "_start";
   private static final String REACTOR = "_initialize";
@@ -42,7 +42,7 @@ final class WasmGuest implements Guest {
     instance.link(
         new WasiProcess(instance, host, FileTree.EMPTY, arguments, host.env()),
         new WasiDescriptors(instance, host, FileTree.EMPTY),
-        paths);
+        paths, new ClocheImports(instance, host));
   }
 
   /** Ends a call before any of the module's code has run. */
@@ -56,7 +56,10 @@ final class WasmGuest implements Guest {
     var call = new ExportCall(name, export(name), layout);
     long[] arguments =
         call.argumentsFrom(program.export() == null ? null : program.input().toJava());
-    paths.preopen();
+    if (program.checkOnly()) {
+  return new Step.Finished(Outcome.ok(Value.NULL));
+}
+paths.preopen();
     layout.start().ifPresent(instance::call);
     if (!name.equals(COMMAND) && !name.equals(REACTOR) && layout.functions().containsKey(REACTOR)) {
       var initializer = new ExportCall(REACTOR, export(REACTOR), layout);

@@ -1,0 +1,52 @@
+// The job's bindings, as globals whose functions return promises.
+
+import { startHostCall, takeReply } from "./host.js";
+import { defineHidden } from "./platform/properties.js";
+import { decode, encode } from "./values.js";
+
+/** What each unanswered call's reply settles, by its id. */
+const pending = new Map();
+
+/** Takes names such as `orders.find`. `fetch` is left to the global of that name, which calls it. */
+export function installBindings(functionNames) {
+  const globals = { __proto__: null };
+  for (const name of functionNames) {
+    const [owner, member] = name.split(".");
+    const call = (...args) => callHost(name, args);
+    if (member) {
+      globals[owner] ??= {};
+      globals[owner][member] = call;
+    } else if (owner !== "fetch") {
+      globals[owner] = call;
+    }
+  }
+  defineHidden(globalThis, globals);
+}
+
+/** Calls a binding by name. Its error is thrown from here, so that it has the caller's line. */
+export function callHost(name, args) {
+  return new Promise((resolve, reject) => {
+    const id = startHostCall(`{"name":"${name}","args":${encode(args)}}`);
+    pending.set(id, { resolve, reject, site: new Error() });
+  });
+}
+
+export const awaitsReplies = () => pending.size > 0;
+
+/** Settles one call, and returns whether there was a reply. */
+export function deliverReply() {
+  const text = takeReply();
+  if (text === undefined) return false;
+  const { id, value, error } = decode(text);
+  const { resolve, reject, site } = pending.get(id);
+  pending.delete(id);
+  if (error) reject(errorAt(site, error));
+  else resolve(value);
+  return true;
+}
+
+function errorAt({ stack }, { name, message }) {
+  const error = name === "TypeError" ? new TypeError(message) : new Error(message);
+  defineHidden(error, { name, stack });
+  return error;
+}

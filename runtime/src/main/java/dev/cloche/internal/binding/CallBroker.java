@@ -1,0 +1,126 @@
+package dev.cloche.internal.binding;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import dev.cloche.CallContext;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import dev.cloche.spi.Halt;
+import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.HostCall;
+import dev.cloche.Interceptor;
+import dev.cloche.Limit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import java.util.Queue;
+import dev.cloche.spi.Value;
+
+/**
+ * One call's host calls: counts them, runs a few at once, and holds the replies until the guest takes
+ * them. A reply keeps its place among those few until then, which bounds the memory that they hold.
+ */
+public final class CallBroker {
+  private static final int MAX_AT_ONCE = 16;
+
+  /** The text of a request, and the objects that it becomes. */
+  private static final int HEAP_PER_REQUEST_CHAR = 8;
+
+  private static final int HEAP_PER_EXCHANGE = 512;
+
+  final CallContext context;
+  final List<Interceptor> interceptors;
+
+  private final Bindings bindings;
+  private final HandlerThreads threads;
+  private final HeapBudget budget;
+  private final Runnable onReply;
+  private final Queue<String> replies = new ConcurrentLinkedQueue<>();
+
+  // Only the guest's thread uses these.
+  private final List<Exchange> exchanges = new ArrayList<>();
+  private final Queue<Long> reservations = new ArrayDeque<>();
+  private int begun;
+  private int taken;
+  private long reservedBytes;
+
+  /** Takes, last, what to do when a reply comes, on any thread. */
+  public CallBroker(
+      Bindings bindings, List<Interceptor> interceptors, CallContext context, HandlerThreads threads, HeapBudget budget, Runnable onReply) {
+    this.bindings = bindings;
+    this.interceptors = interceptors;
+    this.context = context;
+    this.threads = threads;
+    this.budget = budget;
+    this.onReply = onReply;
+  }
+
+  /** Starts a host call, and returns its id. */
+  public int start(Value request) {
+    long limit = context.limits().hostCalls();
+    if (exchanges.size() >= limit) {
+      throw Halt.limit(Limit.HOST_CALLS, "The program made more than " + limit + " host calls. Ask for more in each.");
+    }
+    var exchange = new Exchange(exchanges.size(), request, this);
+    long requestBytes = (long) HEAP_PER_REQUEST_CHAR * request.text().length();
+    budget.reserve(HEAP_PER_EXCHANGE + requestBytes);
+    reservedBytes += HEAP_PER_EXCHANGE + requestBytes;
+    reservations.add(requestBytes);
+    exchanges.add(exchange);
+    beginWaitingExchanges();
+    return exchange.id;
+  }
+
+  /** Takes the next reply, if one has come. */
+  public @Nullable String takeReply() {
+    String reply = replies.poll();
+    if (reply != null) {
+      taken++;
+      // Replies come in any order, but the sum that is given back is the same.
+      long requestBytes = reservations.remove();
+      reservedBytes -= requestBytes;
+      budget.release(requestBytes);
+      beginWaitingExchanges();
+    }
+    return reply;
+  }
+
+  /** Whether there is a reply to take. Any thread may ask. */
+  public boolean hasReply() {
+    return !replies.isEmpty();
+  }
+
+  /** Whether a reply is still to come or to be taken. */
+  public boolean isOwedReplies() {
+    return taken < exchanges.size();
+  }
+
+  /** Abandons what is unfinished, and returns what became of each host call. */
+  public List<HostCall> close() {
+    budget.release(reservedBytes);
+    reservedBytes = 0;
+    return exchanges.stream().map(Exchange::abandon).toList();
+  }
+
+  /** Runs an application's code on a handler's thread. */
+  void execute(Runnable work) {
+    threads.execute(context.tenant(), work);
+  }
+
+  @Nullable HostFunction find(String name) {
+    return bindings.find(name);
+  }
+
+  List<String> functionNames() {
+    return bindings.functionNames();
+  }
+
+  void deliver(String reply) {
+    replies.add(reply);
+    onReply.run();
+  }
+
+  private void beginWaitingExchanges() {
+    while (begun < exchanges.size() && begun - taken < MAX_AT_ONCE) {
+      exchanges.get(begun++).begin();
+    }
+  }
+}

@@ -1,0 +1,263 @@
+package dev.cloche.internal.binding;
+
+import java.util.ArrayList;
+import dev.cloche.CallContext;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CompletionStage;
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.HashSet;
+import dev.cloche.HostCall;
+import dev.cloche.Interceptor;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.cloche.RefusalException;
+import java.util.Set;
+import java.util.TreeMap;
+import dev.cloche.spi.Value;
+import dev.cloche.spi.ValueException;
+import dev.cloche.internal.value.ValueReader;
+import dev.cloche.internal.value.ValueTooLargeException;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.System.Logger.Level;
+
+/** One host call, from the guest's request to its reply. All its work is on handlers' threads. */
+final class Exchange {
+  private static final int MAX_NAME_CHARS = 130;
+  private static final int MAX_MESSAGE_CHARS = 2000;
+
+  final int id;
+
+  private final CallBroker broker;
+  private final long startNanos = System.nanoTime();
+  private final List<Future<?>> stages = new ArrayList<>();
+  private final Set<Thread> threads = new HashSet<>();
+  private final String name;
+
+  private @Nullable Value request;
+  private boolean handlerHasStarted;
+  private @Nullable HostCall record;
+
+  Exchange(int id, Value request, CallBroker broker) {
+    this.id = id;
+    this.request = request;
+    this.broker = broker;
+    String given = ValueReader.leadingName(request.text());
+    name = given.substring(0, Math.min(given.length(), MAX_NAME_CHARS));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
+void begin() {
+    onHandlerThread(this::prepare).whenComplete((unused, failure) -> {
+      if (failure != null) {
+        fail(failure);
+      }
+    });
+  }
+
+  /** Ends it now, if it has not ended, and returns what became of it. */
+  HostCall abandon() {
+    List<Future<?>> pending;
+    synchronized (this) {
+      if (record != null) {
+        return record;
+      }
+      record = recordOf(handlerHasStarted ? HostCall.Outcome.CANCELLED : HostCall.Outcome.NOT_STARTED);
+      request = null;
+      threads.forEach(Thread::interrupt);
+      pending = List.copyOf(stages);
+    }
+    // Cancelling runs the application's callbacks.
+    pending.forEach(stage -> broker.execute(() -> stage.cancel(true)));
+    return record;
+  }
+
+  private @Nullable Object prepare() {
+    HostFunction function = broker.find(name);
+    Value text = takeRequest();
+    if (function == null) {
+      String granted = broker.functionNames().isEmpty() ? "It has none." : "It has: " + String.join(", ", broker.functionNames()) + ".";
+      reject(HostCall.Outcome.INVALID, "NotGranted", "The job was not granted " + name + ". " + granted);
+      return null;
+    }
+    List<@Nullable Object> arguments;
+    try {
+      Map<?, ?> fields = (Map<?, ?>) requireNonNull(text.toJava());
+      arguments =
+          function.argumentsFrom(
+              fields.get("args") instanceof List<?> list ? list : List.of(),
+              fields.get("kwargs") instanceof Map<?, ?> map ? map : Map.of());
+    } catch (ValueException e) {
+      reject(HostCall.Outcome.INVALID, "TypeError", name + " " + e.getMessage() + ".");
+      return null;
+    }
+    var answer = new CompletableFuture<@Nullable Object>();
+    settle(answer, () -> invoke(0, function, arguments));
+    return answer.thenCompose(value -> isOnHandlerThread() ? completed(reply(value)) : onHandlerThread(() -> reply(value)));
+  }
+
+  /** Runs the interceptor at {@code position}, or after the last of them the handler. */
+  private @Nullable Object invoke(int position, HostFunction function, List<@Nullable Object> arguments) throws Exception {
+    if (position == broker.interceptors.size()) {
+      synchronized (this) {
+        if (record != null) {
+          throw new CancellationException();
+        }
+        handlerHasStarted = true;
+      }
+      return function.handler().handle(arguments, broker.context);
+    }
+    var invocation =
+        new Interceptor.Invocation() {
+          @Override
+          public String name() {
+            return name;
+          }
+
+          @Override
+          public List<@Nullable Object> arguments() {
+            return arguments;
+          }
+
+          @Override
+          public CallContext context() {
+            return broker.context;
+          }
+
+          @Override
+          public CompletionStage<@Nullable Object> proceed() {
+            return onHandlerThread(() -> invoke(position + 1, function, arguments));
+          }
+        };
+    return requireNonNull(broker.interceptors.get(position).intercept(invocation), "an interceptor returned null");
+  }
+
+  private CompletableFuture<@Nullable Object> onHandlerThread(Callable<@Nullable Object> work) {
+    var result = new CompletableFuture<@Nullable Object>();
+    broker.execute(
+        () -> {
+          if (!enter()) {
+            result.cancel(false);
+            return;
+          }
+          try {
+            settle(result, work);
+          } finally {
+            leave();
+          }
+        });
+    return result;
+  }
+
+  /** Completes {@code result} with what the work returns, or with what its stage will. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
+  private void settle(CompletableFuture<@Nullable Object> result, Callable<@Nullable Object> work) {
+    try {
+      Object value = work.call();
+      if (value instanceof CompletionStage<?> stage) {
+        if (stage instanceof Future<?> future) {
+          cancelOnAbandon(future);
+        }
+        stage.whenComplete((later, failure) -> complete(result, later, failure));
+      } else {
+        result.complete(value);
+      }
+    } catch (Exception | Error e) {
+      result.completeExceptionally(e);
+    }
+  }
+
+  private static void complete(CompletableFuture<@Nullable Object> result, @Nullable Object value, @Nullable Throwable failure) {
+    if (failure == null) {
+      result.complete(value);
+    } else {
+      result.completeExceptionally(failure);
+    }
+  }
+
+  private static CompletableFuture<@Nullable Object> completed(@Nullable Object value) {
+    return CompletableFuture.completedFuture(value);
+  }
+
+  private @Nullable Object reply(@Nullable Object value) {
+    try {
+      String text = Value.of(value, broker.context.limits().valueBytes()).text();
+      end(HostCall.Outcome.OK, "\"value\":" + text);
+    } catch (ValueTooLargeException e) {
+      reject(HostCall.Outcome.FAILED, "HostError", "The answer of " + name + " " + e.getMessage() + ". Ask for less at a time.");
+    }
+    return null;
+  }
+
+  private void fail(Throwable failure) {
+    Throwable cause = failure;
+    while ((cause instanceof CompletionException || cause instanceof ExecutionException) && cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    if (cause instanceof RefusalException) {
+      reject(HostCall.Outcome.REFUSED, "Refusal", String.valueOf(cause.getMessage()));
+    } else if (!broker.context.isCancelled()) {
+      System.getLogger("dev.cloche").log(Level.WARNING, "The handler of " + name + " failed in call " + broker.context.id(), cause);
+      reject(HostCall.Outcome.FAILED, "HostError", name + " failed on the host.");
+    }
+  }
+
+  private void reject(HostCall.Outcome outcome, String errorName, String message) {
+    Map<String, String> error = new TreeMap<>(Map.of("name", errorName, "message", message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS))));
+    end(outcome, "\"error\":" + Value.of(error, Long.MAX_VALUE).text());
+  }
+
+  private void end(HostCall.Outcome outcome, String member) {
+    synchronized (this) {
+      if (record != null) {
+        return;
+      }
+      record = recordOf(outcome);
+      stages.clear();
+    }
+    broker.deliver("{\"id\":" + id + "," + member + "}");
+  }
+
+  private HostCall recordOf(HostCall.Outcome outcome) {
+    return new HostCall(name, Duration.ofNanos(System.nanoTime() - startNanos), outcome);
+  }
+
+  private synchronized Value takeRequest() {
+    Value taken = request;
+    if (taken == null) {
+      throw new CancellationException();
+    }
+    request = null;
+    return taken;
+  }
+
+  private void cancelOnAbandon(Future<?> stage) {
+    synchronized (this) {
+      if (record == null) {
+        stages.add(stage);
+        return;
+      }
+    }
+    stage.cancel(true);
+  }
+
+  private synchronized boolean isOnHandlerThread() {
+    return threads.contains(Thread.currentThread());
+  }
+
+  private synchronized boolean enter() {
+    return record == null && threads.add(Thread.currentThread());
+  }
+
+  /** No interrupt meant for this exchange may reach the thread's next one. */
+  private synchronized void leave() {
+    threads.remove(Thread.currentThread());
+    Thread.interrupted();
+  }
+}

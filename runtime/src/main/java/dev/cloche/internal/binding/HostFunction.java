@@ -1,0 +1,108 @@
+package dev.cloche.internal.binding;
+
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import dev.cloche.CallContext;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import dev.cloche.internal.value.ObjectMapping;
+import java.util.Optional;
+import dev.cloche.spi.ValueException;
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Type;
+
+/**
+ * One function that a guest may call.
+ *
+ * @param toolSchema for a tool, the JSON Schema of its only argument
+ */
+public record HostFunction(
+    List<Parameter> parameters, Type resultType, String description, @Nullable Schema toolSchema, Handler handler) {
+
+  /** A parameter that the guest supplies. */
+  public record Parameter(String name, Type type, String description) {
+    boolean isOptional() {
+      return ObjectMapping.rawClassOf(type) == Optional.class;
+    }
+  }
+
+  /** Returns a value, or a stage of one. */
+  @FunctionalInterface
+  public interface Handler {
+    /** Takes arguments of the parameters' types. */
+    @Nullable Object handle(List<@Nullable Object> arguments, CallContext context) throws Exception;
+  }
+
+  /** A function with Java types. */
+  public static HostFunction typed(List<Parameter> parameters, Type resultType, String description, Handler handler) {
+    return new HostFunction(parameters, resultType, description, null, handler);
+  }
+
+  /** A function of one object, which a JSON Schema describes. */
+  @SuppressWarnings("unchecked") // The argument has been checked to be a JSON object.
+  public static HostFunction tool(String jsonSchema, BiFunction<Map<String, @Nullable Object>, CallContext, ?> handler) {
+    Schema schema = Schema.parse(jsonSchema);
+    return new HostFunction(
+        List.of(),
+        Object.class,
+        schema.description(),
+        schema,
+        (arguments, context) -> handler.apply((Map<String, @Nullable Object>) requireNonNull(arguments.get(0)), context));
+  }
+
+  HostFunction describedAs(String text) {
+    return new HostFunction(parameters, resultType, text, toolSchema, handler);
+  }
+
+  /**
+   * Checks and converts what a guest passed.
+   *
+   * @throws ValueException if that is wrong
+   */
+  List<@Nullable Object> argumentsFrom(List<?> positional, Map<?, ?> named) {
+    if (toolSchema != null) {
+      return Collections.singletonList(toolArgument(toolSchema, positional, named));
+    }
+    if (positional.size() > parameters.size()) {
+      throw new ValueException("takes " + parameters.size() + " arguments, but was given " + positional.size());
+    }
+    List<Parameter> rest = parameters.subList(positional.size(), parameters.size());
+    for (Object name : named.keySet()) {
+      if (rest.stream().noneMatch(parameter -> parameter.name().equals(name))) {
+        throw new ValueException("has no further parameter named " + name);
+      }
+    }
+    List<@Nullable Object> arguments = new ArrayList<>();
+    for (Parameter parameter : parameters) {
+      int position = arguments.size();
+      arguments.add(convert(position < positional.size() ? positional.get(position) : named.get(parameter.name()), parameter));
+    }
+    return Collections.unmodifiableList(arguments);
+  }
+
+  private static @Nullable Object convert(@Nullable Object plain, Parameter parameter) {
+    if (plain == null && parameter.type() != Object.class && !parameter.isOptional()) {
+      throw new ValueException("needs the argument " + parameter.name());
+    }
+    try {
+      return ObjectMapping.convertArgument(plain, parameter.type());
+    } catch (ValueException e) {
+      throw new ValueException("has a wrong argument " + parameter.name() + ": " + e.getMessage());
+    }
+  }
+
+  private static Object toolArgument(Schema schema, List<?> positional, Map<?, ?> named) {
+    Object argument = positional.isEmpty() ? named : positional.get(0);
+    if (!(argument instanceof Map<?, ?>) || positional.size() + (named.isEmpty() ? 0 : 1) > 1) {
+      throw new ValueException("takes one object, or keyword arguments");
+    }
+    String problem = new SchemaCheck(schema).problemWith(argument);
+    if (problem != null) {
+      throw new ValueException("has a wrong argument: " + problem);
+    }
+    return argument;
+  }
+}
