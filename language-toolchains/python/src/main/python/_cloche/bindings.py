@@ -60,7 +60,9 @@ class Function:
         self._start(args, kwargs, lambda reply: None if future.done() else future.set_result(reply))
         return _value_of(await future)
 
-    def _start(self, args: object, kwargs: dict[str, object], take: Callable[[Reply], None]) -> None:
+    def _start(
+        self, args: object, kwargs: dict[str, object], take: Callable[[Reply], None]
+    ) -> None:
         named = {_unescaped(name): value for name, value in kwargs.items()}
         request = values.encode({"name": self.__name__, "args": args, "kwargs": named})
         _pending[host.start_host_call(request)] = take

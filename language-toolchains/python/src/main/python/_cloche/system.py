@@ -23,7 +23,7 @@ def install() -> None:
     time.sleep = sleep
     for name in PROCESS_FUNCTIONS.split():
         setattr(os, name, needing_container(f"os.{name}"))
-    _replace("subprocess", "Popen._execute_child", needing_container("subprocess"))
+    _replace("subprocess", "Popen.__init__", needing_container("subprocess"))
     _replace("threading", "_start_joinable_thread", _refuse_thread)
     for name in ("socket.__init__", "getaddrinfo", "gethostbyname", "socketpair"):
         _replace("socket", name, _refuse_network)

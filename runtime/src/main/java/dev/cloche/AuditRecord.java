@@ -1,16 +1,17 @@
 package dev.cloche;
 
-import dev.cloche.spi.Digests;
-import java.time.Instant;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cloche.internal.call.JobSpec;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.ResultJson;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.cloche.spi.Digests;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What happened to one job, whether it ran or was refused. It holds no input, output or value. */
 public final class AuditRecord {
@@ -21,14 +22,25 @@ public final class AuditRecord {
   private final @Nullable GuestError error;
 
   AuditRecord(JobSpec spec, Report report) {
-    this(spec, Instant.now().minus(report.usage().wall()), report.id(), report, report.outcome().error());
+    this(
+        spec,
+        Instant.now().minus(report.usage().wall()),
+        report.id(),
+        report,
+        report.outcome().error());
   }
 
   AuditRecord(JobSpec spec, RuntimeException refusal) {
-    this(spec, Instant.now(), UUID.randomUUID().toString(), null, GuestError.of(refusal.getClass().getSimpleName(), String.valueOf(refusal.getMessage())));
+    this(
+        spec,
+        Instant.now(),
+        UUID.randomUUID().toString(),
+        null,
+        GuestError.of(refusal.getClass().getSimpleName(), String.valueOf(refusal.getMessage())));
   }
 
-  private AuditRecord(JobSpec spec, Instant time, String id, @Nullable Report report, @Nullable GuestError error) {
+  private AuditRecord(
+      JobSpec spec, Instant time, String id, @Nullable Report report, @Nullable GuestError error) {
     this.spec = spec;
     this.time = time;
     this.id = id;
@@ -71,7 +83,10 @@ public final class AuditRecord {
     return Digests.sha256(spec.module == null ? spec.code.getBytes(UTF_8) : spec.module);
   }
 
-  /** Returns what the job was granted: its bindings' functions, and {@code folder:} with each folder's guest path. */
+  /**
+   * Returns what the job was granted: its bindings' functions, and {@code folder:} with each
+   * folder's guest path.
+   */
   public List<String> grants() {
     return Stream.concat(
             spec.bindings.functionNames().stream(),
@@ -99,7 +114,9 @@ public final class AuditRecord {
     return Optional.ofNullable(report).map(Report::usage);
   }
 
-  /** Returns the record as one line of JSON, with the status {@code refused} if the job did not run. */
+  /**
+   * Returns the record as one line of JSON, with the status {@code refused} if the job did not run.
+   */
   public String toJson() {
     return ResultJson.of(this);
   }

@@ -1,15 +1,16 @@
 package dev.cloche;
 
-import java.util.function.BiFunction;
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.internal.binding.Capability;
-import java.util.function.Function;
 import dev.cloche.internal.binding.HostFunction;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A capability that a job is given with {@link Job#bind}: one function, or an object of functions.
@@ -29,8 +30,8 @@ public final class Binding {
 
   /**
    * Returns an object with the abstract and default methods of an interface, and no others. A
-   * parameter of type {@link CallContext} is filled in by the host. Compile with {@code -parameters}
-   * to give the rest their names.
+   * parameter of type {@link CallContext} is filled in by the host. Compile with {@code
+   * -parameters} to give the rest their names.
    *
    * @throws IllegalArgumentException if the type is not an interface, or overloads a method
    */
@@ -40,7 +41,10 @@ public final class Binding {
 
   /** Returns a function of no arguments. */
   public static Binding function(Supplier<?> handler) {
-    return new Binding(Capability.of(HostFunction.typed(List.of(), Object.class, "", (arguments, context) -> handler.get())));
+    return new Binding(
+        Capability.of(
+            HostFunction.typed(
+                List.of(), Object.class, "", (arguments, context) -> handler.get())));
   }
 
   /** Returns a function of one argument. */
@@ -53,7 +57,12 @@ public final class Binding {
   public static <A> Binding function(Class<A> argument, BiFunction<A, CallContext, ?> handler) {
     var parameter = new HostFunction.Parameter("value", argument, "");
     return new Binding(
-        Capability.of(HostFunction.typed(List.of(parameter), Object.class, "", (arguments, context) -> handler.apply((A) arguments.get(0), context))));
+        Capability.of(
+            HostFunction.typed(
+                List.of(parameter),
+                Object.class,
+                "",
+                (arguments, context) -> handler.apply((A) arguments.get(0), context))));
   }
 
   /**
@@ -64,7 +73,8 @@ public final class Binding {
    *
    * @throws IllegalArgumentException if the schema is not a JSON object
    */
-  public static Binding tool(String jsonSchema, BiFunction<Map<String, @Nullable Object>, CallContext, ?> handler) {
+  public static Binding tool(
+      String jsonSchema, BiFunction<Map<String, @Nullable Object>, CallContext, ?> handler) {
     return new Binding(Capability.of(HostFunction.tool(jsonSchema, handler)));
   }
 

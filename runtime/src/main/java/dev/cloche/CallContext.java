@@ -1,9 +1,9 @@
 package dev.cloche;
 
-import java.util.concurrent.CompletionStage;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 
 /** The call on whose behalf a handler runs. The guest can neither see nor change any of it. */
 public interface CallContext {
@@ -28,6 +28,9 @@ public interface CallContext {
   /** Returns whether the call has ended, so that nobody waits for the handler's answer. */
   boolean isCancelled();
 
-  /** Returns a stage that completes when {@link #isCancelled} becomes true. Actions on it must not block. */
+  /**
+   * Returns a stage that completes when {@link #isCancelled} becomes true. Actions on it must not
+   * block.
+   */
   CompletionStage<Void> cancellation();
 }

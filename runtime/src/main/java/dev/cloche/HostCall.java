@@ -18,7 +18,9 @@ public record HostCall(String name, Duration duration, Outcome outcome) {
     INVALID,
     /** A handler or an interceptor refused it. */
     REFUSED,
-    /** The handler threw, or its answer could not be given to the guest. It may have had effects. */
+    /**
+     * The handler threw, or its answer could not be given to the guest. It may have had effects.
+     */
     FAILED,
     /** The job ended while the handler ran. It may have had effects. */
     CANCELLED,

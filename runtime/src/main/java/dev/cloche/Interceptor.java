@@ -1,7 +1,7 @@
 package dev.cloche;
 
-import java.util.concurrent.CompletionStage;
 import java.util.List;
+import java.util.concurrent.CompletionStage;
 import org.jspecify.annotations.Nullable;
 
 /** Wraps every host call, to allow, delay, refuse or trace it. It runs on a handler's thread. */
@@ -24,7 +24,10 @@ public interface Interceptor {
     /** Returns the call that it is part of. */
     CallContext context();
 
-    /** Runs the next interceptor, or the handler, unless the call has ended. Any thread may call this. */
+    /**
+     * Runs the next interceptor, or the handler, unless the call has ended. Any thread may call
+     * this.
+     */
     CompletionStage<@Nullable Object> proceed();
   }
 }

@@ -1,9 +1,5 @@
 package dev.cloche;
 
-import java.util.HashMap;
-import java.util.Optional;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -21,10 +17,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -186,7 +185,8 @@ public final class Job {
   /** Names the tenant's end user for whom the job runs. There is none by default. */
   public Job user(String user) {
     check(!user.isBlank(), "user", "must not be blank");
-    return with(copy -> copy.user = user); }
+    return with(copy -> copy.user = user);
+  }
 
   /** Returns the end user, if there is one. */
   public Optional<String> user() {
@@ -195,8 +195,8 @@ public final class Job {
 
   /**
    * Gives the program a capability as a global, in place of any of that name. In JavaScript its
-   * functions return promises; in Python they are awaitable in an event loop, and block outside one.
-   * The name {@code fetch} is for outbound HTTP, which each language's own functions then use.
+   * functions return promises; in Python they are awaitable in an event loop, and block outside
+   * one. The name {@code fetch} is for outbound HTTP, which each language's own functions then use.
    */
   public Job bind(String name, Binding binding) {
     return with(copy -> copy.bindings = spec.bindings.with(name, binding.capability));
@@ -204,7 +204,11 @@ public final class Job {
 
   /** Wraps this job's host calls, inside the sandbox's interceptors and any added before. */
   public Job intercept(Interceptor interceptor) {
-    return with(copy -> copy.interceptors = Stream.concat(spec.interceptors.stream(), Stream.of(requireNonNull(interceptor))).toList());
+    return with(
+        copy ->
+            copy.interceptors =
+                Stream.concat(spec.interceptors.stream(), Stream.of(requireNonNull(interceptor)))
+                    .toList());
   }
 
   /** Attaches something for handlers and interceptors to read from their {@link CallContext}. */

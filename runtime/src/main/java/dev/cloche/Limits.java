@@ -85,8 +85,8 @@ public final class Limits {
   }
 
   /**
-   * Limits the program's value, and each host call's arguments and answer, measured as JSON, to at most 1 GiB. The input is
-   * bounded by memory instead. The default is 8 MiB.
+   * Limits the program's value, and each host call's arguments and answer, measured as JSON, to at
+   * most 1 GiB. The input is bounded by memory instead. The default is 8 MiB.
    */
   public Limits valueBytes(long bytes) {
     return with(Limit.VALUE, "valueBytes", bytes, 4, 1024 * MIB);
@@ -120,7 +120,8 @@ public final class Limits {
     return get(Limit.HOST_CALLS, 1000);
   }
 
-  @Override public boolean equals(@Nullable Object other) {
+  @Override
+  public boolean equals(@Nullable Object other) {
     return other instanceof Limits limits && chosen.equals(limits.chosen);
   }
 

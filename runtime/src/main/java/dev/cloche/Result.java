@@ -1,7 +1,5 @@
 package dev.cloche;
 
-import java.util.List;
-
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.ObjectMapping;
@@ -9,6 +7,7 @@ import dev.cloche.internal.value.ResultJson;
 import dev.cloche.internal.value.ValueReader;
 import dev.cloche.internal.value.ValueWriter;
 import dev.cloche.spi.Value;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -107,7 +106,10 @@ public final class Result {
     return copy;
   }
 
-  /** Returns each host call, in the order made and however the job ended, to tell what a retry would repeat. */
+  /**
+   * Returns each host call, in the order made and however the job ended, to tell what a retry would
+   * repeat.
+   */
   public List<HostCall> calls() {
     return report.calls();
   }

@@ -1,17 +1,16 @@
 package dev.cloche;
 
-import java.util.function.BiConsumer;
-import dev.cloche.internal.call.Call;
-import dev.cloche.internal.call.JobSpec;
-import java.util.Optional;
-import dev.cloche.internal.call.Report;
-import dev.cloche.internal.call.Settings;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.internal.call.Call;
 import dev.cloche.internal.call.Engine;
+import dev.cloche.internal.call.JobSpec;
+import dev.cloche.internal.call.Report;
+import dev.cloche.internal.call.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 
 /**
  * Runs {@link Job}s, each in a fresh isolate that has only what the job gave it.
@@ -28,17 +27,27 @@ import java.util.List;
  */
 public final class Sandbox implements AutoCloseable {
   private final Engine engine;
-private final List<Rule> rules;
-private final List<AuditListener> auditListeners;
+  private final List<Rule> rules;
+  private final List<AuditListener> auditListeners;
 
   private Sandbox(Builder builder) {
     rules = List.copyOf(builder.rules);
     auditListeners = List.copyOf(builder.auditListeners);
     BiConsumer<JobSpec, Report> onFinished = (spec, report) -> audit(new AuditRecord(spec, report));
-    engine = new Engine(new Settings(builder.parallelism, builder.maxQueuedCalls, List.copyOf(builder.interceptors), auditListeners.isEmpty() ? null : onFinished));
+    engine =
+        new Engine(
+            new Settings(
+                builder.parallelism,
+                builder.maxQueuedCalls,
+                List.copyOf(builder.interceptors),
+                auditListeners.isEmpty() ? null : onFinished));
     try {
       for (Libraries libraries : builder.libraries) {
-        engine.addLibraries(libraries.language, libraries.paths, libraries.preloaded, job -> new Result(engine.runUnaudited(job.spec)));
+        engine.addLibraries(
+            libraries.language,
+            libraries.paths,
+            libraries.preloaded,
+            job -> new Result(engine.runUnaudited(job.spec)));
       }
     } catch (RuntimeException e) {
       engine.close();
@@ -76,11 +85,12 @@ private final List<AuditListener> auditListeners;
    * @throws IllegalStateException if the sandbox is closed
    */
   public Submission submit(Job job) {
-    return new Submission(admit(job, false)); }
+    return new Submission(admit(job, false));
+  }
 
   /**
-   * Makes every check that running would, and compiles the program, but runs none of it and leaves no
-   * audit record. Files that it imports are not compiled.
+   * Makes every check that running would, and compiles the program, but runs none of it and leaves
+   * no audit record. Files that it imports are not compiled.
    *
    * @return the syntax error, or whatever else ended the check; empty if the program compiles
    * @throws InvalidJobException if the job cannot run as it is, or a rule objects
@@ -125,7 +135,8 @@ private final List<AuditListener> auditListeners;
       try {
         listener.record(record);
       } catch (RuntimeException | Error e) {
-        System.getLogger("dev.cloche").log(System.Logger.Level.ERROR, "Call " + record.id() + " could not be audited", e);
+        System.getLogger("dev.cloche")
+            .log(System.Logger.Level.ERROR, "Call " + record.id() + " could not be audited", e);
       }
     }
   }

@@ -1,8 +1,8 @@
 package dev.cloche.spi;
 
-import java.util.HexFormat;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 
 /** Fingerprints of code. */
 public final class Digests {

@@ -6,9 +6,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * A guest's way to its bindings, the same for every language.
  *
- * <p>A request is {@code {"name", "args", "kwargs"}}, of which the last two are optional. Its reply is
- * {@code {"id", "value"}} or {@code {"id", "error": {"name", "message"}}}, where ids count requests
- * from 0. Both are {@link Value} text.
+ * <p>A request is {@code {"name", "args", "kwargs"}}, of which the last two are optional. Its reply
+ * is {@code {"id", "value"}} or {@code {"id", "error": {"name", "message"}}}, where ids count
+ * requests from 0. Both are {@link Value} text.
  */
 public interface HostCalls {
   /** For a guest that has no bindings, and never asks. */

@@ -11,4 +11,5 @@ import org.jspecify.annotations.Nullable;
  * @param checkOnly whether to compile it and run none of it
  */
 @SuppressWarnings("ArrayRecordComponent")
-public record Program(String code, byte[] module, @Nullable String export, Value input, boolean checkOnly) {}
+public record Program(
+    String code, byte[] module, @Nullable String export, Value input, boolean checkOnly) {}

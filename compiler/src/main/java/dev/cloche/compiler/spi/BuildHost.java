@@ -1,11 +1,10 @@
 package dev.cloche.compiler.spi;
 
-import dev.cloche.spi.HostCalls;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limits;
 import dev.cloche.spi.Host;
+import dev.cloche.spi.HostCalls;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.SystemState;
 import dev.cloche.spi.Tool;
@@ -79,11 +78,12 @@ final class BuildHost implements Host, Supervisor {
   public void sleep(long nanos) {}
 
   @Override
-public HostCalls calls() {
-  return HostCalls.NONE;
-}
+  public HostCalls calls() {
+    return HostCalls.NONE;
+  }
 
-@Override public JobFiles files() {
+  @Override
+  public JobFiles files() {
     return JobFiles.NONE;
   }
 

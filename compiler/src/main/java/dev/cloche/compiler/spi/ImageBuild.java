@@ -1,10 +1,9 @@
 package dev.cloche.compiler.spi;
 
-import dev.cloche.spi.Digests;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.spi.Digests;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.ImageFile;
@@ -16,7 +15,6 @@ import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -154,6 +152,4 @@ public final class ImageBuild {
       return files.filter(Files::isRegularFile).sorted().toList();
     }
   }
-
-  
 }

@@ -5,10 +5,10 @@ import dev.cloche.InvalidJobException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** A job's capabilities by their global names. Immutable. */
 public final class Bindings {
@@ -37,14 +37,20 @@ public final class Bindings {
     this.capabilities = capabilities;
     capabilities.forEach(
         (name, capability) ->
-            capability.members().forEach((member, function) -> functions.put(member.isEmpty() ? name : name + "." + member, function)));
+            capability
+                .members()
+                .forEach(
+                    (member, function) ->
+                        functions.put(member.isEmpty() ? name : name + "." + member, function)));
     functionNames = List.copyOf(functions.keySet());
   }
 
   /** Returns these with one more, in place of any of that name. */
   public Bindings with(String name, Capability capability) {
     if (!Capability.isIdentifier(name) || RESERVED.contains(name)) {
-      throw new InvalidJobException("bindings", "'" + name + "' cannot name a binding: use letters, digits and _, and no reserved word");
+      throw new InvalidJobException(
+          "bindings",
+          "'" + name + "' cannot name a binding: use letters, digits and _, and no reserved word");
     }
     var all = new TreeMap<>(capabilities);
     all.put(name, capability);
@@ -58,7 +64,9 @@ public final class Bindings {
 
   /** Describes them in both languages. */
   public Declarations declarations() {
-    return new Declarations(new TypeScriptDeclarations().write(capabilities), new PythonDeclarations().write(capabilities));
+    return new Declarations(
+        new TypeScriptDeclarations().write(capabilities),
+        new PythonDeclarations().write(capabilities));
   }
 
   @Nullable HostFunction find(String name) {

@@ -1,22 +1,23 @@
 package dev.cloche.internal.binding;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
 import dev.cloche.CallContext;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import dev.cloche.spi.Halt;
-import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.HostCall;
 import dev.cloche.Interceptor;
 import dev.cloche.Limit;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
+import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.spi.Halt;
 import dev.cloche.spi.Value;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One call's host calls: counts them, runs a few at once, and holds the replies until the guest takes
- * them. A reply keeps its place among those few until then, which bounds the memory that they hold.
+ * One call's host calls: counts them, runs a few at once, and holds the replies until the guest
+ * takes them. A reply keeps its place among those few until then, which bounds the memory that they
+ * hold.
  */
 public final class CallBroker {
   private static final int MAX_AT_ONCE = 16;
@@ -44,7 +45,12 @@ public final class CallBroker {
 
   /** Takes, last, what to do when a reply comes, on any thread. */
   public CallBroker(
-      Bindings bindings, List<Interceptor> interceptors, CallContext context, HandlerThreads threads, HeapBudget budget, Runnable onReply) {
+      Bindings bindings,
+      List<Interceptor> interceptors,
+      CallContext context,
+      HandlerThreads threads,
+      HeapBudget budget,
+      Runnable onReply) {
     this.bindings = bindings;
     this.interceptors = interceptors;
     this.context = context;
@@ -57,7 +63,9 @@ public final class CallBroker {
   public int start(Value request) {
     long limit = context.limits().hostCalls();
     if (exchanges.size() >= limit) {
-      throw Halt.limit(Limit.HOST_CALLS, "The program made more than " + limit + " host calls. Ask for more in each.");
+      throw Halt.limit(
+          Limit.HOST_CALLS,
+          "The program made more than " + limit + " host calls. Ask for more in each.");
     }
     var exchange = new Exchange(exchanges.size(), request, this);
     long requestBytes = (long) HEAP_PER_REQUEST_CHAR * request.text().length();

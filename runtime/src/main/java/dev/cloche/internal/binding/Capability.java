@@ -1,23 +1,23 @@
 package dev.cloche.internal.binding;
 
-import dev.cloche.CallContext;
-import java.util.concurrent.CompletionException;
-import dev.cloche.Description;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.SortedMap;
-import java.util.stream.Stream;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.CallContext;
+import dev.cloche.Description;
 import dev.cloche.internal.binding.HostFunction.Parameter;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a {@link dev.cloche.Binding} holds.
@@ -38,7 +38,8 @@ public record Capability(SortedMap<String, HostFunction> members, String descrip
     functions.forEach(
         (name, capability) -> {
           if (!capability.isFunction()) {
-            throw new IllegalArgumentException("the member " + name + " must be one function, but is an object");
+            throw new IllegalArgumentException(
+                "the member " + name + " must be one function, but is an object");
           }
           members.put(checkedName(name), capability.members.get(""));
         });
@@ -48,13 +49,20 @@ public record Capability(SortedMap<String, HostFunction> members, String descrip
   /** An object with an interface's instance methods. */
   public static Capability ofInterface(Class<?> api, Object implementation) {
     if (!api.isInterface()) {
-      throw new IllegalArgumentException(api.getName() + " is not an interface, so it does not say which methods a guest may call");
+      throw new IllegalArgumentException(
+          api.getName()
+              + " is not an interface, so it does not say which methods a guest may call");
     }
     SortedMap<String, HostFunction> members = new TreeMap<>();
     for (Method method : api.getMethods()) {
       if (!Modifier.isStatic(method.getModifiers()) && !method.isSynthetic()) {
-        if (members.put(checkedName(method.getName()), functionOf(method, implementation)) != null) {
-          throw new IllegalArgumentException(api.getName() + " overloads " + method.getName() + ", which guests cannot tell apart");
+        if (members.put(checkedName(method.getName()), functionOf(method, implementation))
+            != null) {
+          throw new IllegalArgumentException(
+              api.getName()
+                  + " overloads "
+                  + method.getName()
+                  + ", which guests cannot tell apart");
         }
       }
     }
@@ -72,7 +80,9 @@ public record Capability(SortedMap<String, HostFunction> members, String descrip
 
   /** The same, with another description. */
   public Capability describedAs(String text) {
-    return isFunction() ? of(requireNonNull(members.get("")).describedAs(text)) : new Capability(members, text);
+    return isFunction()
+        ? of(requireNonNull(members.get("")).describedAs(text))
+        : new Capability(members, text);
   }
 
   boolean isFunction() {
@@ -82,7 +92,8 @@ public record Capability(SortedMap<String, HostFunction> members, String descrip
   private static String checkedName(String name) {
     // A JavaScript object with a `then` is taken for a promise.
     if (!isIdentifier(name) || name.equals("then")) {
-      throw new IllegalArgumentException("'" + name + "' cannot name a function: use letters, digits and _");
+      throw new IllegalArgumentException(
+          "'" + name + "' cannot name a function: use letters, digits and _");
     }
     return name;
   }
@@ -92,7 +103,12 @@ public record Capability(SortedMap<String, HostFunction> members, String descrip
     List<Parameter> parameters =
         Stream.of(method.getParameters())
             .filter(parameter -> parameter.getType() != CallContext.class)
-            .map(parameter -> new Parameter(parameter.getName(), parameter.getParameterizedType(), descriptionOf(parameter)))
+            .map(
+                parameter ->
+                    new Parameter(
+                        parameter.getName(),
+                        parameter.getParameterizedType(),
+                        descriptionOf(parameter)))
             .toList();
     Class<?>[] types = method.getParameterTypes();
     return HostFunction.typed(
@@ -102,7 +118,11 @@ public record Capability(SortedMap<String, HostFunction> members, String descrip
         (arguments, context) -> {
           Iterator<@Nullable Object> given = arguments.iterator();
           try {
-            return method.invoke(implementation, Stream.of(types).map(type -> type == CallContext.class ? context : given.next()).toArray());
+            return method.invoke(
+                implementation,
+                Stream.of(types)
+                    .map(type -> type == CallContext.class ? context : given.next())
+                    .toArray());
           } catch (InvocationTargetException e) {
             throw new CompletionException(e.getCause());
           }

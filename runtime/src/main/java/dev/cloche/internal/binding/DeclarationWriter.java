@@ -1,17 +1,21 @@
 package dev.cloche.internal.binding;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.function.Supplier;
-import static java.util.Objects.requireNonNull;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** What the two languages' declarations share: signatures as schemas, and the naming of object types. */
+/**
+ * What the two languages' declarations share: signatures as schemas, and the naming of object
+ * types.
+ */
 abstract class DeclarationWriter {
   record Parameter(String name, Schema schema, boolean isOptional, String description) {}
 
@@ -42,18 +46,32 @@ abstract class DeclarationWriter {
                     : declare(name, capability)));
     return declarations.isEmpty()
         ? ""
-        : Stream.of(List.of(preamble()), typeDefinitions, declarations).flatMap(List::stream).collect(Collectors.joining("\n"));
+        : Stream.of(List.of(preamble()), typeDefinitions, declarations)
+            .flatMap(List::stream)
+            .collect(Collectors.joining("\n"));
   }
 
   final List<Parameter> parametersOf(HostFunction function) {
     return function.parameters().stream()
-        .map(parameter -> new Parameter(parameter.name(), javaSchemas.of(parameter.type()), parameter.isOptional(), parameter.description()))
+        .map(
+            parameter ->
+                new Parameter(
+                    parameter.name(),
+                    javaSchemas.of(parameter.type()),
+                    parameter.isOptional(),
+                    parameter.description()))
         .toList();
   }
 
   static List<Parameter> membersOf(Schema object) {
     return object.properties().entrySet().stream()
-        .map(member -> new Parameter(member.getKey(), member.getValue(), !object.requires(member.getKey()), member.getValue().description()))
+        .map(
+            member ->
+                new Parameter(
+                    member.getKey(),
+                    member.getValue(),
+                    !object.requires(member.getKey()),
+                    member.getValue().description()))
         .toList();
   }
 
@@ -81,22 +99,36 @@ abstract class DeclarationWriter {
     Stream<String> options =
         schema.alternatives().isEmpty()
             ? (schema.types().isEmpty() ? Stream.of("") : schema.types().stream())
-                .map(type -> spell(type, () -> typeOf(schema.child(type.equals("array") ? "items" : "additionalProperties"), hint)))
+                .map(
+                    type ->
+                        spell(
+                            type,
+                            () ->
+                                typeOf(
+                                    schema.child(
+                                        type.equals("array") ? "items" : "additionalProperties"),
+                                    hint)))
             : schema.alternatives().stream().map(one -> typeOf(one, hint));
     return options.distinct().collect(Collectors.joining(" | "));
   }
 
   /** A function's description, and then a line for each described parameter. */
-  static List<String> commentOf(String description, List<Parameter> parameters, String parameterFormat) {
+  static List<String> commentOf(
+      String description, List<Parameter> parameters, String parameterFormat) {
     Stream<String> details =
-        parameters.stream().filter(one -> !one.description().isEmpty()).map(one -> String.format(parameterFormat, one.name(), one.description()));
+        parameters.stream()
+            .filter(one -> !one.description().isEmpty())
+            .map(one -> String.format(parameterFormat, one.name(), one.description()));
     return Stream.concat(Stream.of(description), details).flatMap(String::lines).toList();
   }
 
   private String nameOf(Schema object, String hint) {
     String name = typeNames.get(object.keywords());
     if (name == null) {
-      name = Pattern.compile("(?:^|[^A-Za-z0-9]+)([A-Za-z]?)").matcher(hint).replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
+      name =
+          Pattern.compile("(?:^|[^A-Za-z0-9]+)([A-Za-z]?)")
+              .matcher(hint)
+              .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT));
       name = Capability.isIdentifier(name) ? name : "Item";
       name += typeNames.containsValue(name) ? typeNames.size() : "";
       typeNames.put(object.keywords(), name);

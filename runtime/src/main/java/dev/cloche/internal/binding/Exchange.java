@@ -1,31 +1,31 @@
 package dev.cloche.internal.binding;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.CallContext;
+import dev.cloche.HostCall;
+import dev.cloche.Interceptor;
+import dev.cloche.RefusalException;
+import dev.cloche.internal.value.ValueReader;
+import dev.cloche.internal.value.ValueTooLargeException;
+import dev.cloche.spi.Value;
+import dev.cloche.spi.ValueException;
+import java.lang.System.Logger.Level;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
-import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.HashSet;
-import dev.cloche.HostCall;
-import dev.cloche.Interceptor;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.cloche.RefusalException;
-import java.util.Set;
-import java.util.TreeMap;
-import dev.cloche.spi.Value;
-import dev.cloche.spi.ValueException;
-import dev.cloche.internal.value.ValueReader;
-import dev.cloche.internal.value.ValueTooLargeException;
-import static java.util.Objects.requireNonNull;
-
-import java.lang.System.Logger.Level;
 
 /** One host call, from the guest's request to its reply. All its work is on handlers' threads. */
 final class Exchange {
@@ -52,13 +52,15 @@ final class Exchange {
     name = given.substring(0, Math.min(given.length(), MAX_NAME_CHARS));
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
-void begin() {
-    onHandlerThread(this::prepare).whenComplete((unused, failure) -> {
-      if (failure != null) {
-        fail(failure);
-      }
-    });
+  @SuppressWarnings("FutureReturnValueIgnored") // The stage is followed, and its callback cannot fail.
+  void begin() {
+    onHandlerThread(this::dispatch)
+        .whenComplete(
+            (unused, failure) -> {
+              if (failure != null) {
+                fail(failure);
+              }
+            });
   }
 
   /** Ends it now, if it has not ended, and returns what became of it. */
@@ -68,7 +70,8 @@ void begin() {
       if (record != null) {
         return record;
       }
-      record = recordOf(handlerHasStarted ? HostCall.Outcome.CANCELLED : HostCall.Outcome.NOT_STARTED);
+      record =
+          recordOf(handlerHasStarted ? HostCall.Outcome.CANCELLED : HostCall.Outcome.NOT_STARTED);
       request = null;
       threads.forEach(Thread::interrupt);
       pending = List.copyOf(stages);
@@ -78,12 +81,19 @@ void begin() {
     return record;
   }
 
-  private @Nullable Object prepare() {
+  /** Returns null if the request was wrong, or else a stage that ends with the reply. */
+private @Nullable CompletableFuture<?> dispatch() {
     HostFunction function = broker.find(name);
     Value text = takeRequest();
     if (function == null) {
-      String granted = broker.functionNames().isEmpty() ? "It has none." : "It has: " + String.join(", ", broker.functionNames()) + ".";
-      reject(HostCall.Outcome.INVALID, "NotGranted", "The job was not granted " + name + ". " + granted);
+      String granted =
+          broker.functionNames().isEmpty()
+              ? "It has none."
+              : "It has: " + String.join(", ", broker.functionNames()) + ".";
+      reject(
+          HostCall.Outcome.INVALID,
+          "NotGranted",
+          "The job was not granted " + name + ". " + granted);
       return null;
     }
     List<@Nullable Object> arguments;
@@ -99,11 +109,14 @@ void begin() {
     }
     var answer = new CompletableFuture<@Nullable Object>();
     settle(answer, () -> invoke(0, function, arguments));
-    return answer.thenCompose(value -> isOnHandlerThread() ? completed(reply(value)) : onHandlerThread(() -> reply(value)));
+    return answer.thenCompose(
+        value ->
+            isOnHandlerThread() ? completed(reply(value)) : onHandlerThread(() -> reply(value)));
   }
 
   /** Runs the interceptor at {@code position}, or after the last of them the handler. */
-  private @Nullable Object invoke(int position, HostFunction function, List<@Nullable Object> arguments) throws Exception {
+  private @Nullable Object invoke(
+      int position, HostFunction function, List<@Nullable Object> arguments) throws Exception {
     if (position == broker.interceptors.size()) {
       synchronized (this) {
         if (record != null) {
@@ -135,7 +148,8 @@ void begin() {
             return onHandlerThread(() -> invoke(position + 1, function, arguments));
           }
         };
-    return requireNonNull(broker.interceptors.get(position).intercept(invocation), "an interceptor returned null");
+    return requireNonNull(
+        broker.interceptors.get(position).intercept(invocation), "an interceptor returned null");
   }
 
   private CompletableFuture<@Nullable Object> onHandlerThread(Callable<@Nullable Object> work) {
@@ -173,7 +187,10 @@ void begin() {
     }
   }
 
-  private static void complete(CompletableFuture<@Nullable Object> result, @Nullable Object value, @Nullable Throwable failure) {
+  private static void complete(
+      CompletableFuture<@Nullable Object> result,
+      @Nullable Object value,
+      @Nullable Throwable failure) {
     if (failure == null) {
       result.complete(value);
     } else {
@@ -190,26 +207,40 @@ void begin() {
       String text = Value.of(value, broker.context.limits().valueBytes()).text();
       end(HostCall.Outcome.OK, "\"value\":" + text);
     } catch (ValueTooLargeException e) {
-      reject(HostCall.Outcome.FAILED, "HostError", "The answer of " + name + " " + e.getMessage() + ". Ask for less at a time.");
+      reject(
+          HostCall.Outcome.FAILED,
+          "HostError",
+          "The answer of " + name + " " + e.getMessage() + ". Ask for less at a time.");
     }
     return null;
   }
 
   private void fail(Throwable failure) {
     Throwable cause = failure;
-    while ((cause instanceof CompletionException || cause instanceof ExecutionException) && cause.getCause() != null) {
+    while ((cause instanceof CompletionException || cause instanceof ExecutionException)
+        && cause.getCause() != null) {
       cause = cause.getCause();
     }
     if (cause instanceof RefusalException) {
       reject(HostCall.Outcome.REFUSED, "Refusal", String.valueOf(cause.getMessage()));
     } else if (!broker.context.isCancelled()) {
-      System.getLogger("dev.cloche").log(Level.WARNING, "The handler of " + name + " failed in call " + broker.context.id(), cause);
+      System.getLogger("dev.cloche")
+          .log(
+              Level.WARNING,
+              "The handler of " + name + " failed in call " + broker.context.id(),
+              cause);
       reject(HostCall.Outcome.FAILED, "HostError", name + " failed on the host.");
     }
   }
 
   private void reject(HostCall.Outcome outcome, String errorName, String message) {
-    Map<String, String> error = new TreeMap<>(Map.of("name", errorName, "message", message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS))));
+    Map<String, String> error =
+        new TreeMap<>(
+            Map.of(
+                "name",
+                errorName,
+                "message",
+                message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS))));
     end(outcome, "\"error\":" + Value.of(error, Long.MAX_VALUE).text());
   }
 

@@ -1,14 +1,14 @@
 package dev.cloche.internal.binding;
 
+import dev.cloche.internal.schedule.Scheduler;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.HashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Queue;
-import dev.cloche.internal.schedule.Scheduler;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs handlers, which may block. Each tenant has a capped share of the threads, so that one whose
@@ -16,8 +16,6 @@ import java.util.concurrent.TimeUnit;
  */
 public final class HandlerThreads {
   private static final int MAX_PER_TENANT = 64;
-
-  
 
   /** A guest's next host call often comes sooner than a parked thread can be woken. */
   private static final long SPIN_NANOS = Scheduler.CAN_SPIN ? 60_000 : 0;
@@ -55,7 +53,10 @@ public final class HandlerThreads {
 
   /** One free thread is enough: before it takes work, it sees to it that another is free. */
   private void addThreadIfNeeded(String tenant, Share share) {
-    if (share.busy == share.threads && share.threads < MAX_PER_TENANT && !share.queue.isEmpty() && !threads.isShutdown()) {
+    if (share.busy == share.threads
+        && share.threads < MAX_PER_TENANT
+        && !share.queue.isEmpty()
+        && !threads.isShutdown()) {
       share.threads++;
       threads.execute(() -> drain(tenant, share));
     }
@@ -70,7 +71,8 @@ public final class HandlerThreads {
           share.busy--;
         }
       }
-      for (long until = System.nanoTime() + SPIN_NANOS; share.queue.isEmpty() && System.nanoTime() - until < 0; ) {
+      for (long until = System.nanoTime() + SPIN_NANOS;
+          share.queue.isEmpty() && System.nanoTime() - until < 0; ) {
         Thread.onSpinWait();
       }
     }

@@ -1,18 +1,18 @@
 package dev.cloche.internal.binding;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.CallContext;
+import dev.cloche.internal.value.ObjectMapping;
+import dev.cloche.spi.ValueException;
+import java.lang.reflect.Type;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.cloche.internal.value.ObjectMapping;
 import java.util.Optional;
-import dev.cloche.spi.ValueException;
-import static java.util.Objects.requireNonNull;
-
-import java.lang.reflect.Type;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One function that a guest may call.
@@ -20,7 +20,11 @@ import java.lang.reflect.Type;
  * @param toolSchema for a tool, the JSON Schema of its only argument
  */
 public record HostFunction(
-    List<Parameter> parameters, Type resultType, String description, @Nullable Schema toolSchema, Handler handler) {
+    List<Parameter> parameters,
+    Type resultType,
+    String description,
+    @Nullable Schema toolSchema,
+    Handler handler) {
 
   /** A parameter that the guest supplies. */
   public record Parameter(String name, Type type, String description) {
@@ -37,20 +41,24 @@ public record HostFunction(
   }
 
   /** A function with Java types. */
-  public static HostFunction typed(List<Parameter> parameters, Type resultType, String description, Handler handler) {
+  public static HostFunction typed(
+      List<Parameter> parameters, Type resultType, String description, Handler handler) {
     return new HostFunction(parameters, resultType, description, null, handler);
   }
 
   /** A function of one object, which a JSON Schema describes. */
   @SuppressWarnings("unchecked") // The argument has been checked to be a JSON object.
-  public static HostFunction tool(String jsonSchema, BiFunction<Map<String, @Nullable Object>, CallContext, ?> handler) {
+  public static HostFunction tool(
+      String jsonSchema, BiFunction<Map<String, @Nullable Object>, CallContext, ?> handler) {
     Schema schema = Schema.parse(jsonSchema);
     return new HostFunction(
         List.of(),
         Object.class,
         schema.description(),
         schema,
-        (arguments, context) -> handler.apply((Map<String, @Nullable Object>) requireNonNull(arguments.get(0)), context));
+        (arguments, context) ->
+            handler.apply(
+                (Map<String, @Nullable Object>) requireNonNull(arguments.get(0)), context));
   }
 
   HostFunction describedAs(String text) {
@@ -67,7 +75,8 @@ public record HostFunction(
       return Collections.singletonList(toolArgument(toolSchema, positional, named));
     }
     if (positional.size() > parameters.size()) {
-      throw new ValueException("takes " + parameters.size() + " arguments, but was given " + positional.size());
+      throw new ValueException(
+          "takes " + parameters.size() + " arguments, but was given " + positional.size());
     }
     List<Parameter> rest = parameters.subList(positional.size(), parameters.size());
     for (Object name : named.keySet()) {
@@ -78,7 +87,10 @@ public record HostFunction(
     List<@Nullable Object> arguments = new ArrayList<>();
     for (Parameter parameter : parameters) {
       int position = arguments.size();
-      arguments.add(convert(position < positional.size() ? positional.get(position) : named.get(parameter.name()), parameter));
+      arguments.add(
+          convert(
+              position < positional.size() ? positional.get(position) : named.get(parameter.name()),
+              parameter));
     }
     return Collections.unmodifiableList(arguments);
   }

@@ -1,26 +1,25 @@
 package dev.cloche.internal.binding;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.concurrent.CompletionStage;
-import dev.cloche.Description;
-import java.util.HashMap;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import dev.cloche.Description;
+import dev.cloche.internal.value.ObjectMapping;
+import java.lang.reflect.Type;
+import java.math.BigDecimal;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalAmount;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.cloche.internal.value.ObjectMapping;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.UUID;
-
-import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import java.lang.reflect.Type;
-import java.time.temporal.TemporalAccessor;
-import java.time.temporal.TemporalAmount;
+import java.util.concurrent.CompletionStage;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Describes Java types as the JSON that Jackson makes of them. */
 final class JavaSchemas {
@@ -38,7 +37,8 @@ final class JavaSchemas {
       return describe(type.containedTypeOrUnknown(0));
     }
     if (raw == Optional.class) {
-      return Map.of("anyOf", List.of(describe(type.containedTypeOrUnknown(0)), Map.of("type", "null")));
+      return Map.of(
+          "anyOf", List.of(describe(type.containedTypeOrUnknown(0)), Map.of("type", "null")));
     }
     if (raw == byte[].class || raw == BigDecimal.class) {
       return Map.of("type", raw == byte[].class ? "bytes" : "decimal");
@@ -67,7 +67,13 @@ final class JavaSchemas {
     if (Number.class.isAssignableFrom(boxed)) {
       return Set.of(Float.class, Double.class, Number.class).contains(boxed) ? "number" : "integer";
     }
-    return Stream.of(CharSequence.class, Character.class, TemporalAccessor.class, TemporalAmount.class, UUID.class, java.net.URI.class)
+    return Stream.of(
+                CharSequence.class,
+                Character.class,
+                TemporalAccessor.class,
+                TemporalAmount.class,
+                UUID.class,
+                java.net.URI.class)
             .anyMatch(textual -> textual.isAssignableFrom(boxed))
         ? "string"
         : null;
@@ -92,7 +98,17 @@ final class JavaSchemas {
         required.add(property.getName());
       }
     }
-    definitions.put(name, Map.of("type", "object", "properties", properties, "required", required, "description", Capability.descriptionOf(type.getRawClass())));
+    definitions.put(
+        name,
+        Map.of(
+            "type",
+            "object",
+            "properties",
+            properties,
+            "required",
+            required,
+            "description",
+            Capability.descriptionOf(type.getRawClass())));
     return name;
   }
 }

@@ -1,19 +1,21 @@
 package dev.cloche.internal.binding;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import java.util.function.Function;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.function.Supplier;
-import dev.cloche.internal.value.ValueWriter;
 import static java.util.Objects.requireNonNull;
+
+import dev.cloche.internal.value.ValueWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** Writes bindings as a Python stub. */
 final class PythonDeclarations extends DeclarationWriter {
   private static final String INDENT = "    ";
   private static final Pattern KEYWORD =
-      Pattern.compile("and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|None|True|False");
+      Pattern.compile(
+          "and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|None|True|False");
 
   @Override
   String preamble() {
@@ -30,14 +32,23 @@ final class PythonDeclarations extends DeclarationWriter {
     if (capability.isFunction()) {
       return function("", name, requireNonNull(capability.members().get("")));
     }
-    var text = new StringBuilder("class ").append(name).append(":\n").append(docstring(INDENT, capability.description(), List.of()));
-    capability.members().forEach((member, function) -> text.append(INDENT + "@staticmethod\n").append(function(INDENT, member, function)));
+    var text =
+        new StringBuilder("class ")
+            .append(name)
+            .append(":\n")
+            .append(docstring(INDENT, capability.description(), List.of()));
+    capability
+        .members()
+        .forEach(
+            (member, function) ->
+                text.append(INDENT + "@staticmethod\n").append(function(INDENT, member, function)));
     return text.append(capability.members().isEmpty() ? INDENT + "...\n" : "").toString();
   }
 
   @Override
   String declareFetch(String description) {
-    String usage = "The response has status, ok, headers, content, text and json(). urllib.request works too.";
+    String usage =
+        "The response has status, ok, headers, content, text and json(). urllib.request works too.";
     return "async def fetch(url: str, *, method: str = \"GET\", headers: dict[str, str] = ..., body: str | bytes = ..., json: Any = ...) -> Any:\n"
         + docstring(INDENT, (description + "\n" + usage).strip(), List.of());
   }
@@ -46,20 +57,41 @@ final class PythonDeclarations extends DeclarationWriter {
   String define(String name, Schema object) {
     List<Parameter> members = membersOf(object);
     Function<Parameter, String> type =
-        member -> (member.isOptional() ? "NotRequired[%s]" : "%s").formatted(typeOf(member.schema(), name + " " + member.name()));
+        member ->
+            (member.isOptional() ? "NotRequired[%s]" : "%s")
+                .formatted(typeOf(member.schema(), name + " " + member.name()));
     if (!areNames(members)) {
-      String fields = members.stream().map(member -> ValueWriter.toJson(member.name()) + ": " + type.apply(member)).collect(Collectors.joining(", "));
+      String fields =
+          members.stream()
+              .map(member -> ValueWriter.toJson(member.name()) + ": " + type.apply(member))
+              .collect(Collectors.joining(", "));
       return "%s = TypedDict(\"%s\", {%s})\n".formatted(name, name, fields);
     }
-    var text = new StringBuilder("class ").append(name).append("(TypedDict):\n").append(docstring(INDENT, object.description(), members));
-    members.forEach(member -> text.append(INDENT).append(member.name()).append(": ").append(type.apply(member)).append('\n'));
+    var text =
+        new StringBuilder("class ")
+            .append(name)
+            .append("(TypedDict):\n")
+            .append(docstring(INDENT, object.description(), members));
+    members.forEach(
+        member ->
+            text.append(INDENT)
+                .append(member.name())
+                .append(": ")
+                .append(type.apply(member))
+                .append('\n'));
     return text.toString();
   }
 
   @Override
   String literals(List<?> values) {
     return values.stream()
-        .map(value -> value == null ? "None" : value instanceof Boolean truth ? (truth ? "True" : "False") : ValueWriter.toJson(value))
+        .map(
+            value ->
+                value == null
+                    ? "None"
+                    : value instanceof Boolean truth
+                        ? (truth ? "True" : "False")
+                        : ValueWriter.toJson(value))
         .collect(Collectors.joining(", ", "Literal[", "]"));
   }
 
@@ -90,8 +122,14 @@ final class PythonDeclarations extends DeclarationWriter {
       for (int i = parameters.size() - 1; i >= 0; i--) {
         Parameter parameter = parameters.get(i);
         onlyOptionalFollow = (onlyOptionalFollow || tool != null) && parameter.isOptional();
-        String safeName = KEYWORD.matcher(parameter.name()).matches() ? parameter.name() + "_" : parameter.name();
-        spelled.add(0, safeName + ": " + typeOf(parameter.schema(), name + " " + parameter.name()) + (onlyOptionalFollow ? " = ..." : ""));
+        String safeName =
+            KEYWORD.matcher(parameter.name()).matches() ? parameter.name() + "_" : parameter.name();
+        spelled.add(
+            0,
+            safeName
+                + ": "
+                + typeOf(parameter.schema(), name + " " + parameter.name())
+                + (onlyOptionalFollow ? " = ..." : ""));
       }
       if (tool != null && !spelled.isEmpty()) {
         spelled.add(0, "*");
@@ -99,11 +137,19 @@ final class PythonDeclarations extends DeclarationWriter {
     }
     String docstring = docstring(indent + INDENT, function.description(), parameters);
     String safeName = KEYWORD.matcher(name).matches() ? name + "_" : name;
-    return "%sasync def %s(%s) -> %s:%s".formatted(indent, safeName, String.join(", ", spelled), resultOf(function), docstring.isEmpty() ? " ...\n" : "\n" + docstring);
+    return "%sasync def %s(%s) -> %s:%s"
+        .formatted(
+            indent,
+            safeName,
+            String.join(", ", spelled),
+            resultOf(function),
+            docstring.isEmpty() ? " ...\n" : "\n" + docstring);
   }
 
   private static boolean areNames(List<Parameter> members) {
-    return members.stream().map(Parameter::name).allMatch(name -> Capability.isIdentifier(name) && !KEYWORD.matcher(name).matches());
+    return members.stream()
+        .map(Parameter::name)
+        .allMatch(name -> Capability.isIdentifier(name) && !KEYWORD.matcher(name).matches());
   }
 
   private static String docstring(String indent, String description, List<Parameter> parameters) {

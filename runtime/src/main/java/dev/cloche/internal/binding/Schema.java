@@ -1,13 +1,13 @@
 package dev.cloche.internal.binding;
 
+import dev.cloche.internal.value.ValueReader;
+import dev.cloche.spi.ValueException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
-import dev.cloche.spi.ValueException;
-import dev.cloche.internal.value.ValueReader;
+import org.jspecify.annotations.Nullable;
 
 /** A JSON Schema, which is how both a tool and a Java type are described. */
 record Schema(Map<?, ?> keywords, Map<?, ?> root) {
@@ -36,12 +36,16 @@ record Schema(Map<?, ?> keywords, Map<?, ?> root) {
 
   /** The types that it allows, or none for any. */
   List<String> types() {
-    return text("type").isEmpty() ? list("type").stream().map(String::valueOf).toList() : List.of(text("type"));
+    return text("type").isEmpty()
+        ? list("type").stream().map(String::valueOf).toList()
+        : List.of(text("type"));
   }
 
   /** The values that it allows, or none for any. */
   List<?> constants() {
-    return keywords.containsKey("const") ? Collections.singletonList(keywords.get("const")) : list("enum");
+    return keywords.containsKey("const")
+        ? Collections.singletonList(keywords.get("const"))
+        : list("enum");
   }
 
   List<Schema> alternatives() {

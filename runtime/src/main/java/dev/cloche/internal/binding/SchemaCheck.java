@@ -1,12 +1,12 @@
 package dev.cloche.internal.binding;
 
-import java.util.ArrayList;
+import dev.cloche.internal.value.ValueWriter;
+import dev.cloche.spi.ValueException;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.cloche.spi.ValueException;
-import dev.cloche.internal.value.ValueWriter;
 
 /** Checks a tool's argument against the keywords that tool schemas use. */
 final class SchemaCheck {
@@ -31,10 +31,12 @@ final class SchemaCheck {
       throw new ValueException("has an argument that is too complex to check");
     }
     List<Schema> alternatives = schema.alternatives();
-    if (!alternatives.isEmpty() && alternatives.stream().allMatch(one -> check(value, one, path, nesting + 1) != null)) {
+    if (!alternatives.isEmpty()
+        && alternatives.stream().allMatch(one -> check(value, one, path, nesting + 1) != null)) {
       return path + " fits none of the allowed forms";
     }
-    List<Schema> further = new ArrayList<>(schema.list("allOf").stream().map(schema::within).toList());
+    List<Schema> further =
+        new ArrayList<>(schema.list("allOf").stream().map(schema::within).toList());
     if (!schema.text("$ref").isEmpty()) {
       further.add(schema.referenced());
     }
@@ -44,7 +46,8 @@ final class SchemaCheck {
         return problem;
       }
     }
-    if (!schema.types().isEmpty() && schema.types().stream().noneMatch(type -> hasType(value, type))) {
+    if (!schema.types().isEmpty()
+        && schema.types().stream().noneMatch(type -> hasType(value, type))) {
       return path + " must be of type " + String.join(" or ", schema.types());
     }
     if (!schema.constants().isEmpty() && !schema.constants().contains(value)) {
@@ -54,19 +57,28 @@ final class SchemaCheck {
       return checkMembers(members, schema, path, nesting);
     }
     if (value instanceof List<?> elements) {
-      String problem = checkBounds(elements.size(), schema, "minItems", "maxItems", "the length of " + path);
+      String problem =
+          checkBounds(elements.size(), schema, "minItems", "maxItems", "the length of " + path);
       for (int i = 0; problem == null && i < elements.size(); i++) {
         problem = check(elements.get(i), schema.child("items"), path + "[" + i + "]", nesting + 1);
       }
       return problem;
     }
     if (value instanceof String text) {
-      return checkBounds(text.codePointCount(0, text.length()), schema, "minLength", "maxLength", "the length of " + path);
+      return checkBounds(
+          text.codePointCount(0, text.length()),
+          schema,
+          "minLength",
+          "maxLength",
+          "the length of " + path);
     }
-    return value instanceof Number number ? checkBounds(number.doubleValue(), schema, "minimum", "maximum", path) : null;
+    return value instanceof Number number
+        ? checkBounds(number.doubleValue(), schema, "minimum", "maximum", path)
+        : null;
   }
 
-  private @Nullable String checkMembers(Map<?, ?> members, Schema schema, String path, int nesting) {
+  private @Nullable String checkMembers(
+      Map<?, ?> members, Schema schema, String path, int nesting) {
     for (Object required : schema.list("required")) {
       if (!members.containsKey(required)) {
         return path + "." + required + " is required";
@@ -75,10 +87,16 @@ final class SchemaCheck {
     Map<String, Schema> properties = schema.properties();
     for (Map.Entry<?, ?> member : members.entrySet()) {
       String name = String.valueOf(member.getKey());
-      if (!properties.containsKey(name) && Boolean.FALSE.equals(schema.keywords().get("additionalProperties"))) {
+      if (!properties.containsKey(name)
+          && Boolean.FALSE.equals(schema.keywords().get("additionalProperties"))) {
         return path + "." + name + " is not one of " + properties.keySet();
       }
-      String problem = check(member.getValue(), properties.getOrDefault(name, schema.child("additionalProperties")), path + "." + name, nesting + 1);
+      String problem =
+          check(
+              member.getValue(),
+              properties.getOrDefault(name, schema.child("additionalProperties")),
+              path + "." + name,
+              nesting + 1);
       if (problem != null) {
         return problem;
       }
@@ -87,7 +105,8 @@ final class SchemaCheck {
   }
 
   /** Written so that NaN is within no bound. */
-  private static @Nullable String checkBounds(double amount, Schema schema, String least, String most, String what) {
+  private static @Nullable String checkBounds(
+      double amount, Schema schema, String least, String most, String what) {
     if (schema.keywords().get(least) instanceof Number bound && !(amount >= bound.doubleValue())) {
       return what + " must be at least " + bound;
     }
@@ -103,7 +122,8 @@ final class SchemaCheck {
       case "boolean" -> value instanceof Boolean;
       case "string" -> value instanceof String;
       case "number" -> value instanceof Number;
-      case "integer" -> value instanceof Integer || value instanceof Long || value instanceof BigInteger;
+      case "integer" ->
+          value instanceof Integer || value instanceof Long || value instanceof BigInteger;
       case "array" -> value instanceof List<?>;
       default -> value instanceof Map<?, ?>;
     };

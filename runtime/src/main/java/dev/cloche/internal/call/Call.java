@@ -1,12 +1,9 @@
 package dev.cloche.internal.call;
 
-import java.util.function.BiConsumer;
-import dev.cloche.HostCall;
-import java.util.List;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.GuestError;
+import dev.cloche.HostCall;
 import dev.cloche.Status;
 import dev.cloche.Usage;
 import dev.cloche.internal.schedule.Task;
@@ -21,10 +18,12 @@ import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Thrown;
 import dev.cloche.spi.wasm.Trap;
 import java.lang.System.Logger.Level;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,8 +47,8 @@ public final class Call implements Task {
   private final boolean isAwaited;
   private final Meter meter;
   private final CallHost host;
-private final GuestCalls calls;
-private final @Nullable BiConsumer<JobSpec, Report> onFinished;
+  private final GuestCalls calls;
+  private final @Nullable BiConsumer<JobSpec, Report> onFinished;
 
   private State state = State.QUEUED;
   private @Nullable Future<?> alarm;
@@ -58,14 +57,18 @@ private final @Nullable BiConsumer<JobSpec, Report> onFinished;
   private long waitNanos;
   private @Nullable Report finished;
 
-  Call(Engine engine, ValidJob job, boolean isAwaited, @Nullable BiConsumer<JobSpec, Report> onFinished) {
-this.onFinished = onFinished;
+  Call(
+      Engine engine,
+      ValidJob job,
+      boolean isAwaited,
+      @Nullable BiConsumer<JobSpec, Report> onFinished) {
+    this.onFinished = onFinished;
     this.engine = engine;
     this.job = job;
     this.isAwaited = isAwaited;
     meter = new Meter(job.spec().limits, engine.slots.budget());
     calls = new GuestCalls(id, job.spec(), meter, engine, this::wake);
-host = new CallHost(job.spec(), meter, engine, calls);
+    host = new CallHost(job.spec(), meter, engine, calls);
   }
 
   /** The id of the call and its result. */
@@ -177,12 +180,15 @@ host = new CallHost(job.spec(), meter, engine, calls);
 
   private Step resume(Guest guest) {
     if (!calls.hasReply() && waitNanos != Step.Waiting.FOREVER) {
-  host.clock.slept(waitNanos);
-}
+      host.clock.slept(waitNanos);
+    }
     return guest.resume();
   }
 
-  /** Gives the thread up until the guest's timer or a reply, unless there is something to do at once. */
+  /**
+   * Gives the thread up until the guest's timer or a reply, unless there is something to do at
+   * once.
+   */
   private synchronized boolean suspend() {
     if (waitNanos <= 0 || meter.isStopped() || calls.hasReply()) {
       return false;
@@ -199,8 +205,8 @@ host = new CallHost(job.spec(), meter, engine, calls);
   private synchronized void wake() {
     if (state == State.WAITING) {
       state = State.QUEUED;
-requireNonNull(alarm).cancel(false);
-if (!engine.scheduler.resume(this)) {
+      requireNonNull(alarm).cancel(false);
+      if (!engine.scheduler.resume(this)) {
         setDeadlineAlarm();
       }
     }
@@ -214,7 +220,12 @@ if (!engine.scheduler.resume(this)) {
   private void finish(Outcome outcome) {
     Instance instance = host.instance;
     List<HostCall> hostCalls = calls.close();
-var usage = new Usage(meter.elapsed(), host.fuelUsed(), instance == null ? 0 : instance.footprintBytes(), hostCalls.size());
+    var usage =
+        new Usage(
+            meter.elapsed(),
+            host.fuelUsed(),
+            instance == null ? 0 : instance.footprintBytes(),
+            hostCalls.size());
     try {
       finished = collect(outcome, hostCalls, usage);
     } catch (RuntimeException | Error e) {
@@ -246,9 +257,9 @@ var usage = new Usage(meter.elapsed(), host.fuelUsed(), instance == null ? 0 : i
 
   private void publish() {
     if (onFinished != null) {
-  onFinished.accept(job.spec(), requireNonNull(finished));
-}
-Throwable listenerFailure = host.output.listenerFailure();
+      onFinished.accept(job.spec(), requireNonNull(finished));
+    }
+    Throwable listenerFailure = host.output.listenerFailure();
     if (listenerFailure == null) {
       report.complete(finished);
     } else {

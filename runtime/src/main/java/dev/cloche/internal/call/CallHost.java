@@ -1,11 +1,10 @@
 package dev.cloche.internal.call;
 
-import dev.cloche.spi.HostCalls;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Limits;
 import dev.cloche.spi.Host;
+import dev.cloche.spi.HostCalls;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.SystemState;
 import dev.cloche.spi.Tool;
@@ -15,7 +14,6 @@ import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +30,7 @@ final class CallHost implements Host {
   private final JobSpec spec;
   private final Meter meter;
   private final Engine engine;
-private final HostCalls calls;
+  private final HostCalls calls;
   private final StandardInput stdin;
   private final RandomGenerator random;
   private @Nullable SystemState system;
@@ -41,7 +39,7 @@ private final HostCalls calls;
   @Nullable Instance instance;
 
   CallHost(JobSpec spec, Meter meter, Engine engine, HostCalls calls) {
-this.calls = calls;
+    this.calls = calls;
     this.spec = spec;
     this.meter = meter;
     this.engine = engine;
@@ -132,11 +130,12 @@ this.calls = calls;
   }
 
   @Override
-public HostCalls calls() {
-  return calls;
-}
+  public HostCalls calls() {
+    return calls;
+  }
 
-@Override public JobFiles files() {
+  @Override
+  public JobFiles files() {
     return spec.files;
   }
 

@@ -1,14 +1,11 @@
 package dev.cloche.internal.call;
 
-import java.util.function.BiConsumer;
-import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.Interceptor;
-import org.jspecify.annotations.Nullable;
-
 import dev.cloche.Job;
 import dev.cloche.Limits;
 import dev.cloche.Result;
 import dev.cloche.Status;
+import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.memory.SlotPool;
 import dev.cloche.internal.schedule.Scheduler;
@@ -28,7 +25,9 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All behind a {@link dev.cloche.Sandbox}. A call flows one way: {@link ValidJob validate}, {@link
@@ -114,7 +113,7 @@ public final class Engine {
   }
 
   /** Waits for a call's end. */
-public Report await(Call call) {
+  public Report await(Call call) {
     CompletableFuture<Report> report = call.report();
     long spinUntil = System.nanoTime() + SPIN_NANOS;
     while (!report.isDone() && scheduler.hasIdleProcessor() && System.nanoTime() - spinUntil < 0) {
@@ -140,7 +139,7 @@ public Report await(Call call) {
     scheduler.refuseNewCalls();
     unfinished.forEach(call -> call.stop(Halt.cancelled()));
     scheduler.drain();
-handlers.close();
+    handlers.close();
     slots.close();
   }
 
@@ -148,7 +147,11 @@ handlers.close();
     unfinished.remove(call);
   }
 
-  private Call admit(JobSpec spec, Language language, boolean isAwaited, @Nullable BiConsumer<JobSpec, Report> listener) {
+  private Call admit(
+      JobSpec spec,
+      Language language,
+      boolean isAwaited,
+      @Nullable BiConsumer<JobSpec, Report> listener) {
     var call = new Call(this, ValidJob.of(spec, language), isAwaited, listener);
     unfinished.add(call);
     try {

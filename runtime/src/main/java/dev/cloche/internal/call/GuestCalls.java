@@ -1,21 +1,21 @@
 package dev.cloche.internal.call;
 
-import dev.cloche.internal.binding.CallBroker;
 import dev.cloche.CallContext;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
 import dev.cloche.HostCall;
-import dev.cloche.spi.HostCalls;
-import java.time.Instant;
 import dev.cloche.Interceptor;
 import dev.cloche.Limits;
+import dev.cloche.internal.binding.CallBroker;
+import dev.cloche.internal.schedule.Scheduler;
+import dev.cloche.spi.HostCalls;
+import dev.cloche.spi.Value;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import dev.cloche.internal.schedule.Scheduler;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
-import dev.cloche.spi.Value;
+import org.jspecify.annotations.Nullable;
 
 /** A call's bindings as its guest reaches them, and the call as its handlers see it. */
 final class GuestCalls implements HostCalls, CallContext {
@@ -51,7 +51,9 @@ final class GuestCalls implements HostCalls, CallContext {
       return false;
     }
     long until = System.nanoTime() + SPIN_NANOS;
-    while (!current.hasReply() && !engine.scheduler.isContended() && System.nanoTime() - until < 0) {
+    while (!current.hasReply()
+        && !engine.scheduler.isContended()
+        && System.nanoTime() - until < 0) {
       Thread.onSpinWait();
     }
     return current.hasReply();
@@ -82,8 +84,16 @@ final class GuestCalls implements HostCalls, CallContext {
   public int start(Value request) {
     CallBroker current = broker;
     if (current == null) {
-      List<Interceptor> interceptors = Stream.concat(engine.interceptors.stream(), spec.interceptors.stream()).toList();
-      current = new CallBroker(spec.bindings, interceptors, this, engine.handlers, engine.slots.budget(), this::onReply);
+      List<Interceptor> interceptors =
+          Stream.concat(engine.interceptors.stream(), spec.interceptors.stream()).toList();
+      current =
+          new CallBroker(
+              spec.bindings,
+              interceptors,
+              this,
+              engine.handlers,
+              engine.slots.budget(),
+              this::onReply);
       broker = current;
     }
     return current.start(request);

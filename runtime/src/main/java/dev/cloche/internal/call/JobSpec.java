@@ -1,9 +1,8 @@
 package dev.cloche.internal.call;
 
-import dev.cloche.internal.binding.Bindings;
 import dev.cloche.Interceptor;
-
 import dev.cloche.Limits;
+import dev.cloche.internal.binding.Bindings;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.wasm.Snapshot;
 import java.io.ByteArrayInputStream;
@@ -35,6 +34,7 @@ public final class JobSpec implements Cloneable {
 
   /** Whether the program is only to be compiled. */
   boolean checkOnly;
+
   public @Nullable OutputListener stdoutListener;
   public @Nullable OutputListener stderrListener;
 

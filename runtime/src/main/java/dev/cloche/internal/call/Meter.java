@@ -1,7 +1,5 @@
 package dev.cloche.internal.call;
 
-import java.util.function.BooleanSupplier;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Limit;
@@ -12,8 +10,8 @@ import dev.cloche.spi.Halt;
 import dev.cloche.spi.Units;
 import dev.cloche.spi.wasm.Supervisor;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,7 +45,8 @@ final class Meter implements Supervisor {
     if (stopReason == null) {
       stopReason = reason;
     }
-    wakeSleeper(); }
+    wakeSleeper();
+  }
 
   /** Has a guest in {@link #await} look at its condition again. Any thread may call this. */
   void wakeSleeper() {

@@ -1,8 +1,8 @@
 package dev.cloche.internal.call;
 
-import java.util.function.BiConsumer;
 import dev.cloche.Interceptor;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,4 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param onFinished is told of each call that was admitted, before its caller is. It never throws
  */
-public record Settings(int parallelism, int maxQueuedCalls, List<Interceptor> interceptors, @Nullable BiConsumer<JobSpec, Report> onFinished) {}
+public record Settings(
+    int parallelism,
+    int maxQueuedCalls,
+    List<Interceptor> interceptors,
+    @Nullable BiConsumer<JobSpec, Report> onFinished) {}

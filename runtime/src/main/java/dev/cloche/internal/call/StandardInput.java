@@ -32,7 +32,7 @@ final class StandardInput {
       var piece =
           CompletableFuture.supplyAsync(() -> readNow(maxLength), StandardInput::startDaemon);
       var announced = piece.whenComplete((bytes, failure) -> meter.wakeSleeper());
-meter.await(piece::isDone, Long.MAX_VALUE);
+      meter.await(piece::isDone, Long.MAX_VALUE);
       return announced.join();
     } catch (CompletionException e) {
       throw new Halt(

@@ -19,7 +19,8 @@ record ValidJob(JobSpec spec, Language language, Program program) {
     GuestPaths.check(spec.files, spec.limits);
     Program program =
         language instanceof Language.Interpreted interpreted
-            ? new Program(sourceOf(spec, interpreted), NO_MODULE, null, inputOf(spec), spec.checkOnly)
+            ? new Program(
+                sourceOf(spec, interpreted), NO_MODULE, null, inputOf(spec), spec.checkOnly)
             : new Program("", moduleOf(spec), spec.export, inputOf(spec), spec.checkOnly);
     return new ValidJob(spec, language, program);
   }

@@ -141,7 +141,7 @@ public final class Scheduler {
   }
 
   /** Whether a task waits for a turn. */
-public boolean isContended() {
+  public boolean isContended() {
     return contended;
   }
 

@@ -1,28 +1,27 @@
 package dev.cloche.internal.value;
 
-import java.util.Collection;
-import java.util.List;
-import java.util.Map;
-import dev.cloche.RefusalException;
-import java.util.stream.Stream;
-import dev.cloche.spi.ValueException;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
+import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import com.fasterxml.jackson.datatype.jdk8.Jdk8Module;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import dev.cloche.RefusalException;
+import dev.cloche.spi.ValueException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Type;
-import com.fasterxml.jackson.databind.JavaType;
-import com.fasterxml.jackson.databind.exc.MismatchedInputException;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
-import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -53,18 +52,28 @@ public final class ObjectMapping {
    * @throws ValueException if it does not fit, with a message that shows nothing of the host
    */
   public static @Nullable Object convertArgument(@Nullable Object plain, Type type) {
-    if (plain != null && (plain.getClass() == type || type == Object.class || (type == int.class && plain instanceof Integer))) {
+    if (plain != null
+        && (plain.getClass() == type
+            || type == Object.class
+            || (type == int.class && plain instanceof Integer))) {
       return plain;
     }
     try {
       return read(STRICT_MAPPER, plain, type);
     } catch (UnrecognizedPropertyException e) {
-      throw new ValueException(pathOf(e) + " is not one of " + e.getKnownPropertyIds().stream().map(String::valueOf).sorted().toList());
+      throw new ValueException(
+          pathOf(e)
+              + " is not one of "
+              + e.getKnownPropertyIds().stream().map(String::valueOf).sorted().toList());
     } catch (MismatchedInputException e) {
       Class<?> wanted = e.getTargetType();
-      throw new ValueException(pathOf(e) + " must be " + (wanted == null ? "of another type" : describe(wanted)));
+      throw new ValueException(
+          pathOf(e) + " must be " + (wanted == null ? "of another type" : describe(wanted)));
     } catch (IOException e) {
-      throw new ValueException(e.getCause() instanceof RefusalException refusal ? String.valueOf(refusal.getMessage()) : pathOf(e) + " is out of range or not allowed");
+      throw new ValueException(
+          e.getCause() instanceof RefusalException refusal
+              ? String.valueOf(refusal.getMessage())
+              : pathOf(e) + " is out of range or not allowed");
     }
   }
 
@@ -107,7 +116,8 @@ public final class ObjectMapping {
     }
   }
 
-  private static @Nullable Object read(ObjectMapper mapper, @Nullable Object plain, Type type) throws IOException {
+  private static @Nullable Object read(ObjectMapper mapper, @Nullable Object plain, Type type)
+      throws IOException {
     var tokens = new TokenBuffer(mapper, false);
     mapper.writeValue(tokens, plain);
     return mapper.readValue(tokens.asParser(), mapper.constructType(type));
@@ -117,7 +127,10 @@ public final class ObjectMapping {
     if (type.isEnum()) {
       return "one of " + Stream.of(type.getEnumConstants()).map(ObjectMapping::toPlain).toList();
     }
-    return "of type " + (Collection.class.isAssignableFrom(type) ? "list" : Map.class.isAssignableFrom(type) ? "object" : type.getSimpleName());
+    return "of type "
+        + (Collection.class.isAssignableFrom(type)
+            ? "list"
+            : Map.class.isAssignableFrom(type) ? "object" : type.getSimpleName());
   }
 
   private static String pathOf(IOException e) {

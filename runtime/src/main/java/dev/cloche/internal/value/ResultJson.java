@@ -1,15 +1,13 @@
 package dev.cloche.internal.value;
 
 import dev.cloche.AuditRecord;
+import dev.cloche.GuestError;
 import dev.cloche.HostCall;
 import dev.cloche.Status;
-
-import dev.cloche.GuestError;
 import dev.cloche.Usage;
 import dev.cloche.internal.call.Report;
 import dev.cloche.spi.Outcome;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

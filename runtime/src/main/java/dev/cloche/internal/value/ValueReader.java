@@ -64,7 +64,9 @@ public final class ValueReader {
   /** Reads the {@code name} that a host call's request starts with, and none of the rest. */
   public static String leadingName(String json) {
     try (JsonParser parser = Json.FACTORY.createParser(json)) {
-      if (parser.nextToken() == JsonToken.START_OBJECT && "name".equals(parser.nextFieldName()) && parser.nextToken() == JsonToken.VALUE_STRING) {
+      if (parser.nextToken() == JsonToken.START_OBJECT
+          && "name".equals(parser.nextFieldName())
+          && parser.nextToken() == JsonToken.VALUE_STRING) {
         return parser.getText();
       }
       throw new ValueException("of a host call must be an object that starts with its name");

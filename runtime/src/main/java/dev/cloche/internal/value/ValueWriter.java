@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import dev.cloche.spi.Units;
 import dev.cloche.spi.Value;
 import dev.cloche.spi.ValueException;
 import java.io.ByteArrayOutputStream;

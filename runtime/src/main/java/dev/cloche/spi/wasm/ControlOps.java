@@ -8,7 +8,7 @@ import java.util.List;
 /** Fuel, stack accounting, globals, calls to the host, and exceptions. */
 public final class ControlOps {
   private static final int HOST_CALL_FUEL = 16;
-  private static final int HOST_FRAME_BYTES = 768;
+  private static final int HOST_FRAME_BYTES = 1536;
 
   private ControlOps() {}
 
@@ -71,6 +71,9 @@ public final class ControlOps {
   public static Object enterHost(int host, int stackBytes, Instance instance) {
     instance.pay(HOST_CALL_FUEL);
     instance.stackBytes = descend(stackBytes, HOST_FRAME_BYTES, instance);
+    if (instance.wasDeep && stackBytes < Instance.DEEP_STACK_BYTES / 2) {
+      instance.stackIsShallow();
+    }
     return instance.hosts[host];
   }
 

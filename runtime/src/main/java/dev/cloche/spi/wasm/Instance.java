@@ -6,7 +6,6 @@ import dev.cloche.spi.wasm.Layout.Callee;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +23,7 @@ public final class Instance extends Memory {
   private static final int GUEST_STACK_BYTES = 40 << 20;
 
   /** Where a guest is warned, so that it can raise an error of its own before the limit. */
-  static final int DEEP_STACK_BYTES = 38 << 20;
+  static final int DEEP_STACK_BYTES = 32 << 20;
 
   private static final int BYTES_PER_FUEL = 64;
   private static final Object[] NO_HOSTS = {};
@@ -44,13 +43,14 @@ public final class Instance extends Memory {
   /** A function's results after its first, or the payload of the exception in flight. */
   final long[] values = new long[MAX_VALUES];
 
+  boolean wasDeep;
   int thrownTag;
   ExceptionStore exceptions = ExceptionStore.of(List.of());
   Object[] hosts = NO_HOSTS;
 
   private final Image image;
   private @Nullable Supervisor supervisor;
-  private @Nullable IntConsumer deepStackListener;
+  private @Nullable StackWatcher stackWatcher;
   private long fuelGranted;
 
   /** The heap reserved for tables and exceptions since {@link #attach}. */
@@ -89,9 +89,18 @@ public final class Instance extends Memory {
     this.hosts = hosts;
   }
 
-  /** Has each call that is made with little stack left report the C stack pointer first. */
-  public void onDeepStack(IntConsumer listener) {
-    deepStackListener = listener;
+  /** Is told when the guest has little of the JVM's stack left. */
+  public interface StackWatcher {
+    /** Called before each call that is made with little left. */
+    void onDeep(int stackPointer);
+
+    /** Called at the guest's next host call after it has plenty again. */
+    void onShallow();
+  }
+
+  /** Sets the watcher, until {@link #restore}. */
+  public void watchStack(StackWatcher watcher) {
+    stackWatcher = watcher;
   }
 
   /**
@@ -181,7 +190,8 @@ public final class Instance extends Memory {
       sideHeapBytes = 0;
     }
     supervisor = null;
-    deepStackListener = null;
+    stackWatcher = null;
+    wasDeep = false;
     hosts = NO_HOSTS;
   }
 
@@ -189,9 +199,15 @@ public final class Instance extends Memory {
     if (usedBytes > GUEST_STACK_BYTES) {
       throw ControlOps.stackExhausted();
     }
-    if (deepStackListener != null) {
-      deepStackListener.accept(stackPointer);
+    if (stackWatcher != null) {
+      wasDeep = true;
+      stackWatcher.onDeep(stackPointer);
     }
+  }
+
+  void stackIsShallow() {
+    wasDeep = false;
+    requireNonNull(stackWatcher).onShallow();
   }
 
   void refuel() {

@@ -142,7 +142,13 @@ final class SplitFunctionEmitter {
     var slots = new LocalSlots();
     graph.parameters().forEach(slots::keep);
     int instanceSlot = slots.reserve(InstructionAdapter.OBJECT_TYPE);
-    StackAccounting.emit(code, graph, liveness, slots, METHODS_ON_STACK);
+    StackAccounting.emit(
+        code,
+        graph,
+        liveness,
+        slots,
+        METHODS_ON_STACK,
+        regions.stream().mapToInt(Region::weight).max().orElseThrow());
     code.anew(frame.type());
     code.dup();
     code.invokespecial(frame.type().getInternalName(), "<init>", "()V", false);

@@ -22,11 +22,19 @@ final class StackAccounting {
 
   private static final int SLOT_BYTES = 8;
 
+  /** C1 gives each value that it spills a slot of its own, so its frames grow with the method. */
+  private static final int WEIGHT_PER_BYTE = 4;
+
   private StackAccounting() {}
 
   /** Emits a function's prologue. A leaf needs none, since nothing can pile up on it. */
   static void emit(
-      InstructionAdapter code, FlowGraph graph, Liveness liveness, LocalSlots slots, int methods) {
+      InstructionAdapter code,
+      FlowGraph graph,
+      Liveness liveness,
+      LocalSlots slots,
+      int methods,
+      int heaviestMethod) {
     if (graph.isLeaf()) {
       return;
     }
@@ -44,6 +52,7 @@ final class StackAccounting {
     code.load(slot, INT_TYPE);
     code.iconst(
         methods * METHOD_BYTES
+            + heaviestMethod / WEIGHT_PER_BYTE
             + SLOT_BYTES * (slotsOf(graph.parameters().stream()) + spanning + passing));
     // The instance is the next parameter.
     code.load(slot + 1, InstructionAdapter.OBJECT_TYPE);

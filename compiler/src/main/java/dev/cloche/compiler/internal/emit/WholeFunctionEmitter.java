@@ -23,7 +23,7 @@ final class WholeFunctionEmitter extends BlockEmitter {
     var emitter = new WholeFunctionEmitter(code, graph, slots);
     liveness.atEntryOfAny(graph.blocks()).stream()
         .forEach(id -> slots.keep(graph.variables().get(id)));
-    StackAccounting.emit(code, graph, liveness, slots, 1);
+    StackAccounting.emit(code, graph, liveness, slots, 1, graph.weight());
     liveness.atEntryOf(graph.blocks().get(0)).stream()
         .filter(id -> id >= graph.parameterCount())
         .forEach(id -> emitter.zero(graph.variables().get(id)));

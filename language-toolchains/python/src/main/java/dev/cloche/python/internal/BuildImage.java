@@ -101,7 +101,7 @@ public final class BuildImage {
     python.api("emscripten_stack_init");
     python.api("__wasm_call_ctors");
     python.api("Py_InitializeEx", 0);
-    new StackGuard(python).reset();
+    new StackGuard(python).onShallow();
     int module = python.api("PyImport_AddModule", python.newCString("_cloche_host"));
     for (String name : HostFunctions.NAMES) {
       int cName = python.newCString(name);

@@ -50,15 +50,14 @@ final class PythonGuest implements Guest {
   final CPython python;
   private final Host host;
   private final HostFunctions functions;
-  private final StackGuard stackGuard;
+  
 
   PythonGuest(Instance instance, Host host, FileTree library) {
     this.host = host;
     Supplier<GuestSystem> system = () -> GuestSystem.of(host, library);
     python = new CPython(instance);
     functions = new HostFunctions(python, host, system);
-    stackGuard = new StackGuard(python);
-    instance.onDeepStack(stackGuard::tighten);
+    instance.watchStack(new StackGuard(python));
     instance.link(
         new PyodideImports(instance, host, functions),
         new EmscriptenTime(instance, host),
@@ -94,7 +93,7 @@ return functionNames.isEmpty() && host.args().isEmpty() && host.env().isEmpty() 
               "RuntimeError", "The program broke a part of the interpreter that running it needs.");
       return new Step.Finished(Outcome.failed(error));
     }
-    stackGuard.relax();
+    
     Outcome outcome = functions.outcome();
     long nanos = outcome == null ? HostFunctions.nanosOf(python.toDouble(waitSeconds)) : 0;
     python.api("Py_DecRef", waitSeconds);

@@ -1,11 +1,13 @@
 package dev.cloche.python.internal;
 
+import dev.cloche.spi.wasm.Instance;
+
 /**
  * Has CPython raise a RecursionError before the guest meets the stack limit, which it could not
  * catch. CPython watches its C stack, but some of its functions take little of that and much of the
  * JVM's. So when the JVM's runs low, its bound is moved up to where the C stack is then.
  */
-final class StackGuard {
+final class StackGuard implements Instance.StackWatcher {
   /** The module's {@code __stack_low} and {@code __stack_high}. */
   static final int LOW = 4_053_456;
 
@@ -23,22 +25,17 @@ final class StackGuard {
     this.python = python;
   }
 
-  void reset() {
-    setBound(LOOSEST_BOUND);
-  }
-
-  void tighten(int stackPointer) {
-    int wanted = Math.min(stackPointer - MARGIN + 64, HIGH - 8 * MARGIN);
+  @Override
+  public void onDeep(int stackPointer) {
+    int wanted = stackPointer - MARGIN + 64;
     if (wanted > bound) {
       setBound(wanted);
     }
   }
 
-  /** Undoes {@link #tighten}, once the guest's stack is empty. */
-  void relax() {
-    if (bound != LOOSEST_BOUND) {
-      reset();
-    }
+  @Override
+  public void onShallow() {
+    setBound(LOOSEST_BOUND);
   }
 
   private void setBound(int address) {
@@ -47,6 +44,6 @@ final class StackGuard {
         "PyUnstable_ThreadState_SetStackProtection",
         python.api("PyThreadState_Get"),
         address,
-        HIGH - address);
+        Math.max(HIGH - address, 2 * MARGIN));
   }
 }

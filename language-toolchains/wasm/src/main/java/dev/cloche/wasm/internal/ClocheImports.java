@@ -1,13 +1,17 @@
 package dev.cloche.wasm.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cloche.spi.Host;
 import dev.cloche.spi.HostCalls;
+import dev.cloche.spi.Value;
 import dev.cloche.spi.wasm.Import;
 import dev.cloche.spi.wasm.Memory;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import dev.cloche.spi.Value;
 
-/** The import module {@code cloche}: a module's way to its bindings, in the format of {@link HostCalls}. */
+/**
+ * The import module {@code cloche}: a module's way to its bindings, in the format of {@link
+ * HostCalls}.
+ */
 public final class ClocheImports {
   private final Memory memory;
   private final Host host;

@@ -1,11 +1,10 @@
 package dev.cloche.wasm.internal;
 
-import dev.cloche.spi.Digests;
-
 import dev.cloche.compiler.spi.CompiledModule;
 import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.InvalidModuleException;
 import dev.cloche.spi.BoundedCache;
+import dev.cloche.spi.Digests;
 import dev.cloche.spi.Guest;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.Language;
@@ -13,10 +12,7 @@ import dev.cloche.spi.Program;
 import dev.cloche.spi.Units;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
 
 /** Users' own modules, each compiled on first use. */
@@ -98,6 +94,4 @@ public final class Wasm implements Language.Compiled {
         module.load(Wasm.class.getClassLoader()),
         MODULE_OVERHEAD_BYTES + classBytes + stateBytes + moduleBytes);
   }
-
-  
 }

@@ -42,7 +42,8 @@ final class WasmGuest implements Guest {
     instance.link(
         new WasiProcess(instance, host, FileTree.EMPTY, arguments, host.env()),
         new WasiDescriptors(instance, host, FileTree.EMPTY),
-        paths, new ClocheImports(instance, host));
+        paths,
+        new ClocheImports(instance, host));
   }
 
   /** Ends a call before any of the module's code has run. */
@@ -57,9 +58,9 @@ final class WasmGuest implements Guest {
     long[] arguments =
         call.argumentsFrom(program.export() == null ? null : program.input().toJava());
     if (program.checkOnly()) {
-  return new Step.Finished(Outcome.ok(Value.NULL));
-}
-paths.preopen();
+      return new Step.Finished(Outcome.ok(Value.NULL));
+    }
+    paths.preopen();
     layout.start().ifPresent(instance::call);
     if (!name.equals(COMMAND) && !name.equals(REACTOR) && layout.functions().containsKey(REACTOR)) {
       var initializer = new ExportCall(REACTOR, export(REACTOR), layout);
