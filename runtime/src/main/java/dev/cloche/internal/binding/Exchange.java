@@ -52,7 +52,8 @@ final class Exchange {
     name = given.substring(0, Math.min(given.length(), MAX_NAME_CHARS));
   }
 
-  @SuppressWarnings("FutureReturnValueIgnored") // The stage is followed, and its callback cannot fail.
+  @SuppressWarnings(
+      "FutureReturnValueIgnored") // The stage is followed, and its callback cannot fail.
   void begin() {
     onHandlerThread(this::dispatch)
         .whenComplete(
@@ -82,7 +83,7 @@ final class Exchange {
   }
 
   /** Returns null if the request was wrong, or else a stage that ends with the reply. */
-private @Nullable CompletableFuture<?> dispatch() {
+  private @Nullable CompletableFuture<?> dispatch() {
     HostFunction function = broker.find(name);
     Value text = takeRequest();
     if (function == null) {

@@ -48,7 +48,10 @@ final class HostFunctions {
           "collectGarbage",
           "runJobs",
           "translate",
-          "startHostCall", "takeReply", "finish", "fail");
+          "startHostCall",
+          "takeReply",
+          "finish",
+          "fail");
 
   private static final int MODULE = 1;
   private static final int COMPILE_ONLY = 1 << 5;
@@ -103,8 +106,8 @@ final class HostFunctions {
       case "translate" ->
           js.newString(host.runTool(Translator.INSTANCE, js.readText(first, this::sourceAt)));
       case "startHostCall" -> js.newNumber(host.calls().start(js.readText(first, this::valueAt)));
-case "takeReply" -> takeReply();
-case "finish" -> finish(first, (int) js.toNumber(second));
+      case "takeReply" -> takeReply();
+      case "finish" -> finish(first, (int) js.toNumber(second));
       case "fail" -> fail(first);
       default -> throw new Trap("it called an unknown host function");
     };
@@ -213,9 +216,7 @@ case "finish" -> finish(first, (int) js.toNumber(second));
     outcome =
         exitCode != 0
             ? Outcome.exited(exitCode)
-            : Outcome.ok(
-                js.readText(
-                    valueText, this::valueAt));
+            : Outcome.ok(js.readText(valueText, this::valueAt));
     return QuickJs.UNDEFINED;
   }
 

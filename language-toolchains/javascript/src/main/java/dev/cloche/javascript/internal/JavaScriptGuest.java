@@ -1,12 +1,11 @@
 package dev.cloche.javascript.internal;
 
-import java.util.List;
-
 import dev.cloche.GuestError;
 import dev.cloche.spi.Guest;
 import dev.cloche.spi.Outcome;
 import dev.cloche.spi.Program;
 import dev.cloche.spi.Step;
+import java.util.List;
 import java.util.function.LongSupplier;
 
 /** One call's QuickJS, driven through event-loop.js. */
@@ -25,7 +24,7 @@ final class JavaScriptGuest implements Guest {
 
   @Override
   public Step start(Program program) {
-List<String> functionNames = imports.host().calls().functionNames();
+    List<String> functionNames = imports.host().calls().functionNames();
     return step(
         () ->
             js.call(
@@ -33,7 +32,9 @@ List<String> functionNames = imports.host().calls().functionNames();
                 js.newString(program.code()),
                 isTypeScript ? QuickJs.TRUE : QuickJs.FALSE,
                 js.newString(program.input().text()),
-                functionNames.isEmpty() ? QuickJs.UNDEFINED : js.newString(String.join(" ", functionNames))));
+                functionNames.isEmpty()
+                    ? QuickJs.UNDEFINED
+                    : js.newString(String.join(" ", functionNames))));
   }
 
   @Override

@@ -42,10 +42,10 @@ public final class QuickJsImports implements ImportFallback {
   }
 
   Host host() {
-  return host;
-}
+    return host;
+  }
 
-HostFunctions functions() {
+  HostFunctions functions() {
     if (functions == null) {
       functions = new HostFunctions(js(), host);
     }

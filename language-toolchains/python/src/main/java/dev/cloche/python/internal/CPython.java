@@ -16,7 +16,8 @@ final class CPython {
   /** The functions of call.py that the host calls. */
   enum Entry {
     START(ENTRIES),
-    RESUME(ENTRIES + Integer.BYTES), CHECK(ENTRIES + 2 * Integer.BYTES);
+    RESUME(ENTRIES + Integer.BYTES),
+    CHECK(ENTRIES + 2 * Integer.BYTES);
 
     private final int address;
 

@@ -22,7 +22,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class HostFunctions {
   static final List<String> NAMES =
-      List.of("sleep", "needs_container", "has_writable_files", "finish", "fail", "exit", "start_host_call", "take_reply", "await_reply");
+      List.of(
+          "sleep",
+          "needs_container",
+          "has_writable_files",
+          "finish",
+          "fail",
+          "exit",
+          "start_host_call",
+          "take_reply",
+          "await_reply");
 
   private static final double NANOS_PER_SECOND = 1e9;
   private static final int MAX_NAME_BYTES = 256;
@@ -80,9 +89,11 @@ final class HostFunctions {
       case "exit" -> outcome = Outcome.exited(python.api("PyLong_AsLong", argument));
       default -> throw new Trap("undefined element");
     }
-    return python.none(); }
+    return python.none();
+  }
 
   private Value valueOf(int json) {
-    return python.readBytes(json, (at, length) -> Value.fromGuest(memory, at, length, host.limits()));
+    return python.readBytes(
+        json, (at, length) -> Value.fromGuest(memory, at, length, host.limits()));
   }
 }

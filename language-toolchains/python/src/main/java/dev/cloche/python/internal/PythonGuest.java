@@ -50,7 +50,6 @@ final class PythonGuest implements Guest {
   final CPython python;
   private final Host host;
   private final HostFunctions functions;
-  
 
   PythonGuest(Instance instance, Host host, FileTree library) {
     this.host = host;
@@ -70,7 +69,9 @@ final class PythonGuest implements Guest {
   @Override
   public Step start(Program program) {
     return stepAfter(
-        program.checkOnly() ? python.call(CPython.Entry.CHECK, program.code()) : python.call(CPython.Entry.START, program.code(), program.input().text(), setup()));
+        program.checkOnly()
+            ? python.call(CPython.Entry.CHECK, program.code())
+            : python.call(CPython.Entry.START, program.code(), program.input().text(), setup()));
   }
 
   @Override
@@ -81,9 +82,10 @@ final class PythonGuest implements Guest {
   private String setup() {
     boolean hasFiles = !host.files().equals(JobFiles.NONE);
     List<String> functionNames = host.calls().functionNames();
-return functionNames.isEmpty() && host.args().isEmpty() && host.env().isEmpty() && !hasFiles
+    return functionNames.isEmpty() && host.args().isEmpty() && host.env().isEmpty() && !hasFiles
         ? ""
-        : Value.of(List.of(host.args(), host.env(), hasFiles, functionNames), Long.MAX_VALUE).text();
+        : Value.of(List.of(host.args(), host.env(), hasFiles, functionNames), Long.MAX_VALUE)
+            .text();
   }
 
   private Step stepAfter(int waitSeconds) {
@@ -93,7 +95,7 @@ return functionNames.isEmpty() && host.args().isEmpty() && host.env().isEmpty() 
               "RuntimeError", "The program broke a part of the interpreter that running it needs.");
       return new Step.Finished(Outcome.failed(error));
     }
-    
+
     Outcome outcome = functions.outcome();
     long nanos = outcome == null ? HostFunctions.nanosOf(python.toDouble(waitSeconds)) : 0;
     python.api("Py_DecRef", waitSeconds);
