@@ -1,4 +1,4 @@
-"""The job's bindings, as built-in names. A call is awaitable in an event loop, and blocks outside."""
+"""The job's bindings, as built-ins. A call is awaitable in an event loop, and blocks outside."""
 
 import asyncio
 import builtins

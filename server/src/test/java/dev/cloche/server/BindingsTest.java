@@ -238,7 +238,8 @@ class BindingsTest {
   }
 
   @Test
-  void stoppingCancelsAHandlersStage() {
+  @SuppressWarnings("FutureReturnValueIgnored") // The binding follows it.
+void stoppingCancelsAHandlersStage() {
     var answer = new CompletableFuture<Integer>();
     var asked = new CountDownLatch(1);
     Submission call =
