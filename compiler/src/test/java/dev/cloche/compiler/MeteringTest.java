@@ -116,12 +116,11 @@ class MeteringTest {
   void aStackPointerThatLeavesItsAreaIsAStackLimit() {
     String wat =
         """
-        (module (memory 1) (global $sp (mut i32) (i32.const 4096))
+        (module (memory 1) (global $sp (export "__stack_pointer") (mut i32) (i32.const 4096))
           (func (export "run") (loop (global.set $sp (i32.sub (global.get $sp) (i32.const 16))) (br 0))))
         """;
     assertHalts(
-        machine.start(Machine.compile(wat, Machine.WHOLE.withStackArea(0, 1024, 4096))),
-        Limit.STACK);
+        machine.start(Machine.compile(wat, Machine.WHOLE.withStackArea(1024, 4096))), Limit.STACK);
   }
 
   @Test

@@ -23,16 +23,16 @@ public record CompilerOptions(
     List<Class<?>> hosts,
     BiFunction<String, String, Optional<External>> externals,
     Predicate<String> exports,
-    Optional<StackArea> stackArea,
+    Optional<StackBounds> stackArea,
     int wholeWeight,
     int regionWeight,
     Runnable checkpoint) {
 
   /**
-   * The global that is the C stack pointer, and the addresses that it may hold. Memory starts large
-   * enough for {@code start}, so a small stack can be moved and enlarged.
+   * The addresses that the module's {@code __stack_pointer} may hold. It starts at {@code high},
+   * and memory starts large enough for that, so a small stack can be moved and enlarged.
    */
-  public record StackArea(int global, int low, int start, int high) {}
+  public record StackBounds(int low, int high) {}
 
   /** Returns the defaults: no imports, all exports, and methods sized for HotSpot's inliner. */
   public static CompilerOptions named(String className) {
@@ -73,8 +73,8 @@ public record CompilerOptions(
   }
 
   /** Sets {@link #stackArea}. */
-  public CompilerOptions withStackArea(int global, int low, int high) {
-    var area = Optional.of(new StackArea(global, low, high, high));
+  public CompilerOptions withStackArea(int low, int high) {
+    var area = Optional.of(new StackBounds(low, high));
     return new CompilerOptions(
         className, hosts, externals, exports, area, wholeWeight, regionWeight, checkpoint);
   }

@@ -16,7 +16,6 @@ import com.dylibso.chicory.wasm.types.TableImport;
 import com.dylibso.chicory.wasm.types.TagImport;
 import com.dylibso.chicory.wasm.types.ValType;
 import dev.cloche.compiler.spi.CompilerOptions;
-import dev.cloche.compiler.spi.CompilerOptions.StackArea;
 import dev.cloche.compiler.spi.External;
 import dev.cloche.compiler.spi.External.Storage;
 import dev.cloche.compiler.spi.InvalidModuleException;
@@ -72,7 +71,7 @@ public final class ModuleIndex {
     for (var global : module.globalSection().globals()) {
       addGlobal(global.valueType(), global.mutabilityType(), evaluate(global.initInstructions()));
     }
-    stackArea = options.stackArea().or(() -> StackDetection.of(this));
+    stackArea = StackDetection.of(this, options.stackArea());
   }
 
   /** The distinct function types. */

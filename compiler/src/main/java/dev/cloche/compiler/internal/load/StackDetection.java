@@ -6,7 +6,7 @@ import static org.objectweb.asm.Type.INT_TYPE;
 import com.dylibso.chicory.wasm.WasmModule;
 import com.dylibso.chicory.wasm.types.ExternalType;
 import com.dylibso.chicory.wasm.types.UnknownCustomSection;
-import dev.cloche.compiler.spi.CompilerOptions.StackArea;
+import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.InvalidModuleException;
 import dev.cloche.spi.wasm.Memory;
 import java.util.Optional;
@@ -21,8 +21,25 @@ final class StackDetection {
 
   private StackDetection() {}
 
+  /** Takes the bounds, if the caller knows them. */
+  static Optional<StackArea> of(ModuleIndex index, Optional<CompilerOptions.StackBounds> known) {
+    Optional<StackArea> found = detect(index);
+    return known
+        .map(
+            bounds ->
+                new StackArea(
+                    found
+                        .orElseThrow(
+                            () -> new IllegalArgumentException("the module exports no " + NAME))
+                        .global(),
+                    bounds.low(),
+                    bounds.high(),
+                    bounds.high()))
+        .or(() -> found);
+  }
+
   /** The area has no top, because programs with coroutines keep further stacks on their heap. */
-  static Optional<StackArea> of(ModuleIndex index) {
+  private static Optional<StackArea> detect(ModuleIndex index) {
     long global =
         index.exports.stream()
             .filter(

@@ -21,7 +21,7 @@ import dev.cloche.compiler.internal.ir.Symbols;
 import dev.cloche.compiler.internal.ir.Variable;
 import dev.cloche.compiler.internal.load.ModuleIndex;
 import dev.cloche.compiler.internal.load.Signatures;
-import dev.cloche.compiler.spi.CompilerOptions.StackArea;
+import dev.cloche.compiler.internal.load.StackArea;
 import dev.cloche.spi.wasm.Layout.Signature;
 import java.util.ArrayList;
 import java.util.List;

@@ -32,7 +32,7 @@ public final class BuildImages {
             Path.of(args[1]),
             CompilerOptions.named("dev.cloche.javascript.image.QuickJs")
                 .withHosts(QuickJsImports.class)
-                .withStackArea(0, STACK_LOW, STACK_LOW + STACK_BYTES));
+                .withStackArea(STACK_LOW, STACK_LOW + STACK_BYTES));
     build.run(
         guest.resolve("quickjs.wasm"),
         guest,

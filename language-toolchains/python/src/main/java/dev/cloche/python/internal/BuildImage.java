@@ -31,7 +31,7 @@ public final class BuildImage {
   private static final int TAKES_ONE_OBJECT = 8;
   private static final Pattern USED_EXPORTS =
       Pattern.compile(
-          "Py(Bytes|Bool|Object|Float|Long|Import|Module|Run|CFunction|ThreadState|Unstable)?_\\w+|malloc|__wasm_call_ctors|emscripten_stack_init|__stack_(low|high)");
+          "Py(Bytes|Bool|Object|Float|Long|Import|Module|Run|CFunction|ThreadState|Unstable)?_\\w+|malloc|__wasm_call_ctors|emscripten_stack_init|__stack_(low|high|pointer)");
 
   private BuildImage() {}
 
@@ -46,7 +46,7 @@ public final class BuildImage {
                 // These are addresses for libraries loaded at run time, and none ever is.
                 .withExternals((module, name) -> Optional.of(new External.Global(0)))
                 .withExports(USED_EXPORTS.asMatchPredicate())
-                .withStackArea(0, StackGuard.LOW, StackGuard.HIGH));
+                .withStackArea(StackGuard.LOW, StackGuard.HIGH));
     build.run(
         guest.resolve("python.wasm"),
         guest,
