@@ -48,10 +48,11 @@ export function start(source, isTypeScript, inputText, functionNames) {
 
 export function resume() {
   for (settle(); !failure; settle()) {
+    if (awaitsReplies() && deliverReply()) continue;
     const wait = timeToNextTimer();
-    if (wait <= 0) attempt(fireNextTimer);
-    else if (!awaitsReplies() && wait === undefined) break;
-    else if (!awaitsReplies() || !deliverReply()) return wait ?? Number.POSITIVE_INFINITY;
+    if (wait === undefined && !awaitsReplies()) break;
+    if (wait === undefined || wait > 0) return wait ?? Number.POSITIVE_INFINITY;
+    attempt(fireNextTimer);
   }
   end();
 }

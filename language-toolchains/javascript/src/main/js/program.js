@@ -13,6 +13,7 @@ import { encode } from "./values.js";
 const FULFILLED = 1;
 const REJECTED = 2;
 const TRIVIA = String.raw`(?:[\s;()]|//.*(?!.)|/\*(?:[^*]|\*(?!/))*\*/)*`;
+const STRICT = /^(?:\s|\/\/.*(?!.)|\/\*(?:[^*]|\*(?!\/))*\*\/)*(["'])use strict\1/;
 const ONLY_TRIVIA = new RegExp(`^${TRIVIA}$`);
 const LEADING_FUNCTION = new RegExp(String.raw`^${TRIVIA}(?:async\s+)?function\b[\s*]*([\w$]*)`);
 
@@ -50,6 +51,21 @@ export function compileProgram(source, isTypeScript) {
 }
 
 function compileScript(source) {
+  return compileInBlock(source) ?? compileAsItIs(source);
+}
+
+/**
+ * In a block, a program's own names are locals, which are far faster than globals and hide nothing
+ * from its modules. A `try` is the one block that a stray brace or `break` cannot make sense of.
+ */
+function compileInBlock(source) {
+  const directive = source.includes("use strict") && STRICT.test(source) ? '"use strict";' : "";
+  const name = source.includes("function") && LEADING_FUNCTION.exec(source)?.[1];
+  const note = name ? `void(typeof ${name}=="function"&&(__cloche.leadingFunction=${name}));` : "";
+  return tryCompile(`${directive}try{${note}${source}\n}finally{}`);
+}
+
+function compileAsItIs(source) {
   try {
     return compile(source, mainFile.name);
   } catch (error) {
@@ -85,7 +101,7 @@ function tryCompile(source) {
 
 function rewrite(source, engineError) {
   const { code, message, line } = ask("rewriteProgram", source);
-  if (code !== undefined) return compile(code, mainFile.name);
+  if (code !== undefined) return compileInBlock(code) ?? compile(code, mainFile.name);
   // The engine words it better, but stops at the first `import` or `return`.
   throw line === userLineOf(engineError) ? engineError : syntaxError(message, mainFile.name, line);
 }
@@ -101,7 +117,7 @@ function valueOfProgram({ value }) {
     if (typeof exports.default !== "function") return exports.default;
     return isClass(exports.default) ? undefined : exports.default(globalThis.input);
   }
-  const candidate = value === undefined ? declaredFunction() : value;
+  const candidate = value === undefined ? globalThis.__cloche.leadingFunction : value;
   if (typeof candidate === "function" && isWholeProgram(candidate))
     return candidate(globalThis.input);
   // A directive is an expression to the engine.
@@ -109,11 +125,6 @@ function valueOfProgram({ value }) {
 }
 
 const isClass = (candidate) => /^class\b/.test(Function.prototype.toString.call(candidate));
-
-function declaredFunction() {
-  const name = mainSource.includes("function") && LEADING_FUNCTION.exec(mainSource)?.[1];
-  return name ? globalThis[name] : undefined;
-}
 
 function isWholeProgram(candidate) {
   const text = Function.prototype.toString.call(candidate);

@@ -260,7 +260,12 @@ class BindingsTest {
   }
 
   @Test
-  void callsAndTheirArgumentsAreCapped() {
+  void aBusyTimerDoesNotKeepAReplyOut() {
+    String code = "let done; weather({ city: '' }).then(() => done = true); while (!done) await new Promise(setImmediate); done";
+    assertThat(SANDBOX.run(job("js", code)).value()).isEqualTo(true);
+  }
+
+  @Test void callsAndTheirArgumentsAreCapped() {
     Limits limits = Limits.defaults().hostCalls(3).valueBytes(1024);
     Result many =
         SANDBOX.run(

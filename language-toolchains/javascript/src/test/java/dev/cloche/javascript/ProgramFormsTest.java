@@ -40,6 +40,9 @@ class ProgramFormsTest extends WithSandbox {
           function helper() {}¶module.exports = { helper } ==> null
           let runs = 0; function main() { console.log(++runs) }¶main(); module.exports = main ==> null
           class Stack {}¶module.exports = Stack ==> null
+          // strictly¶'use strict'; (function () { return this })() === undefined ==> true
+          var f = 1; function f() {}¶f ==> 1
+          function* twice() {}¶function other() { return 1 }¶function other() { return 2 }¶other() ==> 2
           const seen = new Map(); console.log('ok'); seen.set({}, 1) ==> null
           import { setTimeout } from 'timers/promises'; await new Promise((done) => globalThis.setTimeout(done, 1)); setTimeout(1, 2 ** 60) ==> 1152921504606846976
           const seen = []; setTimeout(() => seen.push(1), 20); for (const t = Date.now(); Date.now() < t + 200; ); setTimeout(() => seen.push(2), 1); seen ==> [1,2]
@@ -80,6 +83,7 @@ class ProgramFormsTest extends WithSandbox {
           ```js¶null.x¶``` ==> TypeError ==> 2 ==> null
           import {¶  ok,¶} from 'assert';¶ok(false, 'no') ==> AssertionError ==> 4 ==> no
           import 'util';¶¶const = 1 ==> SyntaxError ==> 3 ==> Unexpected
+          let a;¶} {¶a ==> SyntaxError ==> 2 ==> unexpected
           let a;¶return a.b ==> TypeError ==> 2 ==> undefined
           setTimeout(() => {¶throw new RangeError('late') }, 1) ==> RangeError ==> 2 ==> late
           queueMicrotask(() => {¶missing() }) ==> ReferenceError ==> 2 ==> missing

@@ -27,10 +27,14 @@ public final class ControlOps {
     return stackBytes + frameBytes;
   }
 
+  /** Picks from a branch table whose regions are numbered as its entries are. */
+  public static int clamp(int index, int last) {
+    return index < 0 || index >= last ? last : index;
+  }
+
   /** Picks from a branch table that is stored as a string, whose last entry is the default. */
   public static int lookup(int index, String table) {
-    int last = table.length() - 1;
-    return table.charAt(index < 0 || index >= last ? last : index);
+    return table.charAt(clamp(index, table.length() - 1));
   }
 
   public static int getStackPointer(Instance instance) {

@@ -13,9 +13,9 @@ import dev.cloche.compiler.internal.pass.Liveness;
 import dev.cloche.compiler.internal.pass.Region;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.commons.InstructionAdapter;
@@ -40,16 +40,12 @@ final class RegionEmitter extends BlockEmitter {
   private final FlowGraph graph;
   private final Region region;
   private final Frame frame;
-  private final ToIntFunction<Block> numbers;
+  private final RegionNumbers numbers;
   private final Map<Block, BitSet> escapingAssignments = new HashMap<>();
   private final BitSet inLocals = new BitSet();
 
   RegionEmitter(
-      InstructionAdapter code,
-      FlowGraph graph,
-      Region region,
-      Frame frame,
-      ToIntFunction<Block> numbers) {
+      InstructionAdapter code, FlowGraph graph, Region region, Frame frame, RegionNumbers numbers) {
     super(code, region.blocks(), new LocalSlots(), INSTANCE_SLOT);
     this.graph = graph;
     this.region = region;
@@ -129,11 +125,17 @@ final class RegionEmitter extends BlockEmitter {
       super.emitSwitch(block, index);
       return;
     }
-    var table = new StringBuilder();
-    block.exit.targets().forEach(target -> table.append((char) numbers.applyAsInt(target)));
+    List<Block> targets = block.exit.targets();
     expressions.push(index);
-    code.aconst(table.toString());
-    Helpers.LOOKUP.code().accept(code);
+    if (numbers.follow(targets)) {
+      code.iconst(targets.size() - 1);
+      Helpers.CLAMP.code().accept(code);
+    } else {
+      var table = new StringBuilder();
+      targets.forEach(target -> table.append((char) numbers.of(target)));
+      code.aconst(table.toString());
+      Helpers.LOOKUP.code().accept(code);
+    }
     code.areturn(INT_TYPE);
   }
 
@@ -150,7 +152,7 @@ final class RegionEmitter extends BlockEmitter {
 
   @Override
   void emitDeparture(Block target) {
-    code.iconst(numbers.applyAsInt(target));
+    code.iconst(numbers.of(target));
     code.areturn(INT_TYPE);
   }
 

@@ -16,7 +16,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToIntFunction;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.commons.InstructionAdapter;
 
@@ -39,6 +38,7 @@ final class SplitFunctionEmitter {
   private final Liveness liveness;
   private final List<Region> regions;
   private final Frame frame;
+  private final RegionNumbers numbers;
 
   SplitFunctionEmitter(
       ClassFiles classes,
@@ -52,6 +52,7 @@ final class SplitFunctionEmitter {
     this.graph = graph;
     this.liveness = liveness;
     this.regions = regions;
+    numbers = new RegionNumbers(graph, regions);
     List<Variable> carried = new ArrayList<>();
     liveness.atEntryOfAny(regions.stream().map(Region::entry).toList()).stream()
         .forEach(id -> carried.add(graph.variables().get(id)));
@@ -74,12 +75,9 @@ final class SplitFunctionEmitter {
     classes.define(function, code -> emitEntry(code, driver));
   }
 
+  /** Returns the method for each number. */
   private List<StaticMethod> emitRegions(Runnable checkpoint) {
-    Map<Block, Integer> numbers = new HashMap<>();
-    regions.forEach(region -> numbers.put(region.entry(), numbers.size()));
-    ToIntFunction<Block> numberOf =
-        block -> requireNonNull(numbers.get(block), "a jump into the middle of a region");
-    List<StaticMethod> methods = new ArrayList<>();
+    Map<Block, StaticMethod> methods = new HashMap<>();
     int weight = 0;
     for (Region region : regions) {
       checkpoint.run();
@@ -93,10 +91,10 @@ final class SplitFunctionEmitter {
               function.name() + "r" + methods.size(),
               "(" + frame.type() + Symbols.INSTANCE + ")I");
       classes.define(
-          method, code -> new RegionEmitter(code, graph, region, frame, numberOf).emit(liveness));
-      methods.add(method);
+          method, code -> new RegionEmitter(code, graph, region, frame, numbers).emit(liveness));
+      methods.put(region.entry(), method);
     }
-    return methods;
+    return numbers.entries().stream().map(entry -> requireNonNull(methods.get(entry))).toList();
   }
 
   /**
@@ -162,7 +160,7 @@ final class SplitFunctionEmitter {
     }
     code.dup();
     code.load(instanceSlot, InstructionAdapter.OBJECT_TYPE);
-    code.iconst(0);
+    code.iconst(numbers.of(graph.blocks().get(0)));
     driver.invoke(code);
     code.pop();
     if (returnsValue()) {

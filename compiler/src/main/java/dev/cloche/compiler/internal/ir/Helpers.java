@@ -17,6 +17,7 @@ import org.objectweb.asm.Type;
 public final class Helpers {
   public static final Operator BURN = helper(ControlOps.class, "burn", ORDERED);
   public static final Operator DESCEND = helper(ControlOps.class, "descend", ORDERED);
+  public static final Operator CLAMP = helper(ControlOps.class, "clamp", NONE);
   public static final Operator LOOKUP = helper(ControlOps.class, "lookup", NONE);
   public static final Operator GET_STACK_POINTER =
       helper(ControlOps.class, "getStackPointer", ORDERED);

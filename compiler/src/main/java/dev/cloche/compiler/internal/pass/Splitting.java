@@ -5,7 +5,6 @@ import dev.cloche.compiler.internal.ir.FlowGraph;
 import dev.cloche.compiler.internal.load.ModuleLimit;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -53,11 +52,7 @@ public final class Splitting {
     splitting.sweep();
     splitting.regions.forEach(Splitting::copyDispatchInto);
     ModuleLimit.REGIONS.check(splitting.regions.size());
-    // Opcode handlers come early, to share the first of the driver's switches.
-    splitting
-        .regions
-        .subList(1, splitting.regions.size())
-        .sort(Comparator.comparing(region -> !splitting.handlers.get(region.entry().index)));
+
     return splitting.regions;
   }
 
