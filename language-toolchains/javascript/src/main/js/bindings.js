@@ -23,11 +23,18 @@ export function installBindings(functionNames) {
   defineHidden(globalThis, globals);
 }
 
-/** Calls a binding by name. Its error is thrown from here, so that it has the caller's line. */
-export function callHost(name, args) {
+/**
+ * Calls a binding by name. Its error is thrown from here, so that it has the caller's line. Once
+ * `signal` aborts, the program no longer waits for the reply.
+ */
+export function callHost(name, args, signal) {
   return new Promise((resolve, reject) => {
     const id = startHostCall(`{"name":"${name}","args":${encode(args)}}`);
     pending.set(id, { resolve, reject, site: new Error() });
+    signal?.addEventListener("abort", () => {
+      pending.delete(id);
+      reject(signal.reason);
+    });
   });
 }
 
@@ -38,6 +45,7 @@ export function deliverReply() {
   const text = takeReply();
   if (text === undefined) return false;
   const { id, value, error } = decode(text);
+  if (!pending.has(id)) return true;
   const { resolve, reject, site } = pending.get(id);
   pending.delete(id);
   if (error) reject(errorAt(site, error));

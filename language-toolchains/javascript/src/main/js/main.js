@@ -1,5 +1,6 @@
 // The prelude: runs once, before the snapshot. The host calls its exports, which Entry.java lists.
 
+import { installFetch } from "./http/index.js";
 import { installModules } from "./modules/index.js";
 import { unavailable } from "./platform/absent.js";
 import { installGlobals } from "./platform/index.js";
@@ -12,6 +13,7 @@ export { loadModule, resolveModule } from "./modules/import.js";
 
 installGlobals();
 installModules();
+installFetch();
 defineHidden(globalThis, { ...timerFunctions, input: null });
 defineHidden(Math, { random });
 

@@ -2,7 +2,6 @@
 
 import { collectGarbage } from "../host.js";
 import { mainFile } from "../main-file.js";
-import { unavailable } from "../platform/absent.js";
 import { pathOf } from "../platform/fs/arguments.js";
 import { defineHidden, defineLazy } from "../platform/properties.js";
 import { urlModule } from "../platform/url.js";
@@ -39,9 +38,6 @@ export function installModules() {
     __dirname: "/work",
     __filename: mainModule.filename,
     __cloche: hooks,
-    async fetch() {
-      throw unavailable("fetch", "Pass the data in as the job's input.");
-    },
   });
 }
 

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Iterable
 
-from . import call, loop, system
+from . import call, fetch, loop, system
 
 PRELOADED = """
     abc argparse array ast asyncio base64 bisect calendar collections collections.abc contextlib
@@ -22,6 +22,7 @@ PRELOADED = """
 def prepare() -> None:
     system.install()
     loop.install()
+    fetch.install()
     os.environ.clear()
     sys.path[:] = [call.WORK, system.LIBRARY, f"{system.LIBRARY}/site-packages"]
     call.rehearse()

@@ -117,6 +117,10 @@ final class Transport implements AutoCloseable {
     }
     HttpEntity entity = response.getEntity();
     String encoding = requireNonNullElse(headers.remove("content-encoding"), "");
+    if (!encoding.isEmpty()) {
+      // A compressed length tells how much of a guess matches an echoed secret.
+      headers.remove("content-length");
+    }
     byte[] body =
         entity == null ? new byte[0] : decoded(entity.getContent(), encoding).readNBytes(maxResponseBytes + 1);
     if (body.length > maxResponseBytes) {
