@@ -1,43 +1,43 @@
 package dev.cloche.server;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import org.junit.jupiter.api.AutoClose;
-import java.math.BigDecimal;
-import java.math.BigInteger;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.dylibso.chicory.wabt.Wat2Wasm;
 import dev.cloche.Binding;
 import dev.cloche.CallContext;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionStage;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
-import org.junit.jupiter.params.provider.CsvSource;
 import dev.cloche.Declarations;
 import dev.cloche.Description;
-import java.time.Duration;
 import dev.cloche.HostCall;
-import java.util.stream.IntStream;
 import dev.cloche.Interceptor;
 import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
 import dev.cloche.Limit;
 import dev.cloche.Limits;
-import java.util.List;
-import java.time.LocalDate;
-import java.util.Map;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.cloche.RefusalException;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
 import dev.cloche.Status;
 import dev.cloche.Submission;
-import org.junit.jupiter.api.Test;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.dylibso.chicory.wabt.Wat2Wasm;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Java bindings, as each language sees them. */
 class BindingsTest {
@@ -47,7 +47,12 @@ class BindingsTest {
   }
 
   @SuppressWarnings("ArrayRecordComponent")
-  record Order(BigInteger id, @Description("With tax.") BigDecimal total, LocalDate due, byte[] signature, List<Stage> stages) {}
+  record Order(
+      BigInteger id,
+      @Description("With tax.") BigDecimal total,
+      LocalDate due,
+      byte[] signature,
+      List<Stage> stages) {}
 
   @Description("The shop's orders.")
   interface Orders {
@@ -64,9 +69,16 @@ class BindingsTest {
     public Order find(long id, CallContext call) {
       seen.add(List.of(call.tenant(), call.user(), call.attributes()));
       if (id < 0) {
-        throw id == -1 ? new RefusalException("ids are positive") : new IllegalStateException("password=hunter2");
+        throw id == -1
+            ? new RefusalException("ids are positive")
+            : new IllegalStateException("password=hunter2");
       }
-      return new Order(BigInteger.TWO.pow(70), new BigDecimal("0.1234567890123456789012"), LocalDate.of(2030, 5, 17), new byte[] {0, -1}, List.of(Stage.OPEN));
+      return new Order(
+          BigInteger.TWO.pow(70),
+          new BigDecimal("0.1234567890123456789012"),
+          LocalDate.of(2030, 5, 17),
+          new byte[] {0, -1},
+          List.of(Stage.OPEN));
     }
 
     @Override
@@ -102,12 +114,18 @@ class BindingsTest {
           py | import asyncio¶async def main(): return await orders.save(orders.find.blocking(7))¶asyncio.run(main())
           """)
   void valuesCrossIntactAndHandlersKnowTheCall(String language, String code) {
-    Result result = SANDBOX.run(job(language, code).tenant("acme").user("u-17").attribute("trace", 5));
+    Result result =
+        SANDBOX.run(job(language, code).tenant("acme").user("u-17").attribute("trace", 5));
 
     assertThat(result.value(Order.class)).usingRecursiveComparison().isEqualTo(shop.seen.get(1));
-    assertThat(result.valueJson()).contains("1180591620717411303424", "0.1234567890123456789012", "2030-05-17", "AP8=", "OPEN");
-    assertThat(shop.seen.get(0)).isEqualTo(List.of("acme", Optional.of("u-17"), Map.of("trace", 5)));
-    assertThat(result.calls()).extracting(HostCall::name).containsExactly("orders.find", "orders.save");
+    assertThat(result.valueJson())
+        .contains(
+            "1180591620717411303424", "0.1234567890123456789012", "2030-05-17", "AP8=", "OPEN");
+    assertThat(shop.seen.get(0))
+        .isEqualTo(List.of("acme", Optional.of("u-17"), Map.of("trace", 5)));
+    assertThat(result.calls())
+        .extracting(HostCall::name)
+        .containsExactly("orders.find", "orders.save");
     assertThat(result.usage().hostCalls()).isEqualTo(2);
   }
 
@@ -127,15 +145,21 @@ class BindingsTest {
           weather({"city": "x", "days": 9}) | TypeError | $.days must be at most 7      | INVALID
           huge()                            | HostError | larger than 1 KiB             | FAILED
           """)
-  void aFailedCallIsACatchableErrorThatNamesItsCause(String call, String name, String cause, HostCall.Outcome outcome) {
+  void aFailedCallIsACatchableErrorThatNamesItsCause(
+      String call, String name, String cause, HostCall.Outcome outcome) {
     Map<String, String> programs =
         Map.of(
             "js", "try { await %s } catch (e) { return [e.name, e.message, e.stack] }",
             "py", "try: %s¶except Exception as e: r = [type(e).__name__, str(e)]¶r");
     programs.forEach(
         (language, program) -> {
-          Result result = SANDBOX.run(job(language, program.formatted(call)).limits(Limits.defaults().valueBytes(1024)));
-          assertThat(result.value(String[].class)).startsWith(name).anyMatch(text -> text.contains(cause));
+          Result result =
+              SANDBOX.run(
+                  job(language, program.formatted(call))
+                      .limits(Limits.defaults().valueBytes(1024)));
+          assertThat(result.value(String[].class))
+              .startsWith(name)
+              .anyMatch(text -> text.contains(cause));
           assertThat(result.toJson()).doesNotContain("hunter2", "dev.cloche", "java.");
           assertThat(result.calls()).extracting(HostCall::outcome).containsExactly(outcome);
         });
@@ -143,13 +167,20 @@ class BindingsTest {
 
   @Test
   void onlyDeclaredMethodsExistAndOnlyInTheirOwnJob() {
-    assertThat(SANDBOX.run(job("js", "Object.keys(orders)")).value()).isEqualTo(List.of("find", "save"));
-    assertThat(SANDBOX.run(job("py", "sorted(vars(orders))")).value()).isEqualTo(List.of("find", "save"));
+    assertThat(SANDBOX.run(job("js", "Object.keys(orders)")).value())
+        .isEqualTo(List.of("find", "save"));
+    assertThat(SANDBOX.run(job("py", "sorted(vars(orders))")).value())
+        .isEqualTo(List.of("find", "save"));
     assertThat(SANDBOX.run(Job.javascript("typeof orders")).value()).isEqualTo("undefined");
-    assertThat(SANDBOX.run(job("py", "type(weather)('orders.wipe')()")).error().orElseThrow().name()).isEqualTo("NotGranted");
-    assertThat(SANDBOX.run(job("js", "¶await orders.find(-1)")).error().orElseThrow().line()).isEqualTo(2);
-    assertThat(SANDBOX.run(job("py", "weather(city='Oslo')")).value()).isEqualTo(Map.of("city", "Oslo"));
-    assertThatThrownBy(() -> Job.python("").bind("class", Binding.function(() -> 1))).isInstanceOf(InvalidJobException.class);
+    assertThat(
+            SANDBOX.run(job("py", "type(weather)('orders.wipe')()")).error().orElseThrow().name())
+        .isEqualTo("NotGranted");
+    assertThat(SANDBOX.run(job("js", "¶await orders.find(-1)")).error().orElseThrow().line())
+        .isEqualTo(2);
+    assertThat(SANDBOX.run(job("py", "weather(city='Oslo')")).value())
+        .isEqualTo(Map.of("city", "Oslo"));
+    assertThatThrownBy(() -> Job.python("").bind("class", Binding.function(() -> 1)))
+        .isInstanceOf(InvalidJobException.class);
     assertThatThrownBy(() -> Binding.of(Shop.class, shop)).hasMessageContaining("not an interface");
   }
 
@@ -176,7 +207,8 @@ class BindingsTest {
               running.decrementAndGet();
               return n;
             });
-    assertThat(SANDBOX.run(job(language, code).bind("meet", meet)).value()).isEqualTo(IntStream.range(0, 40).boxed().toList());
+    assertThat(SANDBOX.run(job(language, code).bind("meet", meet)).value())
+        .isEqualTo(IntStream.range(0, 40).boxed().toList());
     assertThat(most).hasValue(16);
   }
 
@@ -196,9 +228,12 @@ class BindingsTest {
               }
               return n;
             });
-    Result result = SANDBOX.run(job(language, code).bind("hang", hang).timeout(Duration.ofSeconds(1)));
+    Result result =
+        SANDBOX.run(job(language, code).bind("hang", hang).timeout(Duration.ofSeconds(1)));
     assertThat(result.error().orElseThrow().limit()).isEqualTo(Limit.TIMEOUT);
-    assertThat(result.calls()).extracting(HostCall::outcome).containsExactly(HostCall.Outcome.CANCELLED);
+    assertThat(result.calls())
+        .extracting(HostCall::outcome)
+        .containsExactly(HostCall.Outcome.CANCELLED);
     assertThat(await(interrupted) && await(told)).isTrue();
   }
 
@@ -206,20 +241,38 @@ class BindingsTest {
   void stoppingCancelsAHandlersStage() {
     var answer = new CompletableFuture<Integer>();
     var asked = new CountDownLatch(1);
-    Submission call = SANDBOX.submit(job("js", "await later()").bind("later", Binding.function(() -> { asked.countDown(); return answer; })));
+    Submission call =
+        SANDBOX.submit(
+            job("js", "await later()")
+                .bind(
+                    "later",
+                    Binding.function(
+                        () -> {
+                          asked.countDown();
+                          return answer;
+                        })));
     await(asked);
     call.stop();
     assertThat(call.join().status()).isEqualTo(Status.CANCELLED);
-    assertThatThrownBy(() -> answer.get(30, TimeUnit.SECONDS)).isInstanceOf(CancellationException.class);
+    assertThatThrownBy(() -> answer.get(30, TimeUnit.SECONDS))
+        .isInstanceOf(CancellationException.class);
   }
 
   @Test
   void callsAndTheirArgumentsAreCapped() {
     Limits limits = Limits.defaults().hostCalls(3).valueBytes(1024);
-    Result many = SANDBOX.run(job("js", "for (;;) try { await weather({ city: '' }) } catch {}").limits(limits));
+    Result many =
+        SANDBOX.run(
+            job("js", "for (;;) try { await weather({ city: '' }) } catch {}").limits(limits));
     assertThat(many.error().orElseThrow().limit()).isEqualTo(Limit.HOST_CALLS);
     assertThat(many.calls()).hasSize(3);
-    assertThat(SANDBOX.run(job("py", "weather(city='x' * 2000)").limits(limits)).error().orElseThrow().limit()).isEqualTo(Limit.VALUE);
+    assertThat(
+            SANDBOX
+                .run(job("py", "weather(city='x' * 2000)").limits(limits))
+                .error()
+                .orElseThrow()
+                .limit())
+        .isEqualTo(Limit.VALUE);
   }
 
   @Test
@@ -234,22 +287,36 @@ class BindingsTest {
           asked.countDown();
           return approval.thenCompose(unused -> invocation.proceed());
         };
-    Submission call = SANDBOX.submit(job("js", "[(await orders.find(7)).due, await orders.find(13).catch((e) => e.message)]").intercept(approver));
+    Submission call =
+        SANDBOX.submit(
+            job("js", "[(await orders.find(7)).due, await orders.find(13).catch((e) => e.message)]")
+                .intercept(approver));
     await(asked);
     assertThat(shop.seen).isEmpty();
     approval.complete(null);
-    assertThat(call.join().value()).isEqualTo(List.of("2030-05-17", "orders.find was not approved"));
+    assertThat(call.join().value())
+        .isEqualTo(List.of("2030-05-17", "orders.find was not approved"));
     assertThat(shop.seen).hasSize(1);
   }
 
   @Test
   void anApprovalThatComesTooLateRunsNothing() {
     var held = new CompletableFuture<Interceptor.Invocation>();
-    Submission call = SANDBOX.submit(job("js", "await orders.find(7)").intercept(invocation -> { held.complete(invocation); return new CompletableFuture<>(); }));
+    Submission call =
+        SANDBOX.submit(
+            job("js", "await orders.find(7)")
+                .intercept(
+                    invocation -> {
+                      held.complete(invocation);
+                      return new CompletableFuture<>();
+                    }));
     Interceptor.Invocation invocation = held.join();
     call.stop();
-    assertThat(call.join().calls()).extracting(HostCall::outcome).containsExactly(HostCall.Outcome.NOT_STARTED);
-    assertThatThrownBy(() -> invocation.proceed().toCompletableFuture().join()).isInstanceOf(CancellationException.class);
+    assertThat(call.join().calls())
+        .extracting(HostCall::outcome)
+        .containsExactly(HostCall.Outcome.NOT_STARTED);
+    assertThatThrownBy(() -> invocation.proceed().toCompletableFuture().join())
+        .isInstanceOf(CancellationException.class);
     assertThat(shop.seen).isEmpty();
   }
 
@@ -269,8 +336,13 @@ class BindingsTest {
                 (i32.store (i32.const 0) (i32.const 200))
                 (call $read (i32.const 200))
                 (drop (call $write (i32.const 1) (i32.const 0) (i32.const 1) (i32.const 8)))))
-            """.formatted(request.replace("\"", "\\\""), request.length()));
-    assertThat(SANDBOX.run(Job.wasm(module).bind("twice", Binding.function(int.class, n -> 2 * n))).stdout()).isEqualTo("{\"id\":0,\"value\":42}");
+            """
+                .formatted(request.replace("\"", "\\\""), request.length()));
+    assertThat(
+            SANDBOX
+                .run(Job.wasm(module).bind("twice", Binding.function(int.class, n -> 2 * n)))
+                .stdout())
+        .isEqualTo("{\"id\":0,\"value\":42}");
   }
 
   @Test

@@ -57,7 +57,8 @@ class FetchTest {
         r = fetch(inputs + "/v1/200", method="POST", json=[1], timeout=9.5)
         f"{r.status} {r.ok} {r.headers['X-Seen']} {r.json()} {r.text} {r.content}"
         """;
-    assertThat(run(code)).isEqualTo("200 True [redacted] ['POST', [1]] [\"POST\",[1]] b'[\"POST\",[1]]'");
+    assertThat(run(code))
+        .isEqualTo("200 True [redacted] ['POST', [1]] [\"POST\",[1]] b'[\"POST\",[1]]'");
   }
 
   @Test
@@ -83,7 +84,8 @@ class FetchTest {
         moved = urlopen(inputs + "/v1/302")
         f"{posted} {moved.url.removeprefix(inputs)} {moved.read()}"
         """;
-    assertThat(run(code)).isEqualTo("(['POST', 7], 200, 'OK', '[redacted]') /v1/200 b'[\"GET\",0]'");
+    assertThat(run(code))
+        .isEqualTo("(['POST', 7], 200, 'OK', '[redacted]') /v1/200 b'[\"GET\",0]'");
   }
 
   @Test
@@ -107,8 +109,12 @@ class FetchTest {
   @Test
   void urlopenTakesHttps() {
     Job job =
-        Job.python("import urllib.request\nurllib.request.urlopen('https://a.test/b').read().decode()")
-            .bind("fetch", Fetch.handledBy((request, context) -> FetchResponse.of(200, "text/plain", request.url())));
+        Job.python(
+                "import urllib.request\nurllib.request.urlopen('https://a.test/b').read().decode()")
+            .bind(
+                "fetch",
+                Fetch.handledBy(
+                    (request, context) -> FetchResponse.of(200, "text/plain", request.url())));
     assertThat(sandbox.run(job).value(String.class)).isEqualTo("https://a.test/b");
   }
 
@@ -150,7 +156,8 @@ class FetchTest {
       int status = Integer.parseInt(exchange.getRequestURI().getPath().substring("/v1/".length()));
       String secret = exchange.getRequestHeaders().getFirst("Authorization");
       String sent = new String(exchange.getRequestBody().readAllBytes(), UTF_8);
-      String json = "[\"%s\",%s]".formatted(exchange.getRequestMethod(), sent.isEmpty() ? "0" : sent);
+      String json =
+          "[\"%s\",%s]".formatted(exchange.getRequestMethod(), sent.isEmpty() ? "0" : sent);
       byte[] body = (status == 401 ? "bad key: " + secret : json).getBytes(UTF_8);
       exchange.getResponseHeaders().add("X-Seen", secret);
       exchange.getResponseHeaders().add("Location", "/v1/200");

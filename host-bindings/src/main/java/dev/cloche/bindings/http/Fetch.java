@@ -15,9 +15,9 @@ import java.util.List;
 import java.util.function.BiFunction;
 
 /**
- * Outbound HTTP, limited to a list of grants. Thread-safe: make one for each set of grants, and give
- * it to jobs with {@code job.bind("fetch", fetch.binding())}. Under that name it serves {@code fetch}
- * in JavaScript, and {@code fetch} and {@code urllib.request} in Python.
+ * Outbound HTTP, limited to a list of grants. Thread-safe: make one for each set of grants, and
+ * give it to jobs with {@code job.bind("fetch", fetch.binding())}. Under that name it serves {@code
+ * fetch} in JavaScript, and {@code fetch} and {@code urllib.request} in Python.
  */
 public final class Fetch implements AutoCloseable {
   private final Gateway gateway;
@@ -97,8 +97,8 @@ public final class Fetch implements AutoCloseable {
     }
 
     /**
-     * Caps the time of one fetch, with its redirects and its body. The default is 30 seconds. It does
-     * not cut short a name lookup, which the system's resolver bounds.
+     * Caps the time of one fetch, with its redirects and its body. The default is 30 seconds. It
+     * does not cut short a name lookup, which the system's resolver bounds.
      */
     public Builder timeout(Duration timeout) {
       if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(MAX_TIMEOUT) > 0) {

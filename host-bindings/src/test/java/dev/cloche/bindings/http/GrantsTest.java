@@ -22,7 +22,8 @@ class GrantsTest extends WithSites {
         .isEqualTo(
             "Refusal: GET %s/ is not granted. Granted HTTP requests: GET, HEAD under %s/.",
             other.origin(), site.origin());
-    assertThat(run(allowing(site.grant()), "get(site, {method: 'DELETE'})")).contains("not granted");
+    assertThat(run(allowing(site.grant()), "get(site, {method: 'DELETE'})"))
+        .contains("not granted");
     assertThat(site.requests).isEmpty();
     assertThat(other.requests).isEmpty();
   }
@@ -42,8 +43,17 @@ class GrantsTest extends WithSites {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "/v10", "/V1", "/v1%2Fa", "/v1/../a", "/v1/%2e%2E/a", "/v1/..%2fa", "/v1/%252e%252e/a",
-        "/v1/..;x/a", "/v1/..%5ca", "/v1/a%2f..%2f..", "/?/v1"
+        "/v10",
+        "/V1",
+        "/v1%2Fa",
+        "/v1/../a",
+        "/v1/%2e%2E/a",
+        "/v1/..%2fa",
+        "/v1/%252e%252e/a",
+        "/v1/..;x/a",
+        "/v1/..%5ca",
+        "/v1/a%2f..%2f..",
+        "/?/v1"
       })
   void aPathOutsideThePrefixIsRefused(String path) {
     assertThat(run(allowing(site.grant().pathPrefixes("/v1")), "get(site + '" + path + "')"))

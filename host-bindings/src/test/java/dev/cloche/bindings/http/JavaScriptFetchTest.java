@@ -21,7 +21,8 @@ class JavaScriptFetchTest extends WithSites {
   @Test
   void aRequestKeepsItsBodyThroughARedirectThatAsksForThat() {
     site.redirect("/old", 308, "new");
-    String code = "get(new Request(site + '/old', {method: 'POST', body: new URLSearchParams({a: 'b c'})}))";
+    String code =
+        "get(new Request(site + '/old', {method: 'POST', body: new URLSearchParams({a: 'b c'})}))";
     assertThat(run(allowing(site.grant().methods("POST")), code)).isEqualTo("POST /new a=b+c");
     assertThat(site.requests.get(1).getFirst("Content-Type")).contains("x-www-form-urlencoded");
   }

@@ -40,7 +40,8 @@ public final class Gateway implements AutoCloseable {
   public Gateway(List<Grant> grants, Caps caps, Resolver resolver) {
     this.grants = grants;
     this.caps = caps;
-    scrubber = new Scrubber(grants.stream().flatMap(grant -> grant.secrets().values().stream()).toList());
+    scrubber =
+        new Scrubber(grants.stream().flatMap(grant -> grant.secrets().values().stream()).toList());
     toPublicAddresses = new Transport(new PublicResolver(resolver), caps);
     toAnyAddress = new Transport(resolver, caps);
   }
@@ -49,7 +50,9 @@ public final class Gateway implements AutoCloseable {
   public String description() {
     return grants.isEmpty()
         ? "No HTTP request is granted."
-        : grants.stream().map(Grant::toString).collect(joining("; ", "Granted HTTP requests: ", "."));
+        : grants.stream()
+            .map(Grant::toString)
+            .collect(joining("; ", "Granted HTTP requests: ", "."));
   }
 
   /** Blocks until there is a response, or throws a {@link RefusalException}. */
@@ -70,7 +73,8 @@ public final class Gateway implements AutoCloseable {
     } catch (IOException | RuntimeException e) {
       // The client's messages quote what the server sent, so they are neither shown nor logged.
       boolean isLate = end.isDone() || e instanceof InterruptedIOException;
-      throw new RefusalException(isLate ? "The request timed out after " + timeoutMs + " ms." : explain(e));
+      throw new RefusalException(
+          isLate ? "The request timed out after " + timeoutMs + " ms." : explain(e));
     } finally {
       end.complete(true);
     }
@@ -82,8 +86,10 @@ public final class Gateway implements AutoCloseable {
     toAnyAddress.close();
   }
 
-  private FetchResponse follow(FetchRequest request, CallContext context, CompletableFuture<?> end) throws IOException {
-    var hop = new Hop(request.method(), Url.parse(request.url()), request.headers(), request.body());
+  private FetchResponse follow(FetchRequest request, CallContext context, CompletableFuture<?> end)
+      throws IOException {
+    var hop =
+        new Hop(request.method(), Url.parse(request.url()), request.headers(), request.body());
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       Grant grant = grantFor(hop, redirects > 0);
       Map<String, String> headers = HeaderRules.outgoing(hop.headers(), grant);
@@ -91,7 +97,9 @@ public final class Gateway implements AutoCloseable {
       Transport transport = grant.allowsPrivateAddresses() ? toAnyAddress : toPublicAddresses;
       FetchResponse response = transport.send(hop, headers, end);
       String location = response.headers().get("location");
-      if (location == null || !REDIRECTS.contains(response.status()) || request.redirect().equals("manual")) {
+      if (location == null
+          || !REDIRECTS.contains(response.status())
+          || request.redirect().equals("manual")) {
         return forGuest(response, hop, grant, redirects > 0);
       }
       // Following it would hand the secret to whoever is there.
@@ -135,14 +143,17 @@ public final class Gateway implements AutoCloseable {
     }
     if (requests > caps.requests()) {
       throw new RefusalException(
-          "The program made more than " + caps.requests() + " HTTP requests. Ask for more in each.");
+          "The program made more than "
+              + caps.requests()
+              + " HTTP requests. Ask for more in each.");
     }
   }
 
   private FetchResponse forGuest(FetchResponse response, Hop hop, Grant grant, boolean redirected) {
     boolean hasSecrets = !grant.secrets().isEmpty();
     if (hasSecrets && response.status() == 206) {
-      throw new RefusalException("A partial response cannot be checked for secrets. Ask for all of it.");
+      throw new RefusalException(
+          "A partial response cannot be checked for secrets. Ask for all of it.");
     }
     Map<String, String> headers = new LinkedHashMap<>();
     response

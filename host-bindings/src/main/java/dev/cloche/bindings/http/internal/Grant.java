@@ -29,7 +29,8 @@ public record Grant(
   private static final Pattern PRINTABLE = Pattern.compile("[!-~]([ -~]*[!-~])?");
 
   /** What some server takes for a step up: backslashes, parameters and padding included. */
-  private static final Pattern STEP_UP = Pattern.compile("[/\\\\]\\.\\.[. ]*+([/\\\\;?#\\p{Cntrl}]|$)");
+  private static final Pattern STEP_UP =
+      Pattern.compile("[/\\\\]\\.\\.[. ]*+([/\\\\;?#\\p{Cntrl}]|$)");
 
   private static final Pattern STRAY_PERCENT = Pattern.compile("%(?!\\p{XDigit}{2})");
   private static final int MAX_DECODINGS = 4;
@@ -67,7 +68,8 @@ public record Grant(
   public Grant withSecret(String name, String value) {
     // A bad name is not shown: the arguments may have been swapped.
     if (!HeaderRules.isToken(name)) {
-      throw new IllegalArgumentException("a secret header's name must be one word, such as X-Api-Key");
+      throw new IllegalArgumentException(
+          "a secret header's name must be one word, such as X-Api-Key");
     }
     String key = name.toLowerCase(Locale.ROOT);
     if (HeaderRules.isTheHosts(key)) {
@@ -97,7 +99,8 @@ public record Grant(
   @Override
   public String toString() {
     List<String> places = prefixes.stream().map(prefix -> origin + prefix + "/").toList();
-    String added = secrets.isEmpty() ? "" : " (the host adds " + String.join(", ", secrets.keySet()) + ")";
+    String added =
+        secrets.isEmpty() ? "" : " (the host adds " + String.join(", ", secrets.keySet()) + ")";
     return String.join(", ", methods) + " under " + String.join(" and ", places) + added;
   }
 

@@ -13,7 +13,9 @@ public final class HeaderRules {
   private static final Pattern TOKEN = Pattern.compile("[A-Za-z0-9!#$%&'*+.^_`|~-]{1,256}");
   private static final Pattern VALUE = Pattern.compile("[\\t\\x20-\\x7e\\xa0-\\xff]*");
 
-  /** These would change where a request goes, where it ends, or what a grant was checked against. */
+  /**
+   * These would change where a request goes, where it ends, or what a grant was checked against.
+   */
   private static final Pattern REFUSED =
       Pattern.compile(
           "host|te|trailer|transfer-encoding|upgrade|http2-settings|expect|forwarded|proxy-.*"
@@ -72,7 +74,8 @@ public final class HeaderRules {
           // Servers in the CGI tradition do not tell an underscore from a hyphen.
           String plain = name.replace('_', '-');
           if (REFUSED.matcher(plain).matches()) {
-            throw new RefusalException("A program may not set the header " + name + ". Leave it out.");
+            throw new RefusalException(
+                "A program may not set the header " + name + ". Leave it out.");
           }
           boolean guardsSecret =
               grant.secrets().containsKey(plain)

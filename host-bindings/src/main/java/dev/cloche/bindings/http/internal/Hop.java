@@ -8,7 +8,8 @@ import java.util.Map;
 record Hop(String method, Url url, Map<String, String> headers, byte[] body) {
   /** The next request, changed as browsers change it. */
   Hop redirected(int status, Url target) {
-    boolean becomesGet = status == 303 ? !method.equals("HEAD") : status < 303 && method.equals("POST");
+    boolean becomesGet =
+        status == 303 ? !method.equals("HEAD") : status < 303 && method.equals("POST");
     Map<String, String> kept = new LinkedHashMap<>(headers);
     if (becomesGet) {
       kept.keySet().removeIf(name -> name.startsWith("content-"));
@@ -17,6 +18,8 @@ record Hop(String method, Url url, Map<String, String> headers, byte[] body) {
       kept.remove("authorization");
       kept.remove("cookie");
     }
-    return becomesGet ? new Hop("GET", target, kept, new byte[0]) : new Hop(method, target, kept, body);
+    return becomesGet
+        ? new Hop("GET", target, kept, new byte[0])
+        : new Hop(method, target, kept, body);
   }
 }

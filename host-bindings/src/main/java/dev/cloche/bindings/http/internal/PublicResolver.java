@@ -41,7 +41,8 @@ record PublicResolver(Resolver resolver) implements Resolver {
     InetAddress[] addresses = resolver.addressesOf(host);
     if (!Stream.of(addresses).map(InetAddress::getAddress).allMatch(PublicResolver::isPublic)) {
       throw new RefusalException(
-          host + " is at a private, loopback or link-local address, which its grant does not allow.");
+          host
+              + " is at a private, loopback or link-local address, which its grant does not allow.");
     }
     return addresses;
   }

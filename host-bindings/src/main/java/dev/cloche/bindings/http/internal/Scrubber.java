@@ -74,7 +74,8 @@ final class Scrubber {
 
   private static int afterGap(String text, int start) {
     int at = start;
-    while (at < Math.min(text.length(), start + MAX_GAP_CHARS) && "\0\r\n".indexOf(text.charAt(at)) >= 0) {
+    while (at < Math.min(text.length(), start + MAX_GAP_CHARS)
+        && "\0\r\n".indexOf(text.charAt(at)) >= 0) {
       at++;
     }
     return at;
@@ -89,7 +90,8 @@ final class Scrubber {
       return Character.toLowerCase(found) == Character.toLowerCase(wanted) ? at + 1 : -1;
     }
     for (String spelling : SPELLINGS.get(wanted)) {
-      if (spelling.charAt(0) == found && text.regionMatches(true, at, spelling, 0, spelling.length())) {
+      if (spelling.charAt(0) == found
+          && text.regionMatches(true, at, spelling, 0, spelling.length())) {
         return at + spelling.length();
       }
     }

@@ -66,7 +66,10 @@ final class SecretForms {
     for (int offset = 0; offset < 3; offset++) {
       byte[] shifted = ("\0".repeat(offset) + text).getBytes(ISO_8859_1);
       for (Base64.Encoder encoder : List.of(Base64.getEncoder(), Base64.getUrlEncoder())) {
-        forms.add(encoder.encodeToString(shifted).substring((offset * 8 + 5) / 6, shifted.length * 8 / 6));
+        forms.add(
+            encoder
+                .encodeToString(shifted)
+                .substring((offset * 8 + 5) / 6, shifted.length * 8 / 6));
       }
     }
   }

@@ -82,7 +82,8 @@ final class Transport implements AutoCloseable {
   }
 
   /** Returns the response, not yet scrubbed. The request is aborted when {@code end} completes. */
-  FetchResponse send(Hop hop, Map<String, String> headers, CompletionStage<?> end) throws IOException {
+  FetchResponse send(Hop hop, Map<String, String> headers, CompletionStage<?> end)
+      throws IOException {
     Url url = hop.url();
     var request = new HttpUriRequestBase(hop.method(), URI.create(url.path() + url.query()));
     headers.forEach(request::addHeader);
@@ -122,7 +123,9 @@ final class Transport implements AutoCloseable {
       headers.remove("content-length");
     }
     byte[] body =
-        entity == null ? new byte[0] : decoded(entity.getContent(), encoding).readNBytes(maxResponseBytes + 1);
+        entity == null
+            ? new byte[0]
+            : decoded(entity.getContent(), encoding).readNBytes(maxResponseBytes + 1);
     if (body.length > maxResponseBytes) {
       throw new RefusalException(
           "The response is larger than " + maxResponseBytes + " bytes. Ask for less at a time.");
@@ -143,7 +146,8 @@ final class Transport implements AutoCloseable {
       case "", "identity" -> stream;
       case "gzip", "x-gzip" -> new GZIPInputStream(stream);
       case "deflate" -> new InflaterInputStream(stream);
-      default -> throw new RefusalException("The response has an encoding other than gzip or deflate.");
+      default ->
+          throw new RefusalException("The response has an encoding other than gzip or deflate.");
     };
   }
 

@@ -16,20 +16,37 @@ class PublicResolverTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "0.0.0.0", "10.1.2.3", "100.64.0.1", "127.9.9.9", "169.254.0.1", "172.31.255.255",
-        "192.168.0.1", "224.0.0.1", "255.255.255.255", "::", "::1", "::10.0.0.1", "fd12::1",
-        "fe80::1", "ff02::1", "64:ff9b::10.0.0.1", "2002:a00:1::", "2001::1"
+        "0.0.0.0",
+        "10.1.2.3",
+        "100.64.0.1",
+        "127.9.9.9",
+        "169.254.0.1",
+        "172.31.255.255",
+        "192.168.0.1",
+        "224.0.0.1",
+        "255.255.255.255",
+        "::",
+        "::1",
+        "::10.0.0.1",
+        "fd12::1",
+        "fe80::1",
+        "ff02::1",
+        "64:ff9b::10.0.0.1",
+        "2002:a00:1::",
+        "2001::1"
       })
   void oneSpecialAddressAmongANamesIsEnoughToRefuseIt(String literal) throws UnknownHostException {
     Resolver resolver = guarding(addressOf("172.32.0.1"), addressOf(literal));
-    assertThatThrownBy(() -> resolver.addressesOf("site.test")).isInstanceOf(RefusalException.class);
+    assertThatThrownBy(() -> resolver.addressesOf("site.test"))
+        .isInstanceOf(RefusalException.class);
   }
 
   @Test
   void aMappedAddressIsJudgedAsIpv4() throws UnknownHostException {
     byte[] mapped = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, -1, -1, 127, 0, 0, 1};
     Resolver resolver = guarding(Inet6Address.getByAddress(null, mapped, 0));
-    assertThatThrownBy(() -> resolver.addressesOf("site.test")).isInstanceOf(RefusalException.class);
+    assertThatThrownBy(() -> resolver.addressesOf("site.test"))
+        .isInstanceOf(RefusalException.class);
   }
 
   @ParameterizedTest
