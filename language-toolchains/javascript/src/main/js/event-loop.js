@@ -48,7 +48,7 @@ export function start(source, isTypeScript, inputText, functionNames) {
 
 export function resume() {
   for (settle(); !failure; settle()) {
-    const wait = timeToNextTimer();
+    const wait = timeToNextTimer(awaitsReplies());
     if (wait <= 0) attempt(fireNextTimer);
     else if (!awaitsReplies() && wait === undefined) break;
     else if (!awaitsReplies() || !deliverReply()) return wait ?? Number.POSITIVE_INFINITY;

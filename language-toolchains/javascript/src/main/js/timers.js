@@ -86,17 +86,20 @@ export class Timeout {
   }
 }
 
-/** The milliseconds until the next timer, or undefined if none keeps the call alive. */
-export function timeToNextTimer() {
-  if (holding === 0 && unscheduled.length === 0) return undefined;
+/**
+ * The milliseconds until the next timer, or undefined if none keeps the call alive. While something
+ * else does, unreferenced timers count too.
+ */
+export function timeToNextTimer(isKeptAlive) {
+  if (holding === 0 && !isKeptAlive && unscheduled.length === 0) return undefined;
   for (const entry of unscheduled) {
     entry.due += Math.min(lastSetAt, entry.setAt + MAX_POSTPONEMENT);
     if (entry.timer) queue.push(entry);
   }
   unscheduled = [];
-  if (holding === 0) return undefined;
-  while (!queue.peek().timer) queue.pop();
-  return queue.peek().due - now();
+  if (holding === 0 && !isKeptAlive) return undefined;
+  while (queue.peek() && !queue.peek().timer) queue.pop();
+  return queue.peek() && queue.peek().due - now();
 }
 
 /** Runs the timer that `timeToNextTimer` has just found to be due. */

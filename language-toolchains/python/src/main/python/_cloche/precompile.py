@@ -49,7 +49,7 @@ ADAPTATIONS = {
     ),
     # It would run `uname`.
     "platform.py": "_Processor.get_emscripten = lambda: ''",
-    "urllib/request.py": "from _cloche.urllib_transport import adapt as _adapt; _adapt(HTTPHandler)",
+    "urllib/request.py": "from _cloche.urllib_transport import adapt; adapt(HTTPHandler)",
 }
 
 LEFT_OUT = {"_pyodide", "pyodide", "_ssl", *ABSENT}

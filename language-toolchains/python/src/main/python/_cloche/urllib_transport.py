@@ -38,7 +38,9 @@ def _bytes_of(data: Any) -> bytes:
     if data is None or isinstance(data, bytes | bytearray | memoryview):
         return bytes(data or b"")
     chunks = [data.read()] if hasattr(data, "read") else data
-    return b"".join(chunk.encode("latin-1") if isinstance(chunk, str) else chunk for chunk in chunks)
+    return b"".join(
+        chunk.encode("latin-1") if isinstance(chunk, str) else chunk for chunk in chunks
+    )
 
 
 def _response_of(reply: dict[str, Any], method: str, url: str) -> HTTPResponse:

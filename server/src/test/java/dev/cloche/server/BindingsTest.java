@@ -239,7 +239,7 @@ class BindingsTest {
 
   @Test
   @SuppressWarnings("FutureReturnValueIgnored") // The binding follows it.
-void stoppingCancelsAHandlersStage() {
+  void stoppingCancelsAHandlersStage() {
     var answer = new CompletableFuture<Integer>();
     var asked = new CountDownLatch(1);
     Submission call =

@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.URLEncoder;
 import java.util.Base64;
 import java.util.HexFormat;
@@ -11,6 +14,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class SecretsTest extends WithSites {
@@ -97,6 +101,25 @@ class SecretsTest extends WithSites {
     assertThat(run(allowing(grant, other.grant()), "get(site + '/away')"))
         .isEqualTo("Refusal: The server redirected to a URL that holds a secret.");
     assertThat(other.requests).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "'HTTP/1.1 401 Not %s', Not [redacted]",
+    "'%s', 'Refusal: The request failed: the connection broke'"
+  })
+  void aStatusLineShowsNoSecret(String line, String shown) throws Exception {
+    try (var server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      String origin = "http://site.test:" + server.getLocalPort();
+      var raw = HttpGrant.of(origin).secretHeader("X-Key", TOKEN).allowPrivateAddresses();
+      String code = "fetch('" + origin + "').then((r) => r.statusText, String)";
+      var call = sandbox.submit(job(code).bind("fetch", bindingOf(allowing(raw))));
+      try (Socket client = server.accept()) {
+        client.getOutputStream().write((line.replace("%s", TOKEN) + "\r\n\r\n").getBytes(UTF_8));
+        client.shutdownOutput();
+        assertThat(call.get().value(String.class)).startsWith(shown).doesNotContain(TOKEN);
+      }
+    }
   }
 
   private static String base64(String text) {
