@@ -97,4 +97,4 @@ async def _fetch_later(url: str, request: dict[str, object]) -> Response:
 
 
 def install() -> None:
-    vars(builtins)["fetch"] = fetch
+    setattr(builtins, fetch.__name__, fetch)

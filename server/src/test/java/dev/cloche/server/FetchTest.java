@@ -12,6 +12,7 @@ import dev.cloche.bindings.http.Fetch;
 import dev.cloche.bindings.http.FetchResponse;
 import dev.cloche.bindings.http.HttpGrant;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Base64;
 import org.junit.jupiter.api.AfterAll;
@@ -29,7 +30,7 @@ class FetchTest {
 
   @BeforeAll
   static void open() throws IOException {
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext("/", FetchTest::echo);
     server.start();
     origin = "http://127.0.0.1:" + server.getAddress().getPort();
