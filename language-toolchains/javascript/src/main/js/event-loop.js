@@ -49,7 +49,7 @@ export function start(source, isTypeScript, inputText, functionNames) {
 export function resume() {
   for (settle(); !failure; settle()) {
     if (awaitsReplies() && deliverReply()) continue;
-    const wait = timeToNextTimer();
+    const wait = timeToNextTimer(awaitsReplies());
     if (wait === undefined && !awaitsReplies()) break;
     if (wait === undefined || wait > 0) return wait ?? Number.POSITIVE_INFINITY;
     attempt(fireNextTimer);

@@ -4,6 +4,7 @@ import asyncio
 import builtins
 import keyword
 import math
+import sys
 from collections.abc import Callable, Coroutine
 from types import SimpleNamespace
 from typing import Any
@@ -80,7 +81,7 @@ def install(function_names: list[str]) -> None:
             installed[owner] = Function(name)
     # A binding named like a built-in must not replace it for the library too.
     for name, binding in installed.items():
-        vars(__import__("__main__") if hasattr(builtins, name) else builtins)[name] = binding
+        setattr(sys.modules["__main__"] if hasattr(builtins, name) else builtins, name, binding)
 
 
 def awaits_replies() -> bool:
@@ -104,4 +105,5 @@ def _value_of(reply: Reply) -> Any:
     return reply["value"]
 
 
-vars(builtins).update(HostError=HostError, Refusal=Refusal, NotGranted=NotGranted)
+for _name, _error in _ERRORS.items():
+    setattr(builtins, _name, _error)

@@ -1,5 +1,7 @@
 package dev.cloche.compiler;
 
+import static org.assertj.core.api.Assertions.catchThrowable;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -61,7 +63,7 @@ class SpecificationTest {
       String place = name + ":" + command.get("line");
       if (SpecScript.applies(command)) {
         Throwable failure =
-            org.assertj.core.api.Assertions.catchThrowable(() -> script.run(command));
+            catchThrowable(() -> script.run(command));
         if (excluded.contains(place) != (failure != null)) {
           failures.add(
               place

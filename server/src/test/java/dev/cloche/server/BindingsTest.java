@@ -260,7 +260,14 @@ class BindingsTest {
   }
 
   @Test
-  void aBusyTimerDoesNotKeepAReplyOut() {
+  void aRefusalAfterEffectsIsRecordedAsAFailure() {
+    Binding half = Binding.function(() -> { throw RefusalException.partway("the line dropped"); });
+    Result result = SANDBOX.run(job("js", "await half().catch((e) => e.message)").bind("half", half));
+    assertThat(result.value()).isEqualTo("the line dropped");
+    assertThat(result.calls()).extracting(HostCall::outcome).containsExactly(HostCall.Outcome.FAILED);
+  }
+
+  @Test void aBusyTimerDoesNotKeepAReplyOut() {
     String code = "let done; weather({ city: '' }).then(() => done = true); while (!done) await new Promise(setImmediate); done";
     assertThat(SANDBOX.run(job("js", code)).value()).isEqualTo(true);
   }

@@ -1,5 +1,7 @@
 package dev.cloche.server;
 
+import java.nio.file.FileSystems;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Files;
@@ -27,7 +29,7 @@ class GeneratedMethodsTest {
     String folder = entryClass.substring(0, entryClass.lastIndexOf('.')).replace('.', '/');
     Map<String, Integer> sizes = new HashMap<>();
     try (var jar =
-            Files.isDirectory(source) ? null : java.nio.file.FileSystems.newFileSystem(source);
+            Files.isDirectory(source) ? null : FileSystems.newFileSystem(source);
         Stream<Path> files =
             Files.list(jar == null ? source.resolve(folder) : jar.getPath(folder))) {
       for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {

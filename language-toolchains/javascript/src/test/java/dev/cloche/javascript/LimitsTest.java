@@ -1,5 +1,8 @@
 package dev.cloche.javascript;
 
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cloche.Job;
@@ -107,10 +110,10 @@ class LimitsTest extends WithSandbox {
 
   @Test
   void aStdinThatNeverEndsMeetsTheDeadline() throws IOException {
-    try (var source = new java.io.PipedOutputStream()) {
+    try (var source = new PipedOutputStream()) {
       Job job =
           Job.javascript("for await (const piece of process.stdin);")
-              .stdin(new java.io.PipedInputStream(source));
+              .stdin(new PipedInputStream(source));
       assertThat(sandbox.run(job.timeout(Duration.ofMillis(500))).error().orElseThrow().limit())
           .isEqualTo(Limit.TIMEOUT);
     }

@@ -222,8 +222,8 @@ final class Exchange {
         && cause.getCause() != null) {
       cause = cause.getCause();
     }
-    if (cause instanceof RefusalException) {
-      reject(HostCall.Outcome.REFUSED, "Refusal", String.valueOf(cause.getMessage()));
+    if (cause instanceof RefusalException refusal) {
+      reject(refusal.outcome(), "Refusal", String.valueOf(cause.getMessage()));
     } else if (!broker.context.isCancelled()) {
       System.getLogger("dev.cloche")
           .log(

@@ -1,5 +1,8 @@
 package dev.cloche.internal.binding;
 
+import java.lang.invoke.MethodType;
+import java.net.URI;
+
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
@@ -52,7 +55,7 @@ final class JavaSchemas {
     if (type.isContainerType()) {
       return Map.of("type", "array", "items", describe(type.getContentType()));
     }
-    String scalar = scalarOf(java.lang.invoke.MethodType.methodType(raw).wrap().returnType());
+    String scalar = scalarOf(MethodType.methodType(raw).wrap().returnType());
     if (scalar != null) {
       return Map.of("type", scalar);
     }
@@ -73,7 +76,7 @@ final class JavaSchemas {
                 TemporalAccessor.class,
                 TemporalAmount.class,
                 UUID.class,
-                java.net.URI.class)
+                URI.class)
             .anyMatch(textual -> textual.isAssignableFrom(boxed))
         ? "string"
         : null;

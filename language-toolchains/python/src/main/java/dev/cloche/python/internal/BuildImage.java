@@ -1,5 +1,7 @@
 package dev.cloche.python.internal;
 
+import java.nio.file.FileSystems;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -125,7 +127,7 @@ public final class BuildImage {
 
   private static Map<String, byte[]> sources(Path guest) throws IOException {
     Map<String, byte[]> sources = new HashMap<>();
-    try (var zip = java.nio.file.FileSystems.newFileSystem(guest.resolve("stdlib.zip"))) {
+    try (var zip = FileSystems.newFileSystem(guest.resolve("stdlib.zip"))) {
       for (Path root : List.of(zip.getPath("/"), guest.resolve("python"))) {
         try (Stream<Path> files = Files.walk(root)) {
           for (Path file : files.filter(Files::isRegularFile).toList()) {

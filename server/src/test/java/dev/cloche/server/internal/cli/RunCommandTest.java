@@ -1,5 +1,8 @@
 package dev.cloche.server.internal.cli;
 
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -133,7 +136,7 @@ class RunCommandTest {
   @Test
   void aFileThatCannotBeRunSaysWhy() throws IOException {
     Path wide =
-        Files.writeString(folder.resolve("wide.js"), "1", java.nio.charset.StandardCharsets.UTF_16);
+        Files.writeString(folder.resolve("wide.js"), "1", StandardCharsets.UTF_16);
     assertThat(cloche("", "run", wide.toString()).err()).contains("not UTF-8");
     assertThat(cloche("", "run", file("notes.txt", "1")).err()).contains("--lang");
     assertThat(cloche("", "run", file("a.js", "1"), "--lang", "cobol").err())
@@ -143,7 +146,7 @@ class RunCommandTest {
 
   private String file(String name, String text) throws IOException {
     boolean portable =
-        java.nio.charset.Charset.forName(System.getProperty("sun.jnu.encoding"))
+        Charset.forName(System.getProperty("sun.jnu.encoding"))
             .newEncoder()
             .canEncode(name);
     return Files.writeString(
