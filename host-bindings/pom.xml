@@ -23,6 +23,11 @@
       <version>5.6.5</version>
     </dependency>
     <dependency>
+      <groupId>org.jdbi</groupId>
+      <artifactId>jdbi3-core</artifactId>
+      <version>3.55.0</version>
+    </dependency>
+    <dependency>
       <groupId>dev.cloche</groupId>
       <artifactId>cloche-javascript</artifactId>
       <scope>test</scope>
