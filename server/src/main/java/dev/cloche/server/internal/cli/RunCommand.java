@@ -7,6 +7,10 @@ import dev.cloche.Job;
 import dev.cloche.Limits;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
+import dev.cloche.server.internal.config.Config;
+import dev.cloche.server.internal.config.ConfigException;
+import dev.cloche.server.internal.config.ConfigReader;
+import dev.cloche.server.internal.config.Quantities;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -131,6 +135,9 @@ final class RunCommand implements Callable<Integer> {
       description = "A private, writable view of a host folder. The host's files never change.")
   List<String> folders = new ArrayList<>();
 
+  @Option(names = "--config", paramLabel = "FILE", description = "YAML that grants capabilities. There are none without it.")
+  @Nullable Path configFile;
+
   @Option(names = "--json", description = "Prints the result object alone.")
   boolean json;
 
@@ -143,8 +150,10 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     var printer = new ResultPrinter(terminal);
-    try (Sandbox sandbox = Sandbox.create()) {
-      Result result = sandbox.run(json ? job() : printer.streaming(job()));
+    try (Config config = config();
+        Sandbox sandbox = config.newSandbox()) {
+      Job job = config.grant(job());
+      Result result = sandbox.run(json ? job : printer.streaming(job));
       if (json) {
         terminal.out().println(result.toJson());
       } else {
@@ -153,9 +162,13 @@ final class RunCommand implements Callable<Integer> {
       return ResultPrinter.exitStatusOf(result);
     } catch (UncheckedIOException e) {
       return BROKEN_PIPE;
-    } catch (InvalidJobException e) {
+    } catch (InvalidJobException | ConfigException e) {
       throw badUsage(String.valueOf(e.getMessage()));
     }
+  }
+
+  private Config config() {
+    return configFile == null ? new Config() : ConfigReader.read(configFile, terminal.environment(), terminal.err());
   }
 
   private Job job() {

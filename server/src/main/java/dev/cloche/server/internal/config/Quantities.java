@@ -1,4 +1,4 @@
-package dev.cloche.server.internal.cli;
+package dev.cloche.server.internal.config;
 
 import java.math.BigDecimal;
 import java.time.Duration;
@@ -12,13 +12,13 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads amounts as people type them. */
-final class Quantities {
+public final class Quantities {
   private static final Pattern QUANTITY = Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) ?([a-z]*)");
 
   private Quantities() {}
 
   /** Reads {@code 500ms}, {@code 5s}, {@code 2m} or {@code 1h}. */
-  static final class Time implements ITypeConverter<Duration> {
+  public static final class Time implements ITypeConverter<Duration> {
     private static final Map<String, Long> NANOS =
         Map.of(
             "ms",
@@ -41,7 +41,7 @@ final class Quantities {
   /**
    * Reads {@code 65536}, {@code 64MiB} or {@code 64MB}. A lone letter is binary, as for the JVM.
    */
-  static final class Bytes implements ITypeConverter<Long> {
+  public static final class Bytes implements ITypeConverter<Long> {
     private static final Map<String, Long> BYTES = new HashMap<>(Map.of("", 1L, "b", 1L));
 
     static {
