@@ -11,13 +11,22 @@ import java.util.stream.Stream;
 /**
  * A rule that refuses code which holds any of some words. Immutable.
  *
- * <p><b>This is a second line of defence only.</b> A program can put any name together as it runs, so
- * the list stops accidents and not attacks: what confines a guest is its isolate and its grants. The
- * list reads the job's code, comments and strings included, but not its files or a Wasm module.
+ * <p><b>This is a second line of defence only.</b> A program can put any name together as it runs,
+ * so the list stops accidents and not attacks: what confines a guest is its isolate and its grants.
+ * The list reads the job's code, comments and strings included, but not its files or a Wasm module.
  */
 public final class DenyList implements Rule {
   private static final DenyList DEFAULTS =
-      of("eval", "exec", "new Function", "__import__", "child_process", "subprocess", "os.system", "os.popen", "ctypes");
+      of(
+          "eval",
+          "exec",
+          "new Function",
+          "__import__",
+          "child_process",
+          "subprocess",
+          "os.system",
+          "os.popen",
+          "ctypes");
 
   private final List<Pattern> patterns;
 
@@ -31,8 +40,8 @@ public final class DenyList implements Rule {
   }
 
   /**
-   * Returns a list of words, each matched exactly, but not within a longer name or after a dot: {@code
-   * exec} matches neither {@code execute} nor {@code pattern.exec}.
+   * Returns a list of words, each matched exactly, but not within a longer name or after a dot:
+   * {@code exec} matches neither {@code execute} nor {@code pattern.exec}.
    *
    * @throws IllegalArgumentException if a word is blank
    */
@@ -42,7 +51,8 @@ public final class DenyList implements Rule {
 
   /** Returns this with more words. */
   public DenyList and(String... words) {
-    return new DenyList(Stream.concat(patterns.stream(), Stream.of(words).map(DenyList::patternOf)).toList());
+    return new DenyList(
+        Stream.concat(patterns.stream(), Stream.of(words).map(DenyList::patternOf)).toList());
   }
 
   @Override
@@ -51,7 +61,8 @@ public final class DenyList implements Rule {
       Matcher match = pattern.matcher(job.code());
       if (match.find()) {
         long line = job.code().chars().limit(match.start()).filter(c -> c == '\n').count() + 1;
-        return Optional.of("uses '" + match.group() + "' on line " + line + ", which is not allowed here");
+        return Optional.of(
+            "uses '" + match.group() + "' on line " + line + ", which is not allowed here");
       }
     }
     return Optional.empty();
@@ -62,7 +73,8 @@ public final class DenyList implements Rule {
       throw new IllegalArgumentException("a word must not be blank");
     }
     String before = Character.isJavaIdentifierPart(word.charAt(0)) ? "(?<![\\w$.])" : "";
-    String after = Character.isJavaIdentifierPart(word.charAt(word.length() - 1)) ? "(?![\\w$])" : "";
+    String after =
+        Character.isJavaIdentifierPart(word.charAt(word.length() - 1)) ? "(?![\\w$])" : "";
     return Pattern.compile(before + Pattern.quote(word) + after);
   }
 }

@@ -9,8 +9,8 @@ import dev.cloche.bindings.internal.log.LogFunctions;
 import java.util.function.Consumer;
 
 /**
- * A structured log for guests, with the functions {@code debug}, {@code info}, {@code warn} and {@code
- * error}, each of a message and optional fields. Immutable.
+ * A structured log for guests, with the functions {@code debug}, {@code info}, {@code warn} and
+ * {@code error}, each of a message and optional fields. Immutable.
  *
  * <p>An entry that would pass a cap is dropped, with the rest of that call's, and the sink gets one
  * warning in their place. The function then returns false: a full log does not fail a program.

@@ -18,8 +18,8 @@ import java.nio.file.attribute.PosixFilePermissions;
  * Appends each record to a file, as one line of {@link AuditRecord#toJson}. Thread-safe. Close it
  * after its sandbox.
  *
- * <p>A line has reached the operating system before the job's caller has its result, but is not forced
- * to the disk. The file is never rotated.
+ * <p>A line has reached the operating system before the job's caller has its result, but is not
+ * forced to the disk. The file is never rotated.
  */
 public final class JsonLinesAudit implements AuditListener, Closeable {
   // Not a channel, which an interrupted caller would close for everyone.
@@ -37,7 +37,9 @@ public final class JsonLinesAudit implements AuditListener, Closeable {
   public static JsonLinesAudit open(Path file) throws IOException {
     if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       try {
-        Files.createFile(file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        Files.createFile(
+            file,
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
       } catch (FileAlreadyExistsException expected) {
         // An existing file keeps the permissions that its operator gave it.
       }

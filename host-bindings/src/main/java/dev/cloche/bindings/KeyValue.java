@@ -13,8 +13,8 @@ import dev.cloche.bindings.internal.keyvalue.Store;
 import javax.sql.DataSource;
 
 /**
- * Values that outlast a call, with the functions {@code get}, {@code set}, {@code delete} and {@code
- * list}. Immutable: a copy with another quota has the same data.
+ * Values that outlast a call, with the functions {@code get}, {@code set}, {@code delete} and
+ * {@code list}. Immutable: a copy with another quota has the same data.
  *
  * <p>Each tenant and user has keys and a quota of its own, and so do a tenant's jobs that have no
  * user. Nothing caps the number of users, whom only the caller can name.
@@ -36,8 +36,8 @@ public final class KeyValue {
   }
 
   /**
-   * Returns the store in a PostgreSQL or H2 database, whose {@code cloche_kv} tables it creates if they
-   * are missing. Any number of processes may share it.
+   * Returns the store in a PostgreSQL or H2 database, whose {@code cloche_kv} tables it creates if
+   * they are missing. Any number of processes may share it.
    *
    * @throws IllegalStateException if the tables cannot be made, or have another schema version
    */
@@ -51,7 +51,9 @@ public final class KeyValue {
     return new KeyValue(store, new Quota(keys, quota.maxBytes()));
   }
 
-  /** Sets how much each tenant and user may store, in keys and values as JSON. The default is 1 MiB. */
+  /**
+   * Sets how much each tenant and user may store, in keys and values as JSON. The default is 1 MiB.
+   */
   public KeyValue maxBytes(long bytes) {
     Caps.checkPositive(bytes, "maxBytes");
     return new KeyValue(store, new Quota(quota.maxKeys(), bytes));

@@ -15,7 +15,13 @@ import org.jspecify.annotations.Nullable;
  * @param callId the id of the call's result and audit record
  */
 public record LogEntry(
-    Instant time, String callId, String tenant, Optional<String> user, Level level, String message, Map<String, @Nullable Object> fields) {
+    Instant time,
+    String callId,
+    String tenant,
+    Optional<String> user,
+    Level level,
+    String message,
+    Map<String, @Nullable Object> fields) {
 
   /** The function that the guest called. */
   public enum Level {

@@ -19,8 +19,8 @@ import javax.sql.DataSource;
  * sandbox.run(Job.javascript("await db.findOrders({status: 'open'})").tenant("acme").bind("db", db));
  * }</pre>
  *
- * <p>A function returns its rows as objects, or else the number of rows that it changed. Each use is
- * one transaction, which is rolled back if it is refused or its call ends first. The guest never
+ * <p>A function returns its rows as objects, or else the number of rows that it changed. Each use
+ * is one transaction, which is rolled back if it is refused or its call ends first. The guest never
  * supplies SQL text, and sees none of the database's error text.
  */
 public final class Sql {
@@ -29,7 +29,8 @@ public final class Sql {
   private final int maxRows;
   private final long maxBytes;
 
-  private Sql(DataSource dataSource, Map<String, SqlStatement> statements, int maxRows, long maxBytes) {
+  private Sql(
+      DataSource dataSource, Map<String, SqlStatement> statements, int maxRows, long maxBytes) {
     this.dataSource = dataSource;
     this.statements = statements;
     this.maxRows = maxRows;
@@ -84,7 +85,10 @@ public final class Sql {
     statements.forEach(
         (name, statement) -> {
           var function = new SqlFunction(name, statement.sql, dataSource, maxRows, maxBytes);
-          functions.put(name, Binding.tool(statement.sql.jsonSchema(), function::call).description(statement.description));
+          functions.put(
+              name,
+              Binding.tool(statement.sql.jsonSchema(), function::call)
+                  .description(statement.description));
         });
     return Binding.group(functions);
   }

@@ -41,7 +41,8 @@ public final class SqlStatement {
    * @throws IllegalArgumentException if the guest has no such parameter to pass
    */
   public SqlStatement parameter(String name, SqlType type) {
-    return new SqlStatement(sql.with(new Parameter(name, requireNonNull(type), false)), description);
+    return new SqlStatement(
+        sql.with(new Parameter(name, requireNonNull(type), false)), description);
   }
 
   /** As {@link #parameter}, for one that is {@code NULL} when it is null or left out. */

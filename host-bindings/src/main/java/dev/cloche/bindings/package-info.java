@@ -1,2 +1,4 @@
-/** Ready-made capabilities, an audit sink and a rule. A job has none of them unless it is given one. */
+/**
+ * Ready-made capabilities, an audit sink and a rule. A job has none of them unless it is given one.
+ */
 package dev.cloche.bindings;

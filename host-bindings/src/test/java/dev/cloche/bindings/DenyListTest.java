@@ -8,12 +8,14 @@ import org.junit.jupiter.api.Test;
 class DenyListTest {
   @Test
   void anObjectionNamesTheWordAndItsLine() {
-    assertThat(DenyList.defaults().objection(Job.python("import os\r\nos.system('ls')"))).hasValue("uses 'os.system' on line 2, which is not allowed here");
+    assertThat(DenyList.defaults().objection(Job.python("import os\r\nos.system('ls')")))
+        .hasValue("uses 'os.system' on line 2, which is not allowed here");
   }
 
   @Test
   void longerNamesAndMembersPass() {
-    assertThat(DenyList.defaults().objection(Job.javascript("evaluate(retrieval); /a/.exec('a')"))).isEmpty();
+    assertThat(DenyList.defaults().objection(Job.javascript("evaluate(retrieval); /a/.exec('a')")))
+        .isEmpty();
   }
 
   @Test

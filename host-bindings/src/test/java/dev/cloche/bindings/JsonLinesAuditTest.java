@@ -20,7 +20,8 @@ class JsonLinesAuditTest {
     try (var audit = JsonLinesAudit.open(file);
         Sandbox sandbox = Sandbox.builder().audit(audit).rule(DenyList.defaults()).build()) {
       Thread.currentThread().interrupt();
-      assertThatThrownBy(() -> sandbox.run(Job.javascript("eval('1')"))).isInstanceOf(InvalidJobException.class);
+      assertThatThrownBy(() -> sandbox.run(Job.javascript("eval('1')")))
+          .isInstanceOf(InvalidJobException.class);
       assertThat(Thread.interrupted()).isTrue();
       String id = sandbox.run(Job.javascript("1 +\n1").user("ann")).id();
       List<String> lines = Files.readAllLines(file);

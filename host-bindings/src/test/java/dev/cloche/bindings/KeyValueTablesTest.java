@@ -18,9 +18,17 @@ class KeyValueTablesTest {
   void storesThatStartTogetherShareTheirData(Kind kind) throws SQLException {
     try (var database = TestDatabase.of(kind);
         Sandbox sandbox = Sandbox.create()) {
-      List<KeyValue> stores = IntStream.range(0, 4).parallel().mapToObj(unused -> KeyValue.over(database.source())).toList();
+      List<KeyValue> stores =
+          IntStream.range(0, 4)
+              .parallel()
+              .mapToObj(unused -> KeyValue.over(database.source()))
+              .toList();
       sandbox.run(Job.javascript("await kv.set('a', 7)").bind("kv", stores.get(0).binding()));
-      assertThat(sandbox.run(Job.javascript("await kv.get('a')").bind("kv", stores.get(3).binding())).valueJson()).isEqualTo("7");
+      assertThat(
+              sandbox
+                  .run(Job.javascript("await kv.get('a')").bind("kv", stores.get(3).binding()))
+                  .valueJson())
+          .isEqualTo("7");
     }
   }
 
@@ -30,7 +38,9 @@ class KeyValueTablesTest {
     try (var database = TestDatabase.of(kind)) {
       KeyValue.over(database.source());
       database.execute("update cloche_kv_schema set version = 2");
-      assertThatIllegalStateException().isThrownBy(() -> KeyValue.over(database.source())).withMessageContaining("schema version 2");
+      assertThatIllegalStateException()
+          .isThrownBy(() -> KeyValue.over(database.source()))
+          .withMessageContaining("schema version 2");
     }
   }
 }

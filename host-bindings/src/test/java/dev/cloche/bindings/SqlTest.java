@@ -22,7 +22,8 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(Kind.class)
 class SqlTest {
-  private static final String FIND = "select id from orders where tenant = :tenant and status = :status order by id";
+  private static final String FIND =
+      "select id from orders where tenant = :tenant and status = :status order by id";
 
   @AutoClose private static final Sandbox SANDBOX = Sandbox.create();
 
@@ -43,8 +44,13 @@ class SqlTest {
 
   @Test
   void tenantsAndUsersSeeOnlyTheirOwnRows() {
-    Sql both = sql.statement("find", FIND).statement("mine", "select id from orders where tenant = :tenant and owner = :user");
-    Job job = job(both, "[await db.find({status: 'open'}), await db.mine()].map(rows => rows.map(row => row.id))");
+    Sql both =
+        sql.statement("find", FIND)
+            .statement("mine", "select id from orders where tenant = :tenant and owner = :user");
+    Job job =
+        job(
+            both,
+            "[await db.find({status: 'open'}), await db.mine()].map(rows => rows.map(row => row.id))");
     assertThat(json(job.user("ann"))).isEqualTo("[[1,2],[1]]");
     assertThat(json(job.user("bob"))).isEqualTo("[[1,2],[2]]");
     assertThat(json(job.tenant("zeta").user("ann"))).isEqualTo("[[3],[3]]");
@@ -55,27 +61,37 @@ class SqlTest {
   @Test
   void theGuestCannotNameATenantOrAUser() {
     Sql find = sql.statement("find", FIND);
-    assertThat(error(job(find, "await db.find({status: 'open', tenant: 'zeta'})"))).contains("tenant is not one of [status]");
-    assertThat(error(job(find, "await db.find({status: 'open', user: 'bob'})"))).contains("user is not one of [status]");
-    assertThatIllegalArgumentException().isThrownBy(() -> SqlStatement.of(FIND).parameter("tenant", SqlType.TEXT));
+    assertThat(error(job(find, "await db.find({status: 'open', tenant: 'zeta'})")))
+        .contains("tenant is not one of [status]");
+    assertThat(error(job(find, "await db.find({status: 'open', user: 'bob'})")))
+        .contains("user is not one of [status]");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> SqlStatement.of(FIND).parameter("tenant", SqlType.TEXT));
     assertThatIllegalArgumentException().isThrownBy(() -> SqlStatement.of("select :Tenant"));
   }
 
   @Test
   void textStaysText() {
     Sql find = sql.statement("find", FIND);
-    assertThat(json(job(find, "await db.find({status: input})").input("x' or '1'='1"))).isEqualTo("[]");
-    assertThat(json(job(find, "await db.find({status: 'open'})").tenant("x' or '1'='1"))).isEqualTo("[]");
-    assertThat(error(job(find, "await db.find({status: ['open']})"))).contains("status must be a string, a number");
+    assertThat(json(job(find, "await db.find({status: input})").input("x' or '1'='1")))
+        .isEqualTo("[]");
+    assertThat(json(job(find, "await db.find({status: 'open'})").tenant("x' or '1'='1")))
+        .isEqualTo("[]");
+    assertThat(error(job(find, "await db.find({status: ['open']})")))
+        .contains("status must be a string, a number");
     assertThat(error(job(find, "await db.find({status: '\\0'})"))).contains("NUL");
     assertThat(error(job(find, "await db.find({})"))).contains("status is required");
   }
 
   @Test
   void colonsInQuotesCommentsAndCastsAreNotParameters() {
-    String text = "select ':a ?' as quoted, id::varchar as \"theId\" /* :b */ from orders -- :c\n where id = :id and id = :id";
-    assertThat(json(job(sql.statement("q", text), "await db.q({id: 1})"))).isEqualTo("[{\"quoted\":\":a ?\",\"theId\":\"1\"}]");
-    assertThatIllegalArgumentException().isThrownBy(() -> SqlStatement.of("select ?")).withMessageContaining(":name");
+    String text =
+        "select ':a ?' as quoted, id::varchar as \"theId\" /* :b */ from orders -- :c\n where id = :id and id = :id";
+    assertThat(json(job(sql.statement("q", text), "await db.q({id: 1})")))
+        .isEqualTo("[{\"quoted\":\":a ?\",\"theId\":\"1\"}]");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> SqlStatement.of("select ?"))
+        .withMessageContaining(":name");
   }
 
   @Test
@@ -83,7 +99,8 @@ class SqlTest {
     database.execute(
         "create table kinds (big bigint, amount numeric(30, 10), due date, zoned timestamp with time zone, plain timestamp, data bytea, token uuid, note text, tags integer array)");
     SqlStatement add =
-        SqlStatement.of("insert into kinds values (:big, :amount, :due, :zoned, :plain, :data, :token, :note, array[1, 2])")
+        SqlStatement.of(
+                "insert into kinds values (:big, :amount, :due, :zoned, :plain, :data, :token, :note, array[1, 2])")
             .parameter("big", SqlType.INTEGER)
             .parameter("amount", SqlType.DECIMAL)
             .parameter("due", SqlType.DATE)
@@ -105,7 +122,8 @@ class SqlTest {
             [1,{"big":9007199254740993,"amount":12345678901234567890.0123456789,"due":"1500-03-01",\
             "zoned":"2025-03-01T09:30:00.25Z","plain":"2025-03-30T02:30:00.000001","data":{"$bytes":"AP8="},\
             "token":"123e4567-e89b-12d3-a456-426614174000","note":null,"tags":[1,2]}]""");
-    assertThat(error(job(kinds, row + "await db.add({...row, due: 'soon'})"))).contains("due must be a date, such as");
+    assertThat(error(job(kinds, row + "await db.add({...row, due: 'soon'})")))
+        .contains("due must be a date, such as");
   }
 
   @Test
@@ -119,16 +137,23 @@ class SqlTest {
 
   @Test
   void aRefusedAnswerUndoesItsChanges() throws SQLException {
-    String delete = kind == Kind.H2 ? "select id from old table (delete from orders)" : "delete from orders returning id";
-    assertThat(error(job(sql.statement("purge", delete).maxRows(1), "await db.purge()"))).contains("more than 1 rows");
+    String delete =
+        kind == Kind.H2
+            ? "select id from old table (delete from orders)"
+            : "delete from orders returning id";
+    assertThat(error(job(sql.statement("purge", delete).maxRows(1), "await db.purge()")))
+        .contains("more than 1 rows");
     assertThat(database.count("select count(*) from orders")).isEqualTo(3);
   }
 
   @Test
   void theGuestSeesNothingOfTheDatabasesError() {
-    Sql faulty = sql.statement("broken", "select * from hidden_table").statement("add", "insert into orders (id) values (:id)");
+    Sql faulty =
+        sql.statement("broken", "select * from hidden_table")
+            .statement("add", "insert into orders (id) values (:id)");
     assertThat(error(job(faulty, "await db.broken()"))).isEqualTo("db.broken failed on the host.");
-    assertThat(error(job(faulty, "await db.add({id: 3})"))).isEqualTo("add would break a constraint, such as a unique key, so nothing changed.");
+    assertThat(error(job(faulty, "await db.add({id: 3})")))
+        .isEqualTo("add would break a constraint, such as a unique key, so nothing changed.");
   }
 
   @Test
@@ -148,17 +173,28 @@ class SqlTest {
 
   @Test
   void declarationsShowOnlyWhatTheGuestPasses() {
-    SqlStatement find = SqlStatement.of(FIND).description("Finds orders.").parameter("status", SqlType.TEXT);
-    assertThat(job(sql.statement("find", find), "").declarations().toString()).contains("Finds orders.", "status: string").doesNotContain("tenant", "select");
+    SqlStatement find =
+        SqlStatement.of(FIND).description("Finds orders.").parameter("status", SqlType.TEXT);
+    assertThat(job(sql.statement("find", find), "").declarations().toString())
+        .contains("Finds orders.", "status: string")
+        .doesNotContain("tenant", "select");
   }
 
   private Job slowJob() {
-    Map<Kind, String> slow = Map.of(Kind.H2, "select sum(x * x) as slow from system_range(1, 100000000000)", Kind.POSTGRESQL, "select pg_sleep(100) as slow");
+    Map<Kind, String> slow =
+        Map.of(
+            Kind.H2,
+            "select sum(x * x) as slow from system_range(1, 100000000000)",
+            Kind.POSTGRESQL,
+            "select pg_sleep(100) as slow");
     return job(sql.statement("slow", slow.get(kind)), "await db.slow()");
   }
 
   private void awaitSlowStatements(int count) throws Exception {
-    String running = kind == Kind.H2 ? "information_schema.sessions where executing_statement" : "pg_stat_activity where state = 'active' and query";
+    String running =
+        kind == Kind.H2
+            ? "information_schema.sessions where executing_statement"
+            : "pg_stat_activity where state = 'active' and query";
     String query = "select count(*) from " + running + " like '% as sl' || 'ow%'";
     for (int tries = 0; tries < 200 && database.count(query) != count; tries++) {
       Thread.sleep(50);

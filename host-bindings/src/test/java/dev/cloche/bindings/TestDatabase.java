@@ -56,7 +56,8 @@ record TestDatabase(DataSource source, String cleanUp) implements AutoCloseable 
 
   private static String postgresUrl() {
     String url = System.getenv().getOrDefault("CLOCHE_TEST_POSTGRES", "");
-    String advice = "Set CLOCHE_TEST_POSTGRES to a JDBC URL to test on PostgreSQL, as .ci/run does.";
+    String advice =
+        "Set CLOCHE_TEST_POSTGRES to a JDBC URL to test on PostgreSQL, as .ci/run does.";
     if ("true".equals(System.getenv("CI"))) {
       assertThat(url).as(advice).isNotEmpty();
     }

@@ -41,7 +41,8 @@ public final class Transaction {
   }
 
   /** Commits the work, or rolls it back if it throws or its call has ended. */
-  public static <R> R run(DataSource source, CallContext context, Work<Transaction, R> work) throws SQLException {
+  public static <R> R run(DataSource source, CallContext context, Work<Transaction, R> work)
+      throws SQLException {
     try (Connection connection = source.getConnection()) {
       var transaction = new Transaction(connection, context);
       context.cancellation().thenRun(transaction::startCancelling);
@@ -67,13 +68,15 @@ public final class Transaction {
   }
 
   /** Prepares a statement with its values, and has {@code use} execute it. */
-  public <R> R execute(String sql, List<?> values, Work<PreparedStatement, R> use) throws SQLException {
+  public <R> R execute(String sql, List<?> values, Work<PreparedStatement, R> use)
+      throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < values.size(); i++) {
         statement.setObject(i + 1, checked(values.get(i)));
       }
       int earlierTimeout = statement.getQueryTimeout();
-      statement.setQueryTimeout(earlierTimeout == 0 ? secondsLeft() : Math.min(earlierTimeout, secondsLeft()));
+      statement.setQueryTimeout(
+          earlierTimeout == 0 ? secondsLeft() : Math.min(earlierTimeout, secondsLeft()));
       running = statement;
       try {
         checkNotCancelled();
@@ -95,8 +98,10 @@ public final class Transaction {
 
   /** A driver would turn a lone surrogate into {@code ?}, and so one name into another. */
   private static @Nullable Object checked(@Nullable Object value) {
-    if (value instanceof String text && (text.indexOf('\0') >= 0 || !UTF_8.newEncoder().canEncode(text))) {
-      throw new RefusalException("Text for a database may not hold NUL or half of a surrogate pair.");
+    if (value instanceof String text
+        && (text.indexOf('\0') >= 0 || !UTF_8.newEncoder().canEncode(text))) {
+      throw new RefusalException(
+          "Text for a database may not hold NUL or half of a surrogate pair.");
     }
     return value;
   }
@@ -122,7 +127,9 @@ public final class Transaction {
     }
   }
 
-  /** A driver ignores a cancellation that comes just before the statement starts, hence the loop. */
+  /**
+   * A driver ignores a cancellation that comes just before the statement starts, hence the loop.
+   */
   private void cancel() {
     try {
       for (Statement statement = running; statement != null; statement = running) {

@@ -19,7 +19,8 @@ import javax.sql.DataSource;
  * Entries in a database.
  *
  * <p>A writer first updates its owner's row, which makes that owner's other writers wait, in any
- * process. It then sums the entries, as a running total would go wrong when an operator deletes some.
+ * process. It then sums the entries, as a running total would go wrong when an operator deletes
+ * some.
  */
 public final class JdbcStore extends Store {
   private static final String OF_OWNER = " where tenant = ? and user_name = ?";
@@ -37,7 +38,9 @@ public final class JdbcStore extends Store {
   @Override
   Optional<JsonText> get(CallContext context, Key key) {
     String sql = "select entry_value from cloche_kv_entries" + AT_KEY;
-    return query(context, sql, ownerAnd(context, key), row -> new JsonText(row.getString(1))).stream().findFirst();
+    return query(context, sql, ownerAnd(context, key), row -> new JsonText(row.getString(1)))
+        .stream()
+        .findFirst();
   }
 
   @Override
@@ -50,24 +53,46 @@ public final class JdbcStore extends Store {
 
   @Override
   boolean delete(CallContext context, Key key) {
-    return transact(context, transaction -> transaction.update("delete from cloche_kv_entries" + AT_KEY, ownerAnd(context, key)) > 0);
+    return transact(
+        context,
+        transaction ->
+            transaction.update("delete from cloche_kv_entries" + AT_KEY, ownerAnd(context, key))
+                > 0);
   }
 
   @Override
   List<String> keys(CallContext context, Key from, Key until) {
-    String sql = "select entry_key from cloche_kv_entries" + OF_OWNER + " and entry_key >= ? and entry_key < ? order by entry_key";
-    return query(context, sql, ownerAnd(context, from, until), row -> new String(row.getBytes(1), UTF_8));
+    String sql =
+        "select entry_key from cloche_kv_entries"
+            + OF_OWNER
+            + " and entry_key >= ? and entry_key < ? order by entry_key";
+    return query(
+        context, sql, ownerAnd(context, from, until), row -> new String(row.getBytes(1), UTF_8));
   }
 
   /** Returns false if the owner has no row to lock yet. */
-  private static boolean write(Transaction transaction, CallContext context, Key key, JsonText value, Quota quota) throws SQLException {
-    if (transaction.update("update cloche_kv_owners set writes = writes + 1" + OF_OWNER, ownerAnd(context)) == 0) {
+  private static boolean write(
+      Transaction transaction, CallContext context, Key key, JsonText value, Quota quota)
+      throws SQLException {
+    if (transaction.update(
+            "update cloche_kv_owners set writes = writes + 1" + OF_OWNER, ownerAnd(context))
+        == 0) {
       return false;
     }
     long bytes = sizeOf(key, value);
-    List<Long> sizes = rows(transaction, "select entry_bytes from cloche_kv_entries" + AT_KEY, ownerAnd(context, key), row -> row.getLong(1));
+    List<Long> sizes =
+        rows(
+            transaction,
+            "select entry_bytes from cloche_kv_entries" + AT_KEY,
+            ownerAnd(context, key),
+            row -> row.getLong(1));
     Held held =
-        rows(transaction, "select count(*), coalesce(sum(entry_bytes), 0) from cloche_kv_entries" + OF_OWNER, ownerAnd(context), row -> new Held(row.getLong(1), row.getLong(2))).get(0);
+        rows(
+                transaction,
+                "select count(*), coalesce(sum(entry_bytes), 0) from cloche_kv_entries" + OF_OWNER,
+                ownerAnd(context),
+                row -> new Held(row.getLong(1), row.getLong(2)))
+            .get(0);
     quota.check(held.keys(), held.bytes(), sizes.isEmpty() ? 0 : sizes.get(0), bytes);
     transaction.update("delete from cloche_kv_entries" + AT_KEY, ownerAnd(context, key));
     transaction.update(
@@ -79,7 +104,8 @@ public final class JdbcStore extends Store {
   private void addOwner(CallContext context) {
     String sql = "insert into cloche_kv_owners (tenant, user_name, writes) values (?, ?, 0)";
     try {
-      Transaction.run(dataSource, context, transaction -> transaction.update(sql, ownerAnd(context)));
+      Transaction.run(
+          dataSource, context, transaction -> transaction.update(sql, ownerAnd(context)));
     } catch (SQLException e) {
       // Another writer may have added the row first.
       if (!UNIQUE_VIOLATION.equals(e.getSQLState())) {
@@ -88,7 +114,8 @@ public final class JdbcStore extends Store {
     }
   }
 
-  private <T> List<T> query(CallContext context, String sql, List<Object> values, Work<ResultSet, T> reader) {
+  private <T> List<T> query(
+      CallContext context, String sql, List<Object> values, Work<ResultSet, T> reader) {
     return transact(context, transaction -> rows(transaction, sql, values, reader));
   }
 
@@ -100,7 +127,9 @@ public final class JdbcStore extends Store {
     }
   }
 
-  private static <T> List<T> rows(Transaction transaction, String sql, List<Object> values, Work<ResultSet, T> reader) throws SQLException {
+  private static <T> List<T> rows(
+      Transaction transaction, String sql, List<Object> values, Work<ResultSet, T> reader)
+      throws SQLException {
     return transaction.execute(
         sql,
         values,
@@ -117,7 +146,10 @@ public final class JdbcStore extends Store {
 
   private static List<Object> ownerAnd(CallContext context, Object... more) {
     Owner owner = Owner.of(context);
-    return Stream.<Object>concat(Stream.of(owner.tenant(), owner.user()), Arrays.stream(more).map(value -> value instanceof Key key ? key.bytes : value)).toList();
+    return Stream.<Object>concat(
+            Stream.of(owner.tenant(), owner.user()),
+            Arrays.stream(more).map(value -> value instanceof Key key ? key.bytes : value))
+        .toList();
   }
 
   private static IllegalStateException failure(SQLException cause) {

@@ -53,7 +53,9 @@ public final class MemoryStore extends Store {
 
   @Override
   synchronized List<String> keys(CallContext context, Key from, Key until) {
-    return holdingsOf(context).entries.subMap(from, until).keySet().stream().map(Key::text).toList();
+    return holdingsOf(context).entries.subMap(from, until).keySet().stream()
+        .map(Key::text)
+        .toList();
   }
 
   private Holdings holdingsOf(CallContext context) {

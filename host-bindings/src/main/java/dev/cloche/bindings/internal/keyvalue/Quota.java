@@ -6,8 +6,8 @@ import dev.cloche.spi.Units;
 /** The most that one tenant and user may store. */
 public record Quota(int maxKeys, long maxBytes) {
   /**
-   * Refuses a write that would pass the quota. One that adds nothing is let through, so that an owner
-   * whose quota has been lowered can get back under it.
+   * Refuses a write that would pass the quota. One that adds nothing is let through, so that an
+   * owner whose quota has been lowered can get back under it.
    *
    * @param oldEntryBytes the size of the entry that is replaced, or 0 if the key is new
    */
@@ -16,7 +16,10 @@ public record Quota(int maxKeys, long maxBytes) {
       throw new RefusalException("The store's quota is " + maxKeys + " keys. Delete some first.");
     }
     if (newEntryBytes > oldEntryBytes && bytesHeld - oldEntryBytes + newEntryBytes > maxBytes) {
-      throw new RefusalException("The store's quota is " + Units.bytes(maxBytes) + ". Store less, or delete some keys first.");
+      throw new RefusalException(
+          "The store's quota is "
+              + Units.bytes(maxBytes)
+              + ". Store less, or delete some keys first.");
     }
   }
 }

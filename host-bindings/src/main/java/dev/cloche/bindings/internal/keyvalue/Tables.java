@@ -39,13 +39,18 @@ final class Tables {
       try (Statement statement = connection.createStatement()) {
         int version = versionAfterCreating(statement);
         if (version != VERSION) {
-          throw new IllegalStateException("the key-value tables have schema version " + version + ", but this release reads version " + VERSION);
+          throw new IllegalStateException(
+              "the key-value tables have schema version "
+                  + version
+                  + ", but this release reads version "
+                  + VERSION);
         }
       } finally {
         connection.setAutoCommit(didAutoCommit);
       }
     } catch (SQLException e) {
-      throw new IllegalStateException("the key-value tables cannot be read or made (SQLSTATE " + e.getSQLState() + ")", e);
+      throw new IllegalStateException(
+          "the key-value tables cannot be read or made (SQLSTATE " + e.getSQLState() + ")", e);
     }
   }
 
@@ -71,7 +76,8 @@ final class Tables {
   }
 
   private static OptionalInt versionOf(Statement statement) throws SQLException {
-    try (ResultSet row = statement.executeQuery("select version from cloche_kv_schema order by version desc")) {
+    try (ResultSet row =
+        statement.executeQuery("select version from cloche_kv_schema order by version desc")) {
       return row.next() ? OptionalInt.of(row.getInt(1)) : OptionalInt.empty();
     } catch (SQLException e) {
       // This class of states covers a missing table.

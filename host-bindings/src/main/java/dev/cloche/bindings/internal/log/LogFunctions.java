@@ -33,15 +33,32 @@ public final class LogFunctions implements LogApi {
     this.maxBytes = maxBytes;
   }
 
-  @Override public boolean debug(String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) { return log(Level.DEBUG, message, fields.orElse(Map.of()), context); }
+  @Override
+  public boolean debug(
+      String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) {
+    return log(Level.DEBUG, message, fields.orElse(Map.of()), context);
+  }
 
-  @Override public boolean info(String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) { return log(Level.INFO, message, fields.orElse(Map.of()), context); }
+  @Override
+  public boolean info(
+      String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) {
+    return log(Level.INFO, message, fields.orElse(Map.of()), context);
+  }
 
-  @Override public boolean warn(String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) { return log(Level.WARN, message, fields.orElse(Map.of()), context); }
+  @Override
+  public boolean warn(
+      String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) {
+    return log(Level.WARN, message, fields.orElse(Map.of()), context);
+  }
 
-  @Override public boolean error(String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) { return log(Level.ERROR, message, fields.orElse(Map.of()), context); }
+  @Override
+  public boolean error(
+      String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) {
+    return log(Level.ERROR, message, fields.orElse(Map.of()), context);
+  }
 
-  private boolean log(Level level, String message, Map<String, @Nullable Object> fields, CallContext context) {
+  private boolean log(
+      Level level, String message, Map<String, @Nullable Object> fields, CallContext context) {
     long bytes = (long) JsonText.readable(message).bytes() + JsonText.readable(fields).bytes();
     Tally tally = talliesByCall.merge(context.id(), new Tally(1, bytes), Tally::plus);
     if (tally.entries() == 1) {
@@ -65,7 +82,16 @@ public final class LogFunctions implements LogApi {
     return entries <= maxEntries && bytes <= maxBytes;
   }
 
-  private void emit(Level level, String message, Map<String, @Nullable Object> fields, CallContext context) {
-    sink.accept(new LogEntry(Instant.now(), context.id(), context.tenant(), context.user(), level, message, Collections.unmodifiableMap(fields)));
+  private void emit(
+      Level level, String message, Map<String, @Nullable Object> fields, CallContext context) {
+    sink.accept(
+        new LogEntry(
+            Instant.now(),
+            context.id(),
+            context.tenant(),
+            context.user(),
+            level,
+            message,
+            Collections.unmodifiableMap(fields)));
   }
 }

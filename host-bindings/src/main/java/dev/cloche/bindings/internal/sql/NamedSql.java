@@ -33,20 +33,24 @@ public record NamedSql(String text, List<String> places, Map<String, Parameter> 
     try {
       parsed = new ColonPrefixSqlParser().parse(sql, null);
     } catch (JdbiException e) {
-      throw new IllegalArgumentException("the statement cannot be parsed; close its quotes, and write every parameter as :name", e);
+      throw new IllegalArgumentException(
+          "the statement cannot be parsed; close its quotes, and write every parameter as :name",
+          e);
     }
     List<String> places = List.copyOf(parsed.getParameters().getParameterNames());
     Map<String, Parameter> parameters = new LinkedHashMap<>();
     for (String name : places) {
       if (!NAME.matcher(name).matches()) {
-        throw new IllegalArgumentException("write every parameter as :name, with letters, digits and _");
+        throw new IllegalArgumentException(
+            "write every parameter as :name, with letters, digits and _");
       }
       if (name.equals(TENANT) || name.equals(USER)) {
         continue;
       }
       // SQL ignores case, so its author would not expect the guest to choose this value.
       if (name.equalsIgnoreCase(TENANT) || name.equalsIgnoreCase(USER)) {
-        throw new IllegalArgumentException("write :" + name + " in lower case, for the host to fill it in");
+        throw new IllegalArgumentException(
+            "write :" + name + " in lower case, for the host to fill it in");
       }
       parameters.put(name, new Parameter(name, null, false));
     }
@@ -57,7 +61,12 @@ public record NamedSql(String text, List<String> places, Map<String, Parameter> 
   public NamedSql with(Parameter parameter) {
     var all = new LinkedHashMap<>(parameters);
     if (all.put(parameter.name(), parameter) == null) {
-      throw new IllegalArgumentException("the guest's parameters are " + parameters.keySet() + ", and " + parameter.name() + " is not one");
+      throw new IllegalArgumentException(
+          "the guest's parameters are "
+              + parameters.keySet()
+              + ", and "
+              + parameter.name()
+              + " is not one");
     }
     return new NamedSql(text, places, all);
   }
@@ -66,8 +75,19 @@ public record NamedSql(String text, List<String> places, Map<String, Parameter> 
   public String jsonSchema() {
     Map<String, Object> properties = new LinkedHashMap<>();
     parameters.forEach((name, parameter) -> properties.put(name, parameter.schema()));
-    List<String> required = parameters.values().stream().filter(one -> !one.isOptional()).map(Parameter::name).toList();
-    return JsonText.readable(Map.of("type", "object", "properties", properties, "required", required, "additionalProperties", false)).text();
+    List<String> required =
+        parameters.values().stream().filter(one -> !one.isOptional()).map(Parameter::name).toList();
+    return JsonText.readable(
+            Map.of(
+                "type",
+                "object",
+                "properties",
+                properties,
+                "required",
+                required,
+                "additionalProperties",
+                false))
+        .text();
   }
 
   /** A value for each place. */
@@ -80,7 +100,13 @@ public record NamedSql(String text, List<String> places, Map<String, Parameter> 
       } else if (name.equals(TENANT)) {
         values.add(context.tenant());
       } else {
-        values.add(context.user().orElseThrow(() -> new RefusalException("This statement is for a user, and the job has none.")));
+        values.add(
+            context
+                .user()
+                .orElseThrow(
+                    () ->
+                        new RefusalException(
+                            "This statement is for a user, and the job has none.")));
       }
     }
     return values;

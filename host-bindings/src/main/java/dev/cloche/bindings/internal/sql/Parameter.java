@@ -24,7 +24,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Parameter(String name, @Nullable SqlType type, boolean isOptional) {
   /** Bounded, because a number's size sets the work of parsing and sending it. */
-  private static final Pattern DECIMAL = Pattern.compile("[-+]?\\d{1,1000}(?:\\.\\d{1,1000})?(?:[eE][-+]?\\d{1,3})?");
+  private static final Pattern DECIMAL =
+      Pattern.compile("[-+]?\\d{1,1000}(?:\\.\\d{1,1000})?(?:[eE][-+]?\\d{1,3})?");
 
   private static final int MAX_INTEGER_BITS = 4096;
 
@@ -39,11 +40,18 @@ public record Parameter(String name, @Nullable SqlType type, boolean isOptional)
               case BOOLEAN -> List.of("boolean");
               case BYTES -> List.of();
             };
-    String description = type == SqlType.TEXT || type == SqlType.INTEGER || type == SqlType.BOOLEAN ? "" : expected();
+    String description =
+        type == SqlType.TEXT || type == SqlType.INTEGER || type == SqlType.BOOLEAN
+            ? ""
+            : expected();
     if (types.isEmpty()) {
       return Map.of("description", description);
     }
-    return Map.of("type", isOptional ? Stream.concat(types.stream(), Stream.of("null")).toList() : types, "description", description);
+    return Map.of(
+        "type",
+        isOptional ? Stream.concat(types.stream(), Stream.of("null")).toList() : types,
+        "description",
+        description);
   }
 
   /** Takes a value that fits {@link #schema}. */
@@ -66,7 +74,9 @@ public record Parameter(String name, @Nullable SqlType type, boolean isOptional)
       case TEXT, INTEGER, BOOLEAN -> scalar(value);
       case DECIMAL -> decimal(scalar(value).toString());
       case DATE -> LocalDate.parse(value.toString());
-      case TIMESTAMP -> DateTimeFormatter.ISO_DATE_TIME.parseBest(value.toString(), OffsetDateTime::from, LocalDateTime::from);
+      case TIMESTAMP ->
+          DateTimeFormatter.ISO_DATE_TIME.parseBest(
+              value.toString(), OffsetDateTime::from, LocalDateTime::from);
       case UUID -> UUID.fromString(value.toString());
       case BYTES -> {
         if (!(value instanceof byte[])) {
@@ -78,7 +88,8 @@ public record Parameter(String name, @Nullable SqlType type, boolean isOptional)
   }
 
   private Object scalar(Object value) {
-    if (value instanceof BigDecimal number && number.unscaledValue().bitLength() > MAX_INTEGER_BITS) {
+    if (value instanceof BigDecimal number
+        && number.unscaledValue().bitLength() > MAX_INTEGER_BITS) {
       throw tooLong();
     }
     if (value instanceof BigInteger integer) {
@@ -88,7 +99,9 @@ public record Parameter(String name, @Nullable SqlType type, boolean isOptional)
       return new BigDecimal(integer);
     }
     // As a double, 0.1 would not equal a decimal column's 0.1.
-    return value instanceof Double number && Double.isFinite(number) ? BigDecimal.valueOf(number) : value;
+    return value instanceof Double number && Double.isFinite(number)
+        ? BigDecimal.valueOf(number)
+        : value;
   }
 
   private BigDecimal decimal(String digits) {

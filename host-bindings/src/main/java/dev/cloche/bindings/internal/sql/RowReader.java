@@ -34,7 +34,8 @@ final class RowReader {
     this.maxBytes = maxBytes;
   }
 
-  List<Map<String, @Nullable Object>> read(ResultSet cursor, boolean storesUpperCase) throws SQLException {
+  List<Map<String, @Nullable Object>> read(ResultSet cursor, boolean storesUpperCase)
+      throws SQLException {
     List<String> labels = labelsOf(cursor.getMetaData(), storesUpperCase);
     List<Map<String, @Nullable Object>> rows = new ArrayList<>();
     long bytes = 1;
@@ -54,7 +55,8 @@ final class RowReader {
   }
 
   /** Unquoted names come out in lower case, so that a program works on either kind of database. */
-  private List<String> labelsOf(ResultSetMetaData columns, boolean storesUpperCase) throws SQLException {
+  private List<String> labelsOf(ResultSetMetaData columns, boolean storesUpperCase)
+      throws SQLException {
     List<String> labels = new ArrayList<>();
     for (int column = 1; column <= columns.getColumnCount(); column++) {
       String label = columns.getColumnLabel(column);
@@ -62,7 +64,8 @@ final class RowReader {
         label = label.toLowerCase(Locale.ROOT);
       }
       if (labels.contains(label)) {
-        throw new IllegalStateException(statementName + " has two columns named " + label + "; rename one with AS");
+        throw new IllegalStateException(
+            statementName + " has two columns named " + label + "; rename one with AS");
       }
       labels.add(label);
     }
@@ -85,7 +88,10 @@ final class RowReader {
       return elementsOf(array);
     }
     boolean isJson = cursor.getMetaData().getColumnTypeName(column).equalsIgnoreCase("json");
-    if (value == null || value instanceof Number || value instanceof Boolean || (value instanceof byte[] && !isJson)) {
+    if (value == null
+        || value instanceof Number
+        || value instanceof Boolean
+        || (value instanceof byte[] && !isJson)) {
       return value;
     }
     // A driver's own object is never serialised: its properties could lead to the connection.
@@ -104,7 +110,8 @@ final class RowReader {
   }
 
   /** The classes of {@code java.sql} would pass through the host's time zone. */
-  private static @Nullable Class<?> temporalClassOf(ResultSetMetaData columns, int column) throws SQLException {
+  private static @Nullable Class<?> temporalClassOf(ResultSetMetaData columns, int column)
+      throws SQLException {
     // PostgreSQL's driver tells types with a zone from those without by name alone.
     boolean hasZone = columns.getColumnTypeName(column).endsWith("tz");
     return switch (columns.getColumnType(column)) {
@@ -125,6 +132,7 @@ final class RowReader {
   }
 
   private RefusalException tooMuch(String cap) {
-    return new RefusalException("The answer of " + statementName + " has more than " + cap + ". Ask for less at a time.");
+    return new RefusalException(
+        "The answer of " + statementName + " has more than " + cap + ". Ask for less at a time.");
   }
 }

@@ -13,7 +13,8 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one statement for a guest. */
-public record SqlFunction(String name, NamedSql sql, DataSource dataSource, int maxRows, long maxBytes) {
+public record SqlFunction(
+    String name, NamedSql sql, DataSource dataSource, int maxRows, long maxBytes) {
   /** Without a fetch size, PostgreSQL's driver reads every row before any can be measured. */
   private static final int ROWS_PER_FETCH = 64;
 
@@ -23,7 +24,11 @@ public record SqlFunction(String name, NamedSql sql, DataSource dataSource, int 
     // An answer that cannot reach the guest must be refused before its changes are committed.
     long byteCap = Math.min(maxBytes, context.limits().valueBytes());
     try {
-      return Transaction.run(dataSource, context, transaction -> transaction.execute(sql.text(), values, statement -> answer(statement, byteCap)));
+      return Transaction.run(
+          dataSource,
+          context,
+          transaction ->
+              transaction.execute(sql.text(), values, statement -> answer(statement, byteCap)));
     } catch (SQLException e) {
       throw explain(e, context);
     }
@@ -55,7 +60,8 @@ public record SqlFunction(String name, NamedSql sql, DataSource dataSource, int 
     } else {
       return new IllegalStateException("the statement " + name + " failed", failure);
     }
-    System.getLogger("dev.cloche").log(Level.DEBUG, "The statement " + name + " failed in call " + context.id(), failure);
+    System.getLogger("dev.cloche")
+        .log(Level.DEBUG, "The statement " + name + " failed in call " + context.id(), failure);
     return new RefusalException(name + problem);
   }
 }

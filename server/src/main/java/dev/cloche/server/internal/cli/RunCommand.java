@@ -135,7 +135,10 @@ final class RunCommand implements Callable<Integer> {
       description = "A private, writable view of a host folder. The host's files never change.")
   List<String> folders = new ArrayList<>();
 
-  @Option(names = "--config", paramLabel = "FILE", description = "YAML that grants capabilities. There are none without it.")
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "YAML that grants capabilities. There are none without it.")
   @Nullable Path configFile;
 
   @Option(names = "--json", description = "Prints the result object alone.")
@@ -168,7 +171,9 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private Config config() {
-    return configFile == null ? new Config() : ConfigReader.read(configFile, terminal.environment(), terminal.err());
+    return configFile == null
+        ? new Config()
+        : ConfigReader.read(configFile, terminal.environment(), terminal.err());
   }
 
   private Job job() {

@@ -9,7 +9,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** What a configuration grants, and the files and connections that it holds open. A new one is empty. */
+/**
+ * What a configuration grants, and the files and connections that it holds open. A new one is
+ * empty.
+ */
 public final class Config implements AutoCloseable {
   final Sandbox.Builder sandbox = Sandbox.builder();
 

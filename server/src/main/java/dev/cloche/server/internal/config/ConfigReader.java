@@ -23,7 +23,17 @@ public final class ConfigReader {
   private ConfigReader(Node root, PrintStream log) {
     this.root = root;
     this.log = log;
-    root.allowOnly("version", "tenant", "user", "http", "databases", "sql", "keyValue", "logger", "audit", "denyList");
+    root.allowOnly(
+        "version",
+        "tenant",
+        "user",
+        "http",
+        "databases",
+        "sql",
+        "keyValue",
+        "logger",
+        "audit",
+        "denyList");
     databases = new Databases(root.membersOf("databases"), config);
   }
 
@@ -51,7 +61,8 @@ public final class ConfigReader {
     root.find("http").ifPresent(this::http);
     root.find("logger").ifPresent(this::logger);
     root.find("denyList").ifPresent(this::denyList);
-    root.membersOf("sql").forEach((name, node) -> bind(name, node, new SqlSection(node).binding(databases)));
+    root.membersOf("sql")
+        .forEach((name, node) -> bind(name, node, new SqlSection(node).binding(databases)));
     root.membersOf("keyValue").forEach(this::keyValue);
     root.find("audit").ifPresent(this::audit);
   }
@@ -79,7 +90,11 @@ public final class ConfigReader {
 
   private void keyValue(String name, Node node) {
     node.allowOnly("database", "maxKeys", "maxBytes");
-    KeyValue store = node.apply("database", KeyValue.inMemory(), (unused, value) -> KeyValue.over(databases.named(value)));
+    KeyValue store =
+        node.apply(
+            "database",
+            KeyValue.inMemory(),
+            (unused, value) -> KeyValue.over(databases.named(value)));
     store = node.apply("maxKeys", store, (it, value) -> it.maxKeys(value.count()));
     store = node.apply("maxBytes", store, (it, value) -> it.maxBytes(value.bytes()));
     bind(name, node, store.binding());
@@ -105,7 +120,8 @@ public final class ConfigReader {
 
   private void denyList(Node node) {
     node.allowOnly("defaults", "words");
-    DenyList list = node.find("defaults").map(Node::isTrue).orElse(true) ? DenyList.defaults() : DenyList.of();
+    DenyList list =
+        node.find("defaults").map(Node::isTrue).orElse(true) ? DenyList.defaults() : DenyList.of();
     config.sandbox.rule(node.apply("words", list, (it, value) -> it.and(value.texts())));
   }
 

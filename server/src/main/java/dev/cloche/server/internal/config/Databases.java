@@ -16,9 +16,13 @@ import javax.sql.DataSource;
 
 /** The {@code databases} key: a pool for each database, opened once a capability names it. */
 final class Databases {
-  private static final Pattern RELATIVE_H2 = Pattern.compile("(jdbc:h2:(?:file:|retry:|async:)*)(\\.\\.?[/\\\\][^;]*)(.*)", Pattern.DOTALL);
+  private static final Pattern RELATIVE_H2 =
+      Pattern.compile(
+          "(jdbc:h2:(?:file:|retry:|async:)*)(\\.\\.?[/\\\\][^;]*)(.*)", Pattern.DOTALL);
 
-  /** It logs a URL that it cannot parse, password and all. Its level lasts only while it is held. */
+  /**
+   * It logs a URL that it cannot parse, password and all. Its level lasts only while it is held.
+   */
   private static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
 
   private record Definition(Node node, HikariConfig settings) {}
@@ -36,7 +40,8 @@ final class Databases {
   DataSource named(Node name) {
     Definition definition = definitions.get(name.text());
     if (definition == null) {
-      throw name.error("must be one of the names under databases, which are " + definitions.keySet());
+      throw name.error(
+          "must be one of the names under databases, which are " + definitions.keySet());
     }
     return pools.computeIfAbsent(name.text(), unused -> open(definition));
   }
@@ -46,7 +51,8 @@ final class Databases {
     var settings = new HikariConfig();
     settings.setJdbcUrl(urlOf(node.get("url")));
     node.find("user").ifPresent(user -> settings.setUsername(new Reference(user).textOrSecret()));
-    node.find("password").ifPresent(password -> settings.setPassword(new Reference(password).secret()));
+    node.find("password")
+        .ifPresent(password -> settings.setPassword(new Reference(password).secret()));
     settings.setMaximumPoolSize(node.find("maxConnections").map(Node::count).orElse(8));
     // One connection stays open, which keeps an in-memory database alive.
     settings.setMinimumIdle(1);
@@ -61,7 +67,11 @@ final class Databases {
       throw node.error("must be a JDBC URL, such as jdbc:postgresql://host/name or jdbc:h2:./name");
     }
     Matcher relative = RELATIVE_H2.matcher(url);
-    return relative.matches() ? relative.group(1) + node.place().source().resolve(relative.group(2)).normalize() + relative.group(3) : url;
+    return relative.matches()
+        ? relative.group(1)
+            + node.place().source().resolve(relative.group(2)).normalize()
+            + relative.group(3)
+        : url;
   }
 
   private DataSource open(Definition definition) {
@@ -69,7 +79,11 @@ final class Databases {
     try {
       pool = owner.own(new HikariDataSource(definition.settings()));
     } catch (RuntimeException e) {
-      throw definition.node().error("cannot connect; check the URL, user and password" + stateOf(e.getCause() == null ? e : e.getCause()));
+      throw definition
+          .node()
+          .error(
+              "cannot connect; check the URL, user and password"
+                  + stateOf(e.getCause() == null ? e : e.getCause()));
     }
     definition.node().find("setupScript").ifPresent(script -> run(script, pool));
     return pool;
@@ -87,6 +101,8 @@ final class Databases {
 
   /** A driver's message may quote the URL or the script. */
   private static String stateOf(Throwable failure) {
-    return failure instanceof SQLException sql && sql.getSQLState() != null ? " (SQLSTATE " + sql.getSQLState() + ")" : "";
+    return failure instanceof SQLException sql && sql.getSQLState() != null
+        ? " (SQLSTATE " + sql.getSQLState() + ")"
+        : "";
   }
 }

@@ -25,7 +25,11 @@ record HttpSection(Node node) {
     HttpGrant grant = origin.check(() -> HttpGrant.of(new Reference(origin).textOrSecret()));
     grant = node.apply("methods", grant, (it, value) -> it.methods(value.texts()));
     grant = node.apply("pathPrefixes", grant, (it, value) -> it.pathPrefixes(value.texts()));
-    grant = node.apply("allowPrivateAddresses", grant, (it, value) -> value.isTrue() ? it.allowPrivateAddresses() : it);
+    grant =
+        node.apply(
+            "allowPrivateAddresses",
+            grant,
+            (it, value) -> value.isTrue() ? it.allowPrivateAddresses() : it);
     for (Map.Entry<String, Node> header : node.membersOf("secretHeaders").entrySet()) {
       grant = withSecret(grant, header.getKey(), header.getValue());
     }

@@ -11,10 +11,12 @@ record Reference(Node node) {
     }
     // An unknown key is not named, as it may be the secret in braces.
     int prefixes = node.find("prefix").isPresent() ? 1 : 0;
-    if (node.members().size() != prefixes + 1 || (node.find("env").isEmpty() && node.find("file").isEmpty())) {
+    if (node.members().size() != prefixes + 1
+        || (node.find("env").isEmpty() && node.find("file").isEmpty())) {
       throw node.error(FORMS + ", with no other key but prefix");
     }
-    String value = node.find("env").map(Reference::variable).orElseGet(() -> fileContents(node.get("file")));
+    String value =
+        node.find("env").map(Reference::variable).orElseGet(() -> fileContents(node.get("file")));
     return node.find("prefix").map(Node::text).orElse("") + value;
   }
 

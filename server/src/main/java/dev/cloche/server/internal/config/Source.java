@@ -47,7 +47,9 @@ record Source(Path file, Map<String, String> environment) {
     if (failure instanceof CharacterCodingException) {
       return "the file is not UTF-8 text; save it as UTF-8";
     }
-    return failure instanceof AccessDeniedException ? "access to the file is denied" : "the file cannot be opened";
+    return failure instanceof AccessDeniedException
+        ? "access to the file is denied"
+        : "the file cannot be opened";
   }
 
   @Override

@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 /** One binding under the {@code sql} key. */
 record SqlSection(Node node) {
   private static final String OPTIONAL = "optional ";
-  private static final List<String> TYPE_NAMES = Stream.of(SqlType.values()).map(type -> type.name().toLowerCase(Locale.ROOT)).toList();
+  private static final List<String> TYPE_NAMES =
+      Stream.of(SqlType.values()).map(type -> type.name().toLowerCase(Locale.ROOT)).toList();
 
   Binding binding(Databases databases) {
     node.allowOnly("database", "description", "statements", "maxRows", "maxBytes");
@@ -23,7 +24,8 @@ record SqlSection(Node node) {
     for (Map.Entry<String, Node> statement : statements.members().entrySet()) {
       sql = sql.statement(statement.getKey(), statementOf(statement.getValue()));
     }
-    return node.apply("description", statements.check(sql::binding), (it, value) -> it.description(value.text()));
+    return node.apply(
+        "description", statements.check(sql::binding), (it, value) -> it.description(value.text()));
   }
 
   private static SqlStatement statementOf(Node node) {
@@ -31,7 +33,9 @@ record SqlSection(Node node) {
       return parse(node);
     }
     node.allowOnly("sql", "description", "parameters");
-    SqlStatement statement = node.apply("description", parse(node.get("sql")), (it, value) -> it.description(value.text()));
+    SqlStatement statement =
+        node.apply(
+            "description", parse(node.get("sql")), (it, value) -> it.description(value.text()));
     for (Map.Entry<String, Node> parameter : node.membersOf("parameters").entrySet()) {
       statement = withParameter(statement, parameter.getKey(), parameter.getValue());
     }
@@ -46,9 +50,12 @@ record SqlSection(Node node) {
     boolean isOptional = declared.text().startsWith(OPTIONAL);
     String typeName = declared.text().substring(isOptional ? OPTIONAL.length() : 0);
     if (!TYPE_NAMES.contains(typeName)) {
-      throw declared.error("must be one of " + String.join(", ", TYPE_NAMES) + ", perhaps after the word optional");
+      throw declared.error(
+          "must be one of " + String.join(", ", TYPE_NAMES) + ", perhaps after the word optional");
     }
     SqlType type = SqlType.valueOf(typeName.toUpperCase(Locale.ROOT));
-    return declared.check(() -> isOptional ? statement.optionalParameter(name, type) : statement.parameter(name, type));
+    return declared.check(
+        () ->
+            isOptional ? statement.optionalParameter(name, type) : statement.parameter(name, type));
   }
 }

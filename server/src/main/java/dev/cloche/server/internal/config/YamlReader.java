@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 
-/** Reads YAML into {@link Node}s. Scalars stay text, so that a user named {@code 007} or {@code no} is kept. */
+/**
+ * Reads YAML into {@link Node}s. Scalars stay text, so that a user named {@code 007} or {@code no}
+ * is kept.
+ */
 final class YamlReader {
   private final Source source;
   private final YAMLParser parser;
@@ -23,7 +26,9 @@ final class YamlReader {
   }
 
   static Node read(Source source) {
-    String text = Source.readText(source.file(), problem -> new ConfigException(source.file() + ": " + problem));
+    String text =
+        Source.readText(
+            source.file(), problem -> new ConfigException(source.file() + ": " + problem));
     try (YAMLParser parser = new YAMLFactory().createParser(text)) {
       return new YamlReader(source, parser).document();
     } catch (IOException e) {
@@ -34,11 +39,14 @@ final class YamlReader {
   /** The parser's own message quotes the line, which may hold a secret. */
   private static ConfigException syntaxError(Source source, IOException failure) {
     String problem = "this is not valid YAML; check the indentation, brackets and quotes";
-    if (failure.getCause() instanceof MarkedYAMLException marked && marked.getProblemMark() != null) {
-      return source.error(marked.getProblemMark().getLine() + 1, marked.getProblemMark().getColumn() + 1, problem);
+    if (failure.getCause() instanceof MarkedYAMLException marked
+        && marked.getProblemMark() != null) {
+      return source.error(
+          marked.getProblemMark().getLine() + 1, marked.getProblemMark().getColumn() + 1, problem);
     }
     if (failure instanceof JsonProcessingException json && json.getLocation() != null) {
-      return source.error(json.getLocation().getLineNr(), json.getLocation().getColumnNr(), problem);
+      return source.error(
+          json.getLocation().getLineNr(), json.getLocation().getColumnNr(), problem);
     }
     return new ConfigException(source.file() + ": " + problem);
   }

@@ -35,11 +35,16 @@ class ConfigOptionTest {
           kv: {database: main, maxKeys: 1}
         audit: {file: audit.jsonl}
         """;
-    String code = "await kv.set('n', await kv.get('n') + 1); [await kv.get('n'), (await db.who())[0].who]";
-    assertThat(run(yaml.formatted("{env: SECRET}"), code)).isEqualTo(new Invocation(0, "[1,\"no007\"]\n", ""));
-    assertThat(run("\uFEFF" + yaml.formatted("{file: password}").replace("\n", "\r\n"), code)).isEqualTo(new Invocation(0, "[2,\"no007\"]\n", ""));
+    String code =
+        "await kv.set('n', await kv.get('n') + 1); [await kv.get('n'), (await db.who())[0].who]";
+    assertThat(run(yaml.formatted("{env: SECRET}"), code))
+        .isEqualTo(new Invocation(0, "[1,\"no007\"]\n", ""));
+    assertThat(run("\uFEFF" + yaml.formatted("{file: password}").replace("\n", "\r\n"), code))
+        .isEqualTo(new Invocation(0, "[2,\"no007\"]\n", ""));
     assertThat(folder.resolve("data.mv.db")).exists();
-    assertThat(Files.readAllLines(folder.resolve("audit.jsonl"))).hasSize(2).noneMatch(line -> line.contains(SECRET));
+    assertThat(Files.readAllLines(folder.resolve("audit.jsonl")))
+        .hasSize(2)
+        .noneMatch(line -> line.contains(SECRET));
   }
 
   @Test
@@ -61,12 +66,18 @@ class ConfigOptionTest {
         import datetime, decimal
         kv.set("row", db.echo(amount=decimal.Decimal("1.10"), due=datetime.date(2025, 3, 1))[0])
         repr([kv.list(prefix="r"), kv.get("row")])""";
-    assertThat(run(yaml, code, "py")).isEqualTo(new Invocation(0, "[['row'], {'amount': Decimal('1.10'), 'due': '2025-03-01', 'note': None}]\n", ""));
+    assertThat(run(yaml, code, "py"))
+        .isEqualTo(
+            new Invocation(
+                0,
+                "[['row'], {'amount': Decimal('1.10'), 'due': '2025-03-01', 'note': None}]\n",
+                ""));
   }
 
   @Test
   void anEmptyFileGrantsNothing() throws IOException {
-    assertThat(run("# Nothing yet.\n", "[typeof db, typeof log]").out()).isEqualTo("[\"undefined\",\"undefined\"]\n");
+    assertThat(run("# Nothing yet.\n", "[typeof db, typeof log]").out())
+        .isEqualTo("[\"undefined\",\"undefined\"]\n");
   }
 
   @Test
@@ -109,7 +120,8 @@ class ConfigOptionTest {
           databases: {a: {url: "jdbc:h2:./hunter2;IFEXISTS=TRUE"}}\\nkeyValue: {kv: {database: a}} | databases.a: cannot connect
           databases: {a: {url: "jdbc:h2:mem:"}}\\nsql: {db: {database: a, statements: {q: "select ?"}}} | sql.db.statements.q: write every parameter as :name
           """)
-  void aMistakeIsBadUsageThatNamesItsPlaceAndShowsNoSecret(String yaml, String message) throws IOException {
+  void aMistakeIsBadUsageThatNamesItsPlaceAndShowsNoSecret(String yaml, String message)
+      throws IOException {
     Invocation run = run(yaml.replace("\\n", "\n"), "console.log('ran')");
     assertThat(run.err()).contains(message).doesNotContain(SECRET);
     assertThat(run.status()).isEqualTo(2);
@@ -122,6 +134,14 @@ class ConfigOptionTest {
 
   private Invocation run(String yaml, String code, String language) throws IOException {
     Path config = Files.writeString(folder.resolve("cloche.yaml"), yaml);
-    return Invocation.of(Map.of("SECRET", SECRET), code, "run", "-", "--lang", language, "--config", config.toString());
+    return Invocation.of(
+        Map.of("SECRET", SECRET),
+        code,
+        "run",
+        "-",
+        "--lang",
+        language,
+        "--config",
+        config.toString());
   }
 }

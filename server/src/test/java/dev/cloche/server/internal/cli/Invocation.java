@@ -12,7 +12,12 @@ record Invocation(int status, String out, String err) {
   static Invocation of(Map<String, String> environment, String stdin, String... args) {
     var out = new ByteArrayOutputStream();
     var err = new ByteArrayOutputStream();
-    var terminal = new Terminal(new ByteArrayInputStream(stdin.getBytes(UTF_8)), new PrintStream(out, true, UTF_8), new PrintStream(err, true, UTF_8), environment);
+    var terminal =
+        new Terminal(
+            new ByteArrayInputStream(stdin.getBytes(UTF_8)),
+            new PrintStream(out, true, UTF_8),
+            new PrintStream(err, true, UTF_8),
+            environment);
     return new Invocation(Main.execute(terminal, args), out.toString(UTF_8), err.toString(UTF_8));
   }
 }

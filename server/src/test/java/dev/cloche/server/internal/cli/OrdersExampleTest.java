@@ -17,11 +17,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class OrdersExampleTest {
-  private static final Path EXAMPLE = Path.of(System.getProperty("cloche.root"), "examples", "orders");
+  private static final Path EXAMPLE =
+      Path.of(System.getProperty("cloche.root"), "examples", "orders");
   private static final String TOKEN = "tok-5f1c9e27b4";
   private static final Map<String, String> PAGES =
       Map.of(
-          "page=1", "{'orders': [{'customer': 1, 'cents': 1250}, {'customer': 3, 'cents': 99}], 'next': 2}",
+          "page=1",
+              "{'orders': [{'customer': 1, 'cents': 1250}, {'customer': 3, 'cents': 99}], 'next': 2}",
           "page=2", "{'orders': [{'customer': 2, 'cents': 400}], 'next': 3}",
           "page=3", "{'orders': [{'customer': 1, 'cents': 50}], 'next': null}",
           "echo", "You sent " + TOKEN);
@@ -30,7 +32,7 @@ class OrdersExampleTest {
 
   @BeforeEach
   void startApi() throws IOException {
-    api = HttpServer.create(new InetSocketAddress(InetAddress.getByName("127.0.0.1"), 0), 0);
+    api = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     api.createContext("/v1/orders", OrdersExampleTest::answer);
     api.start();
   }
@@ -43,14 +45,21 @@ class OrdersExampleTest {
   @ParameterizedTest
   @ValueSource(strings = {"summary.js", "summary.py"})
   void aProgramPagesThroughTheApiAndJoinsItWithItsTenantsRows(String program) {
-    Invocation run = run(EXAMPLE.resolve(program).toString(), program.substring("summary.".length()), "");
-    assertThat(run.out()).as(run.err()).isEqualTo("{\"orders\":4,\"centsByCustomer\":{\"Fjord Supplies\":1300,\"Birch & Co\":400}}\n");
-    assertThat(run.err()).contains("\"tenant\":\"acme\",\"user\":\"u-17\"", "\"count\":4").doesNotContain(TOKEN);
+    Invocation run =
+        run(EXAMPLE.resolve(program).toString(), program.substring("summary.".length()), "");
+    assertThat(run.out())
+        .as(run.err())
+        .isEqualTo(
+            "{\"orders\":4,\"centsByCustomer\":{\"Fjord Supplies\":1300,\"Birch & Co\":400}}\n");
+    assertThat(run.err())
+        .contains("\"tenant\":\"acme\",\"user\":\"u-17\"", "\"count\":4")
+        .doesNotContain(TOKEN);
   }
 
   @Test
   void theProgramCannotSeeTheToken() {
-    Invocation run = run("-", "js", "[process.env, await (await fetch(`${input.api}/v1/orders?echo`)).text()]");
+    Invocation run =
+        run("-", "js", "[process.env, await (await fetch(`${input.api}/v1/orders?echo`)).text()]");
     assertThat(run.out()).as(run.err()).contains("You sent").doesNotContain(TOKEN);
   }
 
@@ -59,7 +68,11 @@ class OrdersExampleTest {
     return Invocation.of(
         Map.of("ORDERS_API", origin, "ORDERS_TOKEN", TOKEN),
         stdin,
-        "run", program, "--lang=" + language, "--config=" + EXAMPLE.resolve("cloche.yaml"), "--input={\"api\": \"" + origin + "\"}");
+        "run",
+        program,
+        "--lang=" + language,
+        "--config=" + EXAMPLE.resolve("cloche.yaml"),
+        "--input={\"api\": \"" + origin + "\"}");
   }
 
   private static void answer(HttpExchange exchange) throws IOException {
@@ -68,7 +81,8 @@ class OrdersExampleTest {
         exchange.sendResponseHeaders(401, -1);
         return;
       }
-      byte[] body = PAGES.get(exchange.getRequestURI().getQuery()).replace('\'', '"').getBytes(UTF_8);
+      byte[] body =
+          PAGES.get(exchange.getRequestURI().getQuery()).replace('\'', '"').getBytes(UTF_8);
       exchange.sendResponseHeaders(200, body.length);
       exchange.getResponseBody().write(body);
     }
