@@ -13,7 +13,9 @@ import os
 import random
 import sys
 import time
+import zipfile
 from importlib.machinery import ModuleSpec
+from typing import Any
 
 import _cloche_host as host
 
@@ -118,9 +120,21 @@ def _end(value: object, error: BaseException | None = None) -> None:
 
 def _flush_files() -> None:
     """Programs leave files open, and count on the interpreter's shutdown to flush them."""
-    files: list[object] = [sys.stdout, sys.stderr]
+    files: list[Any] = [sys.stdout, sys.stderr]
     if host.has_writable_files(None):
-        files += [item for item in gc.get_objects() if issubclass(type(item), io.IOBase)]
+        files += _instances_of(io.IOBase)
+        _try_each("flush", files)
+        # Compressors and archives write their endings only when closed.
+        _try_each("close", [file for file in files if type(file).__module__ != "_io"])
+        _try_each("close", _instances_of(zipfile.ZipFile))
+    _try_each("flush", files)
+
+
+def _instances_of(kind: type) -> list[Any]:
+    return [item for item in gc.get_objects() if issubclass(type(item), kind)]
+
+
+def _try_each(method: str, files: list[Any]) -> None:
     for file in files:
         with contextlib.suppress(Exception):
-            file.flush()  # pyright: ignore[reportAttributeAccessIssue]
+            getattr(file, method)()

@@ -69,10 +69,14 @@ class EventLoop(asyncio.BaseEventLoop):
     ) -> asyncio.Future[object]:
         """Runs the function at once, since there is no other thread to run it on."""
         future = self.create_future()
+        # On a thread it would see no running loop, and so its host calls would block.
+        asyncio._set_running_loop(None)
         try:
             future.set_result(func(*args))
         except Exception as error:
             future.set_exception(error)
+        finally:
+            asyncio._set_running_loop(self)
         return future
 
     def _time_to_next_callback(self) -> float | None:

@@ -83,7 +83,7 @@ def _simplify_scalar(value: object, ancestors: set[int]) -> object:
         case datetime.date() | datetime.time():
             return value.isoformat()
         case datetime.timedelta():
-            seconds = Decimal(value // datetime.timedelta(microseconds=1)).scaleb(-6)
+            seconds = Decimal(f"{value // datetime.timedelta(microseconds=1)}e-6")
             return f"PT{seconds:f}".rstrip("0").rstrip(".") + "S"
         case str() | UUID() | PurePath():
             return str(value)
@@ -133,8 +133,9 @@ def _simplify_members(
     return {"$object": simple} if _looks_tagged(simple) else simple
 
 
-def _name_of(key: object, ancestors: set[int]) -> str:
-    simple = str(key) if isinstance(key, Decimal) else _simplify(key, ancestors)
+def _name_of(key: Any, ancestors: set[int]) -> str:
+    is_exact = type(key) is int or isinstance(key, Decimal)
+    simple = str(Decimal(key)) if is_exact else _simplify(key, ancestors)
     if isinstance(simple, list | dict):
         raise _Obstacle(f"a key of type {type(key).__name__}")
     return simple if isinstance(simple, str) else json.dumps(simple)

@@ -19,7 +19,9 @@ public final class RefusalException extends RuntimeException {
     this.outcome = outcome;
   }
 
-  /** Returns a refusal to go on with work that may have had effects, which is recorded as failed. */
+  /**
+   * Returns a refusal to go on with work that may have had effects, which is recorded as failed.
+   */
   public static RefusalException partway(String message) {
     return new RefusalException(message, HostCall.Outcome.FAILED);
   }

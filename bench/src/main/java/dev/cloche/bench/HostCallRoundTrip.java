@@ -1,17 +1,17 @@
 package dev.cloche.bench;
 
-import org.openjdk.jmh.annotations.Benchmark;
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.Binding;
 import dev.cloche.Job;
 import java.util.Map;
+import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
-import static java.util.Objects.requireNonNull;
-
-import org.openjdk.jmh.annotations.OperationsPerInvocation;
 
 /** A guest awaits a handler that does nothing, many times in one job. The score is for one call. */
 @State(Scope.Benchmark)
@@ -32,7 +32,8 @@ public class HostCallRoundTrip {
   @Benchmark
   @OperationsPerInvocation(CALLS)
   public String cloche(Cloche cloche) {
-    Job job = Job.of(workload, requireNonNull(PROGRAMS.get(workload))).input(CALLS).bind("step", NEXT);
+    Job job =
+        Job.of(workload, requireNonNull(PROGRAMS.get(workload))).input(CALLS).bind("step", NEXT);
     return Workload.checked(cloche.run(job).valueJson(), String.valueOf(CALLS));
   }
 }

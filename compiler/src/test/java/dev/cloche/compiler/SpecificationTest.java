@@ -1,8 +1,7 @@
 package dev.cloche.compiler;
 
-import static org.assertj.core.api.Assertions.catchThrowable;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
@@ -62,8 +61,7 @@ class SpecificationTest {
     for (JsonNode command : new ObjectMapper().readTree(json.toFile()).get("commands")) {
       String place = name + ":" + command.get("line");
       if (SpecScript.applies(command)) {
-        Throwable failure =
-            catchThrowable(() -> script.run(command));
+        Throwable failure = catchThrowable(() -> script.run(command));
         if (excluded.contains(place) != (failure != null)) {
           failures.add(
               place

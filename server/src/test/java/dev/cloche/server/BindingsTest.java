@@ -111,6 +111,7 @@ class BindingsTest {
           ts | const id: number = 7; await orders.save(await orders.find(id), "note")
           py | orders.save(orders.find(7), note="note")
           py | await orders.save(await orders.find(id=7))
+          py | import asyncio¶await orders.save(await asyncio.to_thread(orders.find, 7))
           py | import asyncio¶async def main(): return await orders.save(orders.find.blocking(7))¶asyncio.run(main())
           """)
   void valuesCrossIntactAndHandlersKnowTheCall(String language, String code) {
@@ -163,6 +164,35 @@ class BindingsTest {
           assertThat(result.toJson()).doesNotContain("hunter2", "dev.cloche", "java.");
           assertThat(result.calls()).extracting(HostCall::outcome).containsExactly(outcome);
         });
+  }
+
+  @Test
+  void abandoningAStageThatCannotBeCancelledLeavesTheTenantItsThreads() {
+    Binding never =
+        Binding.function(() -> new CompletableFuture<String>().minimalCompletionStage());
+    Job abandons =
+        Job.javascript("await never()")
+            .bind("never", never)
+            .limits(Limits.defaults().timeout(Duration.ofSeconds(1)));
+    assertThat(SANDBOX.run(abandons).calls())
+        .extracting(HostCall::outcome)
+        .containsExactly(HostCall.Outcome.CANCELLED);
+    assertThat(SANDBOX.run(job("js", "await orders.find(7)")).status()).isEqualTo(Status.OK);
+  }
+
+  @Test
+  void aSeededJobsTimersFireWhileItWaitsForTheHost() {
+    String code =
+        """
+        import asyncio
+        async def main():
+            try: await asyncio.wait_for(never(), 0.05)
+            except TimeoutError: return "timed out"
+        asyncio.run(main())
+        """;
+    Job job =
+        Job.python(code).seed(1).bind("never", Binding.function(CompletableFuture<String>::new));
+    assertThat(SANDBOX.run(job).value()).isEqualTo("timed out");
   }
 
   @Test
@@ -261,18 +291,28 @@ class BindingsTest {
 
   @Test
   void aRefusalAfterEffectsIsRecordedAsAFailure() {
-    Binding half = Binding.function(() -> { throw RefusalException.partway("the line dropped"); });
-    Result result = SANDBOX.run(job("js", "await half().catch((e) => e.message)").bind("half", half));
+    Binding half =
+        Binding.function(
+            () -> {
+              throw RefusalException.partway("the line dropped");
+            });
+    Result result =
+        SANDBOX.run(job("js", "await half().catch((e) => e.message)").bind("half", half));
     assertThat(result.value()).isEqualTo("the line dropped");
-    assertThat(result.calls()).extracting(HostCall::outcome).containsExactly(HostCall.Outcome.FAILED);
+    assertThat(result.calls())
+        .extracting(HostCall::outcome)
+        .containsExactly(HostCall.Outcome.FAILED);
   }
 
-  @Test void aBusyTimerDoesNotKeepAReplyOut() {
-    String code = "let done; weather({ city: '' }).then(() => done = true); while (!done) await new Promise(setImmediate); done";
+  @Test
+  void aBusyTimerDoesNotKeepAReplyOut() {
+    String code =
+        "let done; weather({ city: '' }).then(() => done = true); while (!done) await new Promise(setImmediate); done";
     assertThat(SANDBOX.run(job("js", code)).value()).isEqualTo(true);
   }
 
-  @Test void callsAndTheirArgumentsAreCapped() {
+  @Test
+  void callsAndTheirArgumentsAreCapped() {
     Limits limits = Limits.defaults().hostCalls(3).valueBytes(1024);
     Result many =
         SANDBOX.run(

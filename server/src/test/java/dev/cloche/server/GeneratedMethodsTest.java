@@ -1,9 +1,8 @@
 package dev.cloche.server;
 
-import java.nio.file.FileSystems;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -28,8 +27,7 @@ class GeneratedMethodsTest {
             Class.forName(entryClass).getProtectionDomain().getCodeSource().getLocation().toURI());
     String folder = entryClass.substring(0, entryClass.lastIndexOf('.')).replace('.', '/');
     Map<String, Integer> sizes = new HashMap<>();
-    try (var jar =
-            Files.isDirectory(source) ? null : FileSystems.newFileSystem(source);
+    try (var jar = Files.isDirectory(source) ? null : FileSystems.newFileSystem(source);
         Stream<Path> files =
             Files.list(jar == null ? source.resolve(folder) : jar.getPath(folder))) {
       for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {

@@ -1,8 +1,5 @@
 package dev.cloche.javascript;
 
-import java.io.PipedInputStream;
-import java.io.PipedOutputStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.cloche.Job;
@@ -11,6 +8,8 @@ import dev.cloche.Limits;
 import dev.cloche.Result;
 import dev.cloche.Status;
 import java.io.IOException;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -50,6 +50,51 @@ class FilesTest extends WithSandbox {
   }
 
   @Test
+  void archivesLeftOpenAreComplete() {
+    Result written =
+        sandbox.run(
+            job(
+                """
+        import gzip, zipfile
+        z = zipfile.ZipFile("a.zip", "w")
+        z.writestr("a", "zipped")
+        g = gzip.open("a.gz", "wt")
+        g.write("gzipped")
+        """));
+    Job read =
+        job("import gzip, zipfile¶[zipfile.Path('a.zip', 'a').read_text(), gzip.open('a.gz', 'rt').read()]")
+            .file("a.zip", written.files().get("a.zip"))
+            .file("a.gz", written.files().get("a.gz"));
+    assertThat(sandbox.run(read).value()).isEqualTo(List.of("zipped", "gzipped"));
+  }
+
+  @Test
+  void aDeletedDirectoryHasNoPathAndHoldsNoAncestor() {
+    Job job =
+        job(
+            """
+        import os
+        os.makedirs("a/b")
+        os.chdir("a/b")
+        os.rmdir("/work/a/b")
+        try: os.getcwd()
+        except FileNotFoundError: is_gone = True
+        is_gone and os.path.samefile(".", "..")
+        """);
+    assertThat(sandbox.run(job).value()).isEqualTo(true);
+  }
+
+  @Test
+  void aLinkThatLeavesAndReturnsNamesNoHostFolder() throws IOException {
+    Path granted = Files.createDirectories(host.resolve("granted"));
+    Files.writeString(granted.resolve("open"), "fine");
+    Files.createSymbolicLink(granted.resolve("link"), Path.of("../granted/open"));
+    Job job =
+        job("import os¶[os.readlink('/d/link'), open('/d/link').read()]").folder(granted, "/d");
+    assertThat(sandbox.run(job).value()).isEqualTo(List.of("open", "fine"));
+  }
+
+  @Test
   void aJobsFilesAreImportableAndWinOverTheLibrary() {
     Job job =
         job("import statistics, pkg.tool¶[statistics.MINE, pkg.tool.N]")

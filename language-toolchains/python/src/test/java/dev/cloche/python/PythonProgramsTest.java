@@ -41,6 +41,7 @@ class PythonProgramsTest extends WithSandbox {
           import dataclasses, enum¶class E(enum.Enum): A = 'a'¶@dataclasses.dataclass¶class P: x: int; e: E¶[P(1, E.A), (1,), {2}, range(2), {3: None}] ==> [{"x":1,"e":"a"},[1],[2],[0,1],{"3":null}]
           import datetime as d, decimal¶[d.datetime(2030, 1, 2, tzinfo=d.UTC), d.timedelta(minutes=1.5), d.timedelta(0), decimal.Decimal('1.10'), float('inf'), 2 ** 70] ==> ["2030-01-02T00:00:00+00:00","PT90S","PT0S",1.10,{"$number":"Infinity"},1180591620717411303424]
           import datetime as d, zoneinfo as z¶[d.datetime(y, 7, 1, tzinfo=z.ZoneInfo('America/New_York')).strftime('%z %Z') for y in (1900, 2025, 2300)] ==> ["-0500 EST","-0400 EDT","-0400 EDT"]
+          import datetime as d, decimal¶decimal.getcontext().prec = 2¶{2 ** 64: d.timedelta(hours=1)} ==> {"18446744073709551616":"PT3600S"}
           import time¶[time.mktime((2020, 14, 1, 0, 0, 0, 0, 0, 0)), time.strftime('%F %Z', time.localtime(0))] ==> [1612137600.0,"1970-01-01 UTC"]
           import hashlib¶hashlib.sha256(b'').hexdigest()[:8] ==> "e3b0c442"
           import zipfile¶with zipfile.ZipFile('/tmp/a.zip', 'w', zipfile.ZIP_DEFLATED) as z: z.writestr('n', 'x' * 99)¶len(zipfile.ZipFile('/tmp/a.zip').read('n')) ==> 99

@@ -78,7 +78,7 @@ final class Exchange {
       pending = List.copyOf(stages);
     }
     // Cancelling runs the application's callbacks.
-    pending.forEach(stage -> broker.execute(() -> stage.cancel(true)));
+    pending.forEach(stage -> broker.execute(() -> cancel(stage)));
     return record;
   }
 
@@ -276,7 +276,15 @@ final class Exchange {
         return;
       }
     }
-    stage.cancel(true);
+    cancel(stage);
+  }
+
+  private static void cancel(Future<?> stage) {
+    try {
+      stage.cancel(true);
+    } catch (UnsupportedOperationException ignored) {
+      // A minimal stage cannot be cancelled. Its answer is dropped when it comes.
+    }
   }
 
   private synchronized boolean isOnHandlerThread() {

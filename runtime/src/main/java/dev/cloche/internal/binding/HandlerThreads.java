@@ -29,7 +29,7 @@ public final class HandlerThreads {
   private final Map<String, Share> shares = new HashMap<>();
   private final ExecutorService threads = Executors.newCachedThreadPool(HandlerThreads::newThread);
 
-  /** Runs work that never throws, unless this has been closed. */
+  /** Runs work, unless this has been closed. */
   public synchronized void execute(String tenant, Runnable work) {
     if (threads.isShutdown()) {
       return;
@@ -57,8 +57,8 @@ public final class HandlerThreads {
         && share.threads < MAX_PER_TENANT
         && !share.queue.isEmpty()
         && !threads.isShutdown()) {
-      share.threads++;
       threads.execute(() -> drain(tenant, share));
+      share.threads++;
     }
   }
 
@@ -66,6 +66,10 @@ public final class HandlerThreads {
     for (Runnable work = take(tenant, share); work != null; work = take(tenant, share)) {
       try {
         work.run();
+      } catch (RuntimeException | Error e) {
+        // The share counts on this thread, so it must live.
+        System.getLogger("dev.cloche")
+            .log(System.Logger.Level.WARNING, "A handler's thread failed.", e);
       } finally {
         synchronized (this) {
           share.busy--;

@@ -1,15 +1,14 @@
 package dev.cloche.internal.binding;
 
-import java.lang.invoke.MethodType;
-import java.net.URI;
-
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
 import dev.cloche.Description;
 import dev.cloche.internal.value.ObjectMapping;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
+import java.net.URI;
 import java.time.temporal.TemporalAccessor;
 import java.time.temporal.TemporalAmount;
 import java.util.ArrayList;

@@ -67,7 +67,7 @@ public final class Call implements Task {
     this.job = job;
     this.isAwaited = isAwaited;
     meter = new Meter(job.spec().limits, engine.slots.budget());
-    calls = new GuestCalls(id, job.spec(), meter, engine, this::wake);
+    calls = new GuestCalls(id, job.spec(), meter, engine, this::wake, this::slept);
     host = new CallHost(job.spec(), meter, engine, calls);
   }
 
@@ -180,9 +180,13 @@ public final class Call implements Task {
 
   private Step resume(Guest guest) {
     if (!calls.hasReply() && waitNanos != Step.Waiting.FOREVER) {
-      host.clock.slept(waitNanos);
+      slept(waitNanos);
     }
     return guest.resume();
+  }
+
+  private void slept(long nanos) {
+    host.clock.slept(nanos);
   }
 
   /**

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,16 +28,19 @@ final class GuestCalls implements HostCalls, CallContext {
   private final Meter meter;
   private final Engine engine;
   private final Runnable wake;
+  private final LongConsumer slept;
   private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
   private volatile @Nullable CallBroker broker;
   private volatile boolean hasEnded;
 
-  GuestCalls(String id, JobSpec spec, Meter meter, Engine engine, Runnable wake) {
+  GuestCalls(
+      String id, JobSpec spec, Meter meter, Engine engine, Runnable wake, LongConsumer slept) {
     this.id = id;
     this.spec = spec;
     this.meter = meter;
     this.engine = engine;
     this.wake = wake;
+    this.slept = slept;
   }
 
   boolean hasReply() {
@@ -109,6 +113,9 @@ final class GuestCalls implements HostCalls, CallContext {
   public void awaitReply(long maxNanos) {
     if (!replyIsImminent()) {
       meter.await(this::hasReply, maxNanos);
+      if (!hasReply()) {
+        slept.accept(maxNanos);
+      }
     }
   }
 

@@ -129,8 +129,15 @@ public final class Directory extends Node {
     return directory == ancestor;
   }
 
-  /** Its absolute path. */
+  boolean isDeleted() {
+    return links == 0;
+  }
+
+  /** Its absolute path, or {@code ENOENT} once it is deleted. */
   public String path() {
+    if (isDeleted()) {
+      throw Errno.NOENT.failure();
+    }
     Deque<String> names = new ArrayDeque<>();
     for (Directory directory = this; directory.parent != directory; directory = directory.parent) {
       names.push(directory.name);

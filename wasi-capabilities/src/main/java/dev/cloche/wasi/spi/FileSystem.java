@@ -234,7 +234,7 @@ public final class FileSystem {
   }
 
   private <T extends Node> T add(Directory parent, String name, T node) {
-    if (parent.links == 0) {
+    if (parent.isDeleted()) {
       throw Errno.NOENT.failure();
     }
     quota.addEntry();
@@ -251,6 +251,9 @@ public final class FileSystem {
     target.parent().modifiedNanos = quota.now();
     if (node instanceof RegularFile file && file.links == 0 && file.openings == 0) {
       file.discard(quota);
+    } else if (node instanceof Directory directory && directory.isDeleted()) {
+      // One that is still open would otherwise hold all its deleted ancestors, outside the quota.
+      directory.parent = directory;
     }
   }
 

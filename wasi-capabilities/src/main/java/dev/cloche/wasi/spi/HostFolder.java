@@ -87,10 +87,15 @@ final class HostFolder implements Directory.Layer {
 
   /** A link to somewhere else on the host is left out, since even its text is not the guest's. */
   private @Nullable Node linkTo(Path target) {
-    if (!folder.resolve(target).normalize().startsWith(root)) {
+    Path destination = folder.resolve(target).normalize();
+    if (!destination.startsWith(root)) {
       return null;
     }
-    Path relative = target.isAbsolute() ? folder.relativize(target.normalize()) : target;
+    // As it was written, a target may name folders above the granted one.
+    boolean staysInside =
+        !target.isAbsolute()
+            && !root.relativize(folder).resolve(target).normalize().startsWith("..");
+    Path relative = staysInside ? target : folder.relativize(destination);
     String text = relative.toString().replace(folder.getFileSystem().getSeparator(), "/");
     return new Node.Link(text.isEmpty() ? "." : text);
   }

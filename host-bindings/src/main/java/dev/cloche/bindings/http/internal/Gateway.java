@@ -108,7 +108,8 @@ public final class Gateway implements AutoCloseable {
       }
       hop = hop.redirected(response.status(), hop.url().resolve(location));
     }
-    throw RefusalException.partway("The request was redirected more than " + MAX_REDIRECTS + " times.");
+    throw RefusalException.partway(
+        "The request was redirected more than " + MAX_REDIRECTS + " times.");
   }
 
   private Grant grantFor(Hop hop, boolean isRedirect) {
@@ -118,11 +119,13 @@ public final class Gateway implements AutoCloseable {
       }
     }
     String asked = scrubber.scrub(hop.method() + " " + hop.url().origin() + hop.url().path());
-    throw new RefusalException(
-        (isRedirect ? "The redirect to " : "")
-            + asked.substring(0, Math.min(asked.length(), MAX_SHOWN_CHARS))
+    String reason =
+        asked.substring(0, Math.min(asked.length(), MAX_SHOWN_CHARS))
             + " is not granted. "
-            + description());
+            + description();
+    throw isRedirect
+        ? RefusalException.partway("The redirect to " + reason)
+        : new RefusalException(reason);
   }
 
   private void checkSize(FetchRequest request) {

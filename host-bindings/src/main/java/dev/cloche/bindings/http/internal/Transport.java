@@ -147,7 +147,8 @@ final class Transport implements AutoCloseable {
       case "gzip", "x-gzip" -> new GZIPInputStream(stream);
       case "deflate" -> new InflaterInputStream(stream);
       default ->
-          throw RefusalException.partway("The response has an encoding other than gzip or deflate.");
+          throw RefusalException.partway(
+              "The response has an encoding other than gzip or deflate.");
     };
   }
 

@@ -1,7 +1,5 @@
 package dev.cloche.python.internal;
 
-import java.nio.file.FileSystems;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -13,6 +11,7 @@ import dev.cloche.spi.wasm.Instance;
 import dev.cloche.wasi.spi.FileTree;
 import dev.cloche.wasi.spi.GuestSystem;
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -1,8 +1,5 @@
 package dev.cloche.server.internal.cli;
 
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +10,8 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -135,8 +134,7 @@ class RunCommandTest {
 
   @Test
   void aFileThatCannotBeRunSaysWhy() throws IOException {
-    Path wide =
-        Files.writeString(folder.resolve("wide.js"), "1", StandardCharsets.UTF_16);
+    Path wide = Files.writeString(folder.resolve("wide.js"), "1", StandardCharsets.UTF_16);
     assertThat(cloche("", "run", wide.toString()).err()).contains("not UTF-8");
     assertThat(cloche("", "run", file("notes.txt", "1")).err()).contains("--lang");
     assertThat(cloche("", "run", file("a.js", "1"), "--lang", "cobol").err())
@@ -146,9 +144,7 @@ class RunCommandTest {
 
   private String file(String name, String text) throws IOException {
     boolean portable =
-        Charset.forName(System.getProperty("sun.jnu.encoding"))
-            .newEncoder()
-            .canEncode(name);
+        Charset.forName(System.getProperty("sun.jnu.encoding")).newEncoder().canEncode(name);
     return Files.writeString(
             folder.resolve(portable ? name : name.replaceAll("\\P{ASCII}", "_")), text)
         .toString();
