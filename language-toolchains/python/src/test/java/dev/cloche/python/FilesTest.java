@@ -63,8 +63,7 @@ class FilesTest extends WithSandbox {
         """));
     Job read =
         job("import gzip, zipfile¶[zipfile.Path('a.zip', 'a').read_text(), gzip.open('a.gz', 'rt').read()]")
-            .file("a.zip", written.files().get("a.zip"))
-            .file("a.gz", written.files().get("a.gz"));
+            .files(written.files());
     assertThat(sandbox.run(read).value()).isEqualTo(List.of("zipped", "gzipped"));
   }
 
