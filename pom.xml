@@ -30,6 +30,8 @@
   </modules>
 
   <properties>
+    <!-- The newest that runs on JDK 17. -->
+    <google-java-format.version>1.28.0</google-java-format.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <cloche.strict>true</cloche.strict>
@@ -209,8 +211,7 @@
         <configuration>
           <java>
             <googleJavaFormat>
-              <!-- The newest that runs on JDK 17. -->
-              <version>1.28.0</version>
+              <version>${google-java-format.version}</version>
             </googleJavaFormat>
           </java>
         </configuration>
@@ -224,4 +225,17 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>jdk-25</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <!-- The oldest that Spotless accepts here. -->
+        <google-java-format.version>1.30.0</google-java-format.version>
+      </properties>
+    </profile>
+  </profiles>
 </project>
