@@ -173,12 +173,15 @@ public final class EmscriptenPaths extends EmscriptenCalls {
 
   @Import("__syscall_getcwd")
   public int currentDirectory(int buffer, int capacity) {
-    byte[] path = (files().currentDirectory().path() + '\0').getBytes(UTF_8);
-    if (path.length > Integer.toUnsignedLong(capacity)) {
-      return -Errno.RANGE.number();
-    }
-    memory.write(buffer, path);
-    return path.length;
+    return result(
+        () -> {
+          byte[] path = (files().currentDirectory().path() + '\0').getBytes(UTF_8);
+          if (path.length > Integer.toUnsignedLong(capacity)) {
+            return -Errno.RANGE.number();
+          }
+          memory.write(buffer, path);
+          return path.length;
+        });
   }
 
   private OptionalLong timeAt(int times, int offset) {
