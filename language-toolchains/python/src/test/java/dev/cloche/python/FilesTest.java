@@ -78,7 +78,7 @@ class FilesTest extends WithSandbox {
         os.rmdir("/work/a/b")
         try: os.getcwd()
         except FileNotFoundError: is_gone = True
-        is_gone and os.path.samefile(".", "..")
+        is_gone and not os.path.exists("..")
         """);
     assertThat(sandbox.run(job).value()).isEqualTo(true);
   }
