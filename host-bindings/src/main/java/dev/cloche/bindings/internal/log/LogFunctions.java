@@ -36,29 +36,33 @@ public final class LogFunctions implements LogApi {
   @Override
   public boolean debug(
       String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) {
-    return log(Level.DEBUG, message, fields.orElse(Map.of()), context);
+    return log(Level.DEBUG, message, fields, context);
   }
 
   @Override
   public boolean info(
       String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) {
-    return log(Level.INFO, message, fields.orElse(Map.of()), context);
+    return log(Level.INFO, message, fields, context);
   }
 
   @Override
   public boolean warn(
       String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) {
-    return log(Level.WARN, message, fields.orElse(Map.of()), context);
+    return log(Level.WARN, message, fields, context);
   }
 
   @Override
   public boolean error(
       String message, Optional<Map<String, @Nullable Object>> fields, CallContext context) {
-    return log(Level.ERROR, message, fields.orElse(Map.of()), context);
+    return log(Level.ERROR, message, fields, context);
   }
 
   private boolean log(
-      Level level, String message, Map<String, @Nullable Object> fields, CallContext context) {
+      Level level,
+      String message,
+      Optional<Map<String, @Nullable Object>> given,
+      CallContext context) {
+    Map<String, @Nullable Object> fields = given.orElse(Map.of());
     long bytes = (long) JsonText.readable(message).bytes() + JsonText.readable(fields).bytes();
     Tally tally = talliesByCall.merge(context.id(), new Tally(1, bytes), Tally::plus);
     if (tally.entries() == 1) {
