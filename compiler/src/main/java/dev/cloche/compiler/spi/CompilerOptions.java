@@ -14,6 +14,8 @@ import java.util.function.Predicate;
  * @param externals the other imports that are granted, by module and name
  * @param exports which exports the host may use
  * @param stackArea where the C stack is. By default it is guarded if the module names its pointer
+ * @param isEngine whether the module is one of ours, which may use {@link
+ *     dev.cloche.spi.wasm.EngineMemoryOps}
  * @param wholeWeight the heaviest function or loop that stays in one method
  * @param regionWeight how much of a heavier function goes into one method
  * @param checkpoint is run often, and may throw to abandon the work
@@ -24,6 +26,7 @@ public record CompilerOptions(
     BiFunction<String, String, Optional<External>> externals,
     Predicate<String> exports,
     Optional<StackBounds> stackArea,
+    boolean isEngine,
     int wholeWeight,
     int regionWeight,
     Runnable checkpoint) {
@@ -42,6 +45,7 @@ public record CompilerOptions(
         (module, name) -> Optional.empty(),
         name -> true,
         Optional.empty(),
+        false,
         3500,
         2200,
         () -> {});
@@ -55,6 +59,7 @@ public record CompilerOptions(
         externals,
         exports,
         stackArea,
+        isEngine,
         wholeWeight,
         regionWeight,
         checkpoint);
@@ -63,31 +68,85 @@ public record CompilerOptions(
   /** Sets {@link #externals}. */
   public CompilerOptions withExternals(BiFunction<String, String, Optional<External>> externals) {
     return new CompilerOptions(
-        className, hosts, externals, exports, stackArea, wholeWeight, regionWeight, checkpoint);
+        className,
+        hosts,
+        externals,
+        exports,
+        stackArea,
+        isEngine,
+        wholeWeight,
+        regionWeight,
+        checkpoint);
   }
 
   /** Sets {@link #exports}. */
   public CompilerOptions withExports(Predicate<String> exports) {
     return new CompilerOptions(
-        className, hosts, externals, exports, stackArea, wholeWeight, regionWeight, checkpoint);
+        className,
+        hosts,
+        externals,
+        exports,
+        stackArea,
+        isEngine,
+        wholeWeight,
+        regionWeight,
+        checkpoint);
   }
 
   /** Sets {@link #stackArea}. */
   public CompilerOptions withStackArea(int low, int high) {
     var area = Optional.of(new StackBounds(low, high));
     return new CompilerOptions(
-        className, hosts, externals, exports, area, wholeWeight, regionWeight, checkpoint);
+        className,
+        hosts,
+        externals,
+        exports,
+        area,
+        isEngine,
+        wholeWeight,
+        regionWeight,
+        checkpoint);
+  }
+
+  /** Sets {@link #isEngine}. */
+  public CompilerOptions asEngine() {
+    return new CompilerOptions(
+        className,
+        hosts,
+        externals,
+        exports,
+        stackArea,
+        true,
+        wholeWeight,
+        regionWeight,
+        checkpoint);
   }
 
   /** Sets {@link #wholeWeight} and {@link #regionWeight}. Zeros make a method of every block. */
   public CompilerOptions withWeights(int wholeWeight, int regionWeight) {
     return new CompilerOptions(
-        className, hosts, externals, exports, stackArea, wholeWeight, regionWeight, checkpoint);
+        className,
+        hosts,
+        externals,
+        exports,
+        stackArea,
+        isEngine,
+        wholeWeight,
+        regionWeight,
+        checkpoint);
   }
 
   /** Sets {@link #checkpoint}. */
   public CompilerOptions withCheckpoint(Runnable checkpoint) {
     return new CompilerOptions(
-        className, hosts, externals, exports, stackArea, wholeWeight, regionWeight, checkpoint);
+        className,
+        hosts,
+        externals,
+        exports,
+        stackArea,
+        isEngine,
+        wholeWeight,
+        regionWeight,
+        checkpoint);
   }
 }

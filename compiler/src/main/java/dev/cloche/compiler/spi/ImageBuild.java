@@ -41,7 +41,7 @@ public final class ImageBuild {
   /** Prepares to write into the package of the options' class, which nothing else may use. */
   public ImageBuild(Path classes, CompilerOptions options) {
     this.classes = classes;
-    this.options = options;
+    this.options = options.asEngine();
     imageFolder =
         requireNonNull(classes.resolve(options.className().replace('.', '/')).getParent());
   }

@@ -171,7 +171,7 @@ public final class Call implements Task {
     if (image.snapshot().footprintBytes() > meter.memoryCapBytes()) {
       meter.memoryCapExceeded();
     }
-    Instance instance = engine.slots.lease(image);
+    Instance instance = engine.slots.lease(image, tenant());
     host.instance = instance;
     instance.attach(meter);
     guest = job.language().attach(instance, host);
@@ -250,7 +250,7 @@ public final class Call implements Task {
       outcome = outcome.status() == Status.OK ? outcomeOf(e) : outcome;
     }
     if (host.instance != null) {
-      engine.slots.release(host.instance, outcome.status() != Status.INTERNAL_ERROR);
+      engine.slots.release(host.instance, tenant(), outcome.status() != Status.INTERNAL_ERROR);
       host.instance = null;
       guest = null;
     }

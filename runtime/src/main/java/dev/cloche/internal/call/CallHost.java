@@ -173,12 +173,12 @@ final class CallHost implements Host {
         spec.tenant,
         tool.getClass().getName() + " " + request,
         () -> {
-          Instance own = engine.slots.lease(tool.image());
+          Instance own = engine.slots.lease(tool.image(), spec.tenant);
           try {
             own.attach(meter.forTools());
             return tool.run(own, this, request);
           } finally {
-            engine.slots.release(own, true);
+            engine.slots.release(own, spec.tenant, true);
           }
         });
   }

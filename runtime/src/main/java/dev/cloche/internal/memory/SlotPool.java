@@ -3,6 +3,7 @@ package dev.cloche.internal.memory;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Memory;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
@@ -18,10 +19,17 @@ public final class SlotPool {
   /** A slot that has grown more is dropped, so that no small call holds a large array. */
   private static final int MAX_KEPT_GROWTH_BYTES = 48 << 20;
 
+  /**
+   * An idle instance.
+   *
+   * @param grownBy the only tenant that may have it, since a guest can probe its array's length
+   */
+  private record Slot(Instance instance, @Nullable String grownBy, long idleSinceNanos) {}
+
   private final HeapBudget budget;
 
   /** The most recently used first, since its memory is still in the processor's caches. */
-  private final Deque<Instance> idle = new ArrayDeque<>();
+  private final Deque<Slot> idle = new ArrayDeque<>();
 
   private boolean closed;
 
@@ -37,8 +45,8 @@ public final class SlotPool {
   }
 
   /** Returns an instance in the image's starting state. */
-  public Instance lease(Image image) {
-    Instance instance = takeIdle(image);
+  public Instance lease(Image image, String tenant) {
+    Instance instance = takeIdle(image, tenant);
     if (instance != null) {
       return instance;
     }
@@ -53,20 +61,27 @@ public final class SlotPool {
   }
 
   /** Takes an instance back, to use again if its state can be trusted. */
-  public void release(Instance instance, boolean reusable) {
-    if (!reusable
-        || instance.capacity() - instance.image().snapshot().memoryBytes()
-            > MAX_KEPT_GROWTH_BYTES) {
+  public void release(Instance instance, String tenant, boolean reusable) {
+    int growth = instance.capacity() - Memory.capacityFor(instance.image().snapshot());
+    if (!reusable || growth > MAX_KEPT_GROWTH_BYTES) {
       instance.detach();
       budget.release(instance.capacity());
       return;
     }
     instance.restore();
     synchronized (this) {
-      idle.addFirst(instance);
+      idle.addFirst(new Slot(instance, growth > 0 ? tenant : null, System.nanoTime()));
       if (closed || idle.size() > MAX_IDLE_SLOTS) {
         dropIdleSlot();
       }
+    }
+  }
+
+  /** Drops the slots that no call has needed for so long. */
+  public synchronized void dropSlotsIdleFor(Duration time) {
+    long now = System.nanoTime();
+    while (!idle.isEmpty() && now - idle.getLast().idleSinceNanos() >= time.toNanos()) {
+      dropIdleSlot();
     }
   }
 
@@ -74,25 +89,24 @@ public final class SlotPool {
   public synchronized void close() {
     closed = true;
     budget.unregister(this);
-    while (!idle.isEmpty()) {
-      dropIdleSlot();
-    }
+    dropSlotsIdleFor(Duration.ZERO);
   }
 
   synchronized boolean dropIdleSlot() {
-    Instance oldest = idle.pollLast();
+    Slot oldest = idle.pollLast();
     if (oldest != null) {
-      budget.release(oldest.capacity());
+      budget.release(oldest.instance().capacity());
     }
     return oldest != null;
   }
 
-  private synchronized @Nullable Instance takeIdle(Image image) {
-    for (Iterator<Instance> slots = idle.iterator(); slots.hasNext(); ) {
-      Instance instance = slots.next();
-      if (instance.image() == image) {
+  private synchronized @Nullable Instance takeIdle(Image image, String tenant) {
+    for (Iterator<Slot> slots = idle.iterator(); slots.hasNext(); ) {
+      Slot slot = slots.next();
+      if (slot.instance().image() == image
+          && (slot.grownBy() == null || tenant.equals(slot.grownBy()))) {
         slots.remove();
-        return instance;
+        return slot.instance();
       }
     }
     return null;

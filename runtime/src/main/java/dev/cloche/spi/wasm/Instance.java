@@ -59,6 +59,7 @@ public final class Instance extends Memory {
   static {
     // A stack overflow in a static initialiser would break its class for every tenant.
     MemoryOps.initialize();
+    EngineMemoryOps.initialize();
     requireNonNull(Thrown.INSTANCE);
   }
 

@@ -10,9 +10,9 @@ import java.util.Arrays;
  * A guest's linear memory: one flat array, with a mark for each 1 KiB page that was written.
  *
  * <p>The array passes between tenants, so every write must leave a mark, the host's included. A
- * store marks only the page of its last byte; restoring a page therefore also restores the seven
- * bytes before it. Bounds follow the guest's size and never the array's length, and everything past
- * that size is zero.
+ * store marks one page, that of its last byte or of its base, so a mark also stands for a few bytes
+ * on either side of its page. Bounds follow the guest's size and not the array's length, except in
+ * {@link EngineMemoryOps}.
  *
  * <p>The public methods are the host's view. They trap as the guest would, check a length before
  * allocating for it, and charge fuel for what they copy.
@@ -32,7 +32,8 @@ public abstract sealed class Memory permits Instance {
   /** Comparing with this finds the next mark many at a time. */
   private static final boolean[] CLEAN = new boolean[4096];
 
-  private static final int STRADDLE_BYTES = Long.BYTES - 1;
+  private static final int REACH_BEFORE_BYTES = Long.BYTES - 1;
+  private static final int REACH_AFTER_BYTES = EngineMemoryOps.MAX_STORE_OFFSET + Long.BYTES - 1;
 
   /** Lets a small call grow its memory without copying it. */
   private static final int SPARE_BYTES = 16 * WASM_PAGE_BYTES;
@@ -191,11 +192,12 @@ public abstract sealed class Memory permits Instance {
       int clean = Arrays.mismatch(marks, page, page + span, CLEAN, 0, span);
       page += clean < 0 ? span : clean;
       if (clean >= 0) {
-        int from = Math.max(0, (page << PAGE_SHIFT) - STRADDLE_BYTES);
+        int from = Math.max(0, (page << PAGE_SHIFT) - REACH_BEFORE_BYTES);
         while (page < marks.length && marks[page]) {
           marks[page++] = false;
         }
-        snapshot.copyTo(bytes, from, page << PAGE_SHIFT);
+        snapshot.copyTo(
+            bytes, from, Math.min(bytes.length, (page << PAGE_SHIFT) + REACH_AFTER_BYTES));
       }
     }
     if (size != snapshot.memoryBytes()) {

@@ -19,7 +19,7 @@ import org.objectweb.asm.commons.InstructionAdapter;
 
 /** Emits the switches that call a function by its reference: for the guest, and for the host. */
 final class DispatchEmitter {
-  private static final int CHUNK_SHIFT = 8;
+  private static final int CHUNK_SHIFT = 9;
   private static final String INVOKE = "(I[JII" + Symbols.INSTANCE + ")J";
 
   private final ModuleIndex module;

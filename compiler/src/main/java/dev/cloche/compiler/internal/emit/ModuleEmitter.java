@@ -55,7 +55,7 @@ public final class ModuleEmitter {
   }
 
   private void emitFunction(int function, StaticMethod method) {
-    FlowGraph graph = Lowering.lower(module, symbols, function);
+    FlowGraph graph = Lowering.lower(module, symbols, function, options.isEngine());
     Simplification.apply(graph);
     Metering.apply(graph);
     Liveness liveness = Liveness.of(graph, options.checkpoint());

@@ -21,6 +21,7 @@ import dev.cloche.compiler.internal.ir.Expression.Constant;
 import dev.cloche.compiler.internal.ir.Expression.Select;
 import dev.cloche.compiler.internal.ir.Operator;
 import dev.cloche.compiler.internal.ir.Operator.Effect;
+import dev.cloche.spi.wasm.EngineMemoryOps;
 import dev.cloche.spi.wasm.MemoryOps;
 import dev.cloche.spi.wasm.NumericOps;
 import dev.cloche.spi.wasm.TableOps;
@@ -54,11 +55,20 @@ final class InstructionTable {
             code.visitInsn(LAND);
           });
 
-  private static final InstructionTable TABLE = new InstructionTable();
+  private static final Operator ADD = opcode(INT_TYPE, IADD);
+
+  /** For any module. */
+  static final InstructionTable EXACT = new InstructionTable(false);
+
+  /** For the bundled engines, whose memory accesses check less. */
+  static final InstructionTable ENGINE = new InstructionTable(true);
 
   private final Map<OpCode, Rule> rules = new EnumMap<>(OpCode.class);
 
-  private InstructionTable() {
+  private final boolean forEngine;
+
+  private InstructionTable(boolean forEngine) {
+    this.forEngine = forEngine;
     addConstants();
     addComparisons();
     addIntegerArithmetic();
@@ -68,8 +78,8 @@ final class InstructionTable {
     addBulkOperations();
   }
 
-  static Rule ruleFor(OpCode opcode) {
-    return requireNonNull(TABLE.rules.get(opcode), opcode.name());
+  Rule ruleFor(OpCode opcode) {
+    return requireNonNull(rules.get(opcode), opcode.name());
   }
 
   private void addConstants() {
@@ -268,16 +278,35 @@ final class InstructionTable {
     return Operator.helper(NumericOps.class, helperName(opcode), effect);
   }
 
-  private static Operator accessor(OpCode opcode) {
-    return Operator.helper(MemoryOps.class, helperName(opcode), ORDERED).weighing(ACCESS_WEIGHT);
+  private Operator accessor(OpCode opcode) {
+    Class<?> owner = forEngine ? EngineMemoryOps.class : MemoryOps.class;
+    return Operator.helper(owner, helperName(opcode), ORDERED).weighing(ACCESS_WEIGHT);
   }
 
   /** No memory reaches 2 GiB, so every larger offset traps just as the largest int does. */
-  private static Rule access(int arity, Operator accessor) {
+  private Rule access(int arity, Operator accessor) {
     return new Rule(
         arity,
-        (instruction, operands) ->
-            withInstance(accessor, operands, Math.min(instruction.operand(1), Integer.MAX_VALUE)));
+        (instruction, operands) -> {
+          long offset = Math.min(instruction.operand(1), Integer.MAX_VALUE);
+          return forEngine
+              ? engineAccess(accessor, operands, offset)
+              : withInstance(accessor, operands, offset);
+        });
+  }
+
+  private static Expression engineAccess(
+      Operator accessor, List<Expression> operands, long offset) {
+    Expression base = operands.get(0);
+    if (operands.size() == 1) {
+      return withInstance(accessor, List.of(plus(base, offset)));
+    }
+    long near = offset & EngineMemoryOps.MAX_STORE_OFFSET;
+    return withInstance(accessor, List.of(plus(base, offset - near), operands.get(1)), near);
+  }
+
+  private static Expression plus(Expression address, long offset) {
+    return offset == 0 ? address : ADD.of(address, Expression.of(offset));
   }
 
   private void narrowStore(OpCode opcode, OpCode intStore) {

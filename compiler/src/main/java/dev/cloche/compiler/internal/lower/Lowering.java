@@ -32,6 +32,7 @@ import org.objectweb.asm.Type;
 public final class Lowering {
   private final ModuleIndex module;
   private final Symbols symbols;
+  private final InstructionTable instructions;
   private final GraphBuilder graph = new GraphBuilder();
   private final List<Variable> locals = new ArrayList<>();
   private final Variable stackBytes;
@@ -41,7 +42,13 @@ public final class Lowering {
   /** How many blocks have opened in unreachable code, which is skipped. */
   private int skippedBlocks;
 
-  private Lowering(ModuleIndex module, Symbols symbols, Signature signature, FunctionBody body) {
+  private Lowering(
+      ModuleIndex module,
+      Symbols symbols,
+      InstructionTable instructions,
+      Signature signature,
+      FunctionBody body) {
+    this.instructions = instructions;
     this.module = module;
     this.symbols = symbols;
     Signatures.jvmTypes(signature.parameters())
@@ -54,10 +61,17 @@ public final class Lowering {
   }
 
   /** Lowers a function that is not an import. */
-  public static FlowGraph lower(ModuleIndex module, Symbols symbols, int function) {
+  public static FlowGraph lower(
+      ModuleIndex module, Symbols symbols, int function, boolean isEngine) {
     Signature signature = module.typeOfFunction(function);
     FunctionBody body = module.bodyOf(function);
-    var lowering = new Lowering(module, symbols, signature, body);
+    var lowering =
+        new Lowering(
+            module,
+            symbols,
+            isEngine ? InstructionTable.ENGINE : InstructionTable.EXACT,
+            signature,
+            body);
     for (Instruction instruction : body.instructions()) {
       if (!lowering.skips(instruction.opcode())) {
         lowering.lower(instruction);
@@ -100,7 +114,7 @@ public final class Lowering {
       case GLOBAL_SET -> produce(setGlobal(immediate, stack.pop()));
       case REF_FUNC -> stack.push(Expression.of(module.references().of(immediate)));
       default -> {
-        InstructionTable.Rule rule = InstructionTable.ruleFor(instruction.opcode());
+        InstructionTable.Rule rule = instructions.ruleFor(instruction.opcode());
         produce(rule.build().apply(instruction, stack.pop(rule.arity())));
       }
     }

@@ -1,0 +1,147 @@
+package dev.cloche.spi.wasm;
+
+import static dev.cloche.spi.wasm.MemoryOps.DOUBLE;
+import static dev.cloche.spi.wasm.MemoryOps.FLOAT;
+import static dev.cloche.spi.wasm.MemoryOps.INT;
+import static dev.cloche.spi.wasm.MemoryOps.LONG;
+import static dev.cloche.spi.wasm.MemoryOps.SHORT;
+
+/**
+ * Loads and stores for the bundled engines, with half the checks of {@link MemoryOps}.
+ *
+ * <p>They rely on the array's own bounds, so a stray access just past the guest's size meets the
+ * array's spare zeros where the specification would trap, and addresses wrap. Neither leaves the
+ * guest's own array. A store marks the page of its base, which stores to one struct share.
+ *
+ * <p>Each stays under 35 bytes, so that C2 inlines it wherever it is used.
+ */
+public final class EngineMemoryOps {
+  /** The most that a store may add to its base. */
+  public static final int MAX_STORE_OFFSET = 63;
+
+  private EngineMemoryOps() {}
+
+  static void initialize() {}
+
+  private static void mark(int base, Memory memory) {
+    memory.dirty[base >>> Memory.PAGE_SHIFT] = true;
+  }
+
+  public static int i32Load(int address, Memory memory) {
+    try {
+      return (int) INT.get(memory.bytes, address);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static long i64Load(int address, Memory memory) {
+    try {
+      return (long) LONG.get(memory.bytes, address);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static float f32Load(int address, Memory memory) {
+    try {
+      return (float) FLOAT.get(memory.bytes, address);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static double f64Load(int address, Memory memory) {
+    try {
+      return (double) DOUBLE.get(memory.bytes, address);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static int i32Load8S(int address, Memory memory) {
+    try {
+      return memory.bytes[address];
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static int i32Load8U(int address, Memory memory) {
+    try {
+      return memory.bytes[address] & 0xFF;
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static int i32Load16S(int address, Memory memory) {
+    try {
+      return (short) SHORT.get(memory.bytes, address);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static int i32Load16U(int address, Memory memory) {
+    try {
+      return (short) SHORT.get(memory.bytes, address) & 0xFFFF;
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static void i32Store(int base, int value, int offset, Memory memory) {
+    try {
+      mark(base, memory);
+      INT.set(memory.bytes, base + offset, value);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static void i64Store(int base, long value, int offset, Memory memory) {
+    try {
+      mark(base, memory);
+      LONG.set(memory.bytes, base + offset, value);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static void f32Store(int base, float value, int offset, Memory memory) {
+    try {
+      mark(base, memory);
+      FLOAT.set(memory.bytes, base + offset, value);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static void f64Store(int base, double value, int offset, Memory memory) {
+    try {
+      mark(base, memory);
+      DOUBLE.set(memory.bytes, base + offset, value);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static void i32Store8(int base, int value, int offset, Memory memory) {
+    try {
+      mark(base, memory);
+      memory.bytes[base + offset] = (byte) value;
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+
+  public static void i32Store16(int base, int value, int offset, Memory memory) {
+    try {
+      mark(base, memory);
+      SHORT.set(memory.bytes, base + offset, (short) value);
+    } catch (IndexOutOfBoundsException e) {
+      throw Trap.outOfBoundsMemory();
+    }
+  }
+}
