@@ -30,12 +30,18 @@ export function installBindings(functionNames) {
 export function callHost(name, args, signal) {
   return new Promise((resolve, reject) => {
     const id = startHostCall(`{"name":"${name}","args":${encode(args)}}`);
-    pending.set(id, { resolve, reject, site: new Error() });
+    const waiter = { resolve, reject, site: new Error() };
+    pending.set(id, waiter);
     signal?.addEventListener("abort", () => {
-      pending.delete(id);
+      if (pending.get(id) === waiter) pending.delete(id);
       reject(signal.reason);
     });
   });
+}
+
+/** Ids start again with each call. */
+export function forgetHostCalls() {
+  if (pending.size > 0) pending.clear();
 }
 
 export const awaitsReplies = () => pending.size > 0;

@@ -1,10 +1,11 @@
 // Describes an uncaught error to the host, with the program's own frames and none of ours.
 
+import { mainFile } from "./main-file.js";
 import { inspect } from "./platform/index.js";
 
 const MAX_TEXT = 8000;
 const FOREIGN_FRAME = /\((?:native|cloche:[^)]*)\)$|at cloche:/;
-const MAIN_LINE = /[( ]main\.[jt]s:(\d+)/;
+const MAIN_LINE = /[( ]((?:main|cell-\d+)\.[jt]s):(\d+)/g;
 
 /** The JSON that the host's `fail` takes. */
 export function reportOf(thrown) {
@@ -20,8 +21,9 @@ export function reportOf(thrown) {
 
 /** The innermost line of the main program in an error's stack. */
 export function userLineOf(error) {
-  const line = MAIN_LINE.exec(userFramesOf(error))?.[1];
-  return line === undefined ? undefined : Number(line);
+  for (const [, file, line] of userFramesOf(error).matchAll(MAIN_LINE)) {
+    if (file === mainFile.name) return Number(line);
+  }
 }
 
 /** An error that looks as if the engine had found it at that place. */

@@ -1,16 +1,12 @@
 // Runs a call: the program, then promise jobs and timers, until nothing is left or something fails.
-// `start` and `resume` return how many milliseconds to wait, unless they have reported the end.
+// `run` and `resume` return how many milliseconds to wait, unless they have reported the end.
 
-import { awaitsReplies, deliverReply, installBindings } from "./bindings.js";
+import { awaitsReplies, deliverReply, forgetHostCalls } from "./bindings.js";
 import { reportOf } from "./error-report.js";
-import { fail, finish, forgetPrinting, runJobs } from "./host.js";
-import { nameMainFile, renewMainExports } from "./modules/index.js";
+import { fail, finish, runJobs } from "./host.js";
 import { runNextTicks } from "./platform/next-tick.js";
-import { process, renewProcess } from "./platform/process.js";
-import { compileProgram, encodeResult, runProgram } from "./program.js";
-import { forgetRandomBatch } from "./random.js";
-import { fireNextTimer, timeToNextTimer } from "./timers.js";
-import { decode } from "./values.js";
+import { process } from "./platform/process.js";
+import { clearAllTimers, fireNextTimer, timeToNextTimer } from "./timers.js";
 
 const unhandledRejections = new Map();
 
@@ -20,24 +16,19 @@ let completion;
 /** `{ error }` once something has been thrown that ends the call. */
 let failure;
 
-/** Compiles a program, and runs none of it. */
-export function check(source, isTypeScript) {
-  if (isTypeScript) nameMainFile("main.ts");
-  try {
-    compileProgram(source, isTypeScript);
-    finish("null", 0);
-  } catch (error) {
-    fail(reportOf(error));
-  }
-}
+/** `{ encode, lasts }`: how the value becomes JSON, and whether other calls may follow. */
+let ending;
 
-export function start(source, isTypeScript, inputText, functionNames) {
-  if (isTypeScript) nameMainFile("main.ts");
-  if (completion) forgetPreloadingCall();
-  if (functionNames) installBindings(functionNames.split(" "));
-  if (inputText !== "null") globalThis.input = decode(inputText);
+/** Whether the state is that of a call which has ended: a session's, or a preloaded image's. */
+export const hasRun = () => ending !== undefined;
+
+/** Starts a call, whose value is what `main` returns or promises. */
+export function run(main, howItEnds) {
+  ending = howItEnds;
+  completion = undefined;
+  failure = undefined;
   try {
-    const value = runProgram(source, isTypeScript);
+    const value = main();
     if (typeof value?.then === "function") value.then(complete, onUncaught);
     else complete(value);
   } catch (error) {
@@ -60,15 +51,6 @@ export function resume() {
 export function trackRejection(promise, reason, isHandled) {
   if (isHandled) unhandledRejections.delete(promise);
   else unhandledRejections.set(promise, reason);
-}
-
-/** An image with preloaded modules is the snapshot of a call that has ended well. */
-function forgetPreloadingCall() {
-  completion = undefined;
-  forgetPrinting();
-  forgetRandomBatch();
-  renewProcess();
-  renewMainExports();
 }
 
 function complete(value) {
@@ -112,15 +94,26 @@ function end() {
       "The program waits for a promise that nothing can settle. Resolve or reject it on every path.";
     failure = { error: Object.assign(new Error(message), { name: "UnsettledPromise" }) };
   }
-  if (process._eventsCount > 0) {
+  if (!ending.lasts && process._eventsCount > 0) {
     attempt(() => process.emit("exit", failure ? 1 : (process.exitCode ?? 0)));
   }
   if (!failure) {
     try {
-      return finish(encodeResult(completion.value), Number(process.exitCode ?? 0));
+      finish(ending.encode(completion.value), Number(process.exitCode ?? 0));
     } catch (error) {
       failure = { error };
     }
   }
-  fail(reportOf(failure.error));
+  if (failure) fail(reportOf(failure.error));
+  if (ending.lasts) dropUnfinishedWork();
+}
+
+/** Nothing that this call began may run, or fail, in the next. */
+function dropUnfinishedWork() {
+  while (failure && !(attempt(runNextTicks) && attempt(runJobs)));
+  if (unhandledRejections.size > 0) unhandledRejections.clear();
+  clearAllTimers();
+  forgetHostCalls();
+  completion = undefined;
+  failure = undefined;
 }

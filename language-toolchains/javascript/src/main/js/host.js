@@ -71,6 +71,8 @@ export const {
   startHostCall,
   /** takeReply(): the JSON of the next reply, or undefined if none has come. */
   takeReply,
+  /** nextRow(): the JSON of a batch's next row, or undefined. What was reported is the last's. */
+  nextRow,
   /** finish(valueJson, exitCode): reports that the program has run to its end. */
   finish,
   /** fail(reportJson): reports the error that ended the program. */

@@ -8,7 +8,8 @@ import { defineHidden } from "./platform/properties.js";
 import { random } from "./random.js";
 import { timerFunctions } from "./timers.js";
 
-export { check, resume, start, trackRejection } from "./event-loop.js";
+export { batch, call, check, load, start, startCell } from "./entries.js";
+export { resume, trackRejection } from "./event-loop.js";
 export { loadModule, resolveModule } from "./modules/import.js";
 
 installGlobals();

@@ -17,14 +17,26 @@ const STRICT = /^(?:\s|\/\/.*(?!.)|\/\*(?:[^*]|\*(?!\/))*\*\/)*(["'])use strict\
 const ONLY_TRIVIA = new RegExp(`^${TRIVIA}$`);
 const LEADING_FUNCTION = new RegExp(String.raw`^${TRIVIA}(?:async\s+)?function\b[\s*]*([\w$]*)`);
 
+const LEXICAL = /\b(?:let|const|class)\b/;
+
 let mainSource;
 
 /** Returns the program's value, or a promise of it. Throws what it throws before it waits. */
 export function runProgram(source, isTypeScript) {
-  const completion = evaluate(compileProgram(source, isTypeScript));
+  return runScript(compileProgram(source, isTypeScript), valueOfProgram);
+}
+
+/** The same for one of a session's calls. Its names are globals, and nothing is called for it. */
+export function runCell(source, isTypeScript) {
+  setMainSource(source, isTypeScript && "stripCellTypes");
+  return runScript(compileCell(mainSource, isTypeScript), lastExpressionOf);
+}
+
+function runScript(script, valueOfCompletion) {
+  const completion = evaluate(script);
   const state = promiseState(completion);
-  if (state === FULFILLED) return valueOfProgram(promiseResult(completion));
-  if (state !== REJECTED) return completion.then(valueOfProgram);
+  if (state === FULFILLED) return valueOfCompletion(promiseResult(completion));
+  if (state !== REJECTED) return completion.then(valueOfCompletion);
   completion.catch(() => {});
   throw promiseResult(completion);
 }
@@ -45,13 +57,31 @@ export function encodeResult(value) {
 
 /** Throws a SyntaxError, or returns what `evaluate` takes. */
 export function compileProgram(source, isTypeScript) {
-  mainSource = source.includes("#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
-  if (isTypeScript) mainSource = translated("stripProgramTypes", mainSource, mainFile.name);
-  return compileScript(mainSource);
+  setMainSource(source, isTypeScript && "stripProgramTypes");
+  return compileInBlock(mainSource) ?? compileAsItIs(mainSource);
 }
 
-function compileScript(source) {
-  return compileInBlock(source) ?? compileAsItIs(source);
+function setMainSource(source, translation) {
+  mainSource = source.includes("#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
+  if (translation) mainSource = translated(translation, mainSource, mainFile.name);
+}
+
+/** The engine lets `var` and `function` be declared again. Other declarations need the parser. */
+function compileCell(source, isTypeScript) {
+  let engineError;
+  try {
+    if (!LEXICAL.test(source)) return compile(source, mainFile.name);
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    engineError = error;
+  }
+  return (
+    compileAnonymousFunction(source) ??
+    compile(
+      rewritten(isTypeScript ? "rewriteTypedCell" : "rewriteCell", source, engineError),
+      mainFile.name,
+    )
+  );
 }
 
 /**
@@ -100,10 +130,16 @@ function tryCompile(source) {
 }
 
 function rewrite(source, engineError) {
-  const { code, message, line } = ask("rewriteProgram", source);
-  if (code !== undefined) return compileInBlock(code) ?? compile(code, mainFile.name);
+  const code = rewritten("rewriteProgram", source, engineError);
+  return compileInBlock(code) ?? compile(code, mainFile.name);
+}
+
+function rewritten(task, source, engineError) {
+  const { code, message, line } = ask(task, source);
+  if (code !== undefined) return code;
   // The engine words it better, but stops at the first `import` or `return`.
-  throw line === userLineOf(engineError) ? engineError : syntaxError(message, mainFile.name, line);
+  const isSame = engineError && line === userLineOf(engineError);
+  throw isSame ? engineError : syntaxError(message, mainFile.name, line);
 }
 
 function valueOfProgram({ value }) {
@@ -120,6 +156,10 @@ function valueOfProgram({ value }) {
   const candidate = value === undefined ? globalThis.__cloche.leadingFunction : value;
   if (typeof candidate === "function" && isWholeProgram(candidate))
     return candidate(globalThis.input);
+  return lastExpressionOf({ value });
+}
+
+function lastExpressionOf({ value }) {
   // A directive is an expression to the engine.
   return value === "use strict" && ask("endingOf", mainSource) === "statement" ? undefined : value;
 }

@@ -109,6 +109,13 @@ export function fireNextTimer() {
   Timeout.fire(timer);
 }
 
+export function clearAllTimers() {
+  for (; queue.peek(); queue.pop()) queue.peek().timer?.close();
+  if (unscheduled.length === 0) return;
+  for (const { timer } of unscheduled) timer?.close();
+  unscheduled = [];
+}
+
 const clamp = (delay) => (delay >= 1 && delay <= MAX_DELAY ? Number(delay) : 1);
 
 export function setTimeout(callback, delay, ...args) {

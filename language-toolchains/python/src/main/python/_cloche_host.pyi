@@ -12,11 +12,14 @@ def take_reply(unused: None, /) -> bytes | None: ...
 def await_reply(seconds: float, /) -> None:
     """Blocks until there is a reply to take, or for that long."""
 
+def next_row(unused: None, /) -> bytes | None:
+    """Returns the JSON of a batch's next row. What has been reported since the last is its."""
+
 def finish(value_json: bytes, /) -> None:
     """Reports that the program has run to its end."""
 
 def fail(report_json: bytes, /) -> None:
     """Reports the error that ended the program."""
 
-def exit(code: int, /) -> None:
-    """Reports that the program has exited."""
+def exit(code: int, /) -> NoReturn:
+    """Ends the call at once."""

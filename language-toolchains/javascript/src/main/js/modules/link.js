@@ -4,7 +4,10 @@ import { evaluateEsModule, namespaces } from "./namespaces.js";
 import { loadUnlessEsModule } from "./require.js";
 import { resolve } from "./resolve.js";
 
-/** Takes pairs of a local and an imported name. Returns a promise if the module has to wait. */
+/**
+ * Takes a local name, an imported name, and whether that may be only a type, for each binding.
+ * Returns a promise if the module has to wait.
+ */
 export function link(specifier, bindings) {
   const id = resolve(specifier, "/work", "import");
   const module = loadUnlessEsModule(id);
@@ -14,32 +17,39 @@ export function link(specifier, bindings) {
 }
 
 function bindNamespace(specifier, bindings, namespace) {
-  for (const [local, imported] of bindings) {
+  for (const binding of bindings) {
+    const [local, imported] = binding;
     if (imported === "*") bind(local, () => namespace);
-    else bindProperty(specifier, local, namespace, imported);
+    else bindProperty(specifier, namespace, binding);
   }
 }
 
 function bindExports(specifier, bindings, exports) {
-  for (const [local, imported] of bindings) {
+  for (const binding of bindings) {
+    const [local, imported] = binding;
     if (imported === "*" || imported === "default") {
       const whole = imported === "*" ? namespaceOf(exports) : exports;
       bind(local, () => whole);
     } else {
-      bindProperty(specifier, local, Object(exports), imported);
+      bindProperty(specifier, Object(exports), binding);
     }
   }
 }
 
-function bindProperty(specifier, local, exports, imported) {
+function bindProperty(specifier, exports, [local, imported, mayBeType]) {
   if (!(imported in exports)) {
+    if (mayBeType) return;
     throw new SyntaxError(`The module '${specifier}' has no export named '${imported}'.`);
   }
   bind(local, () => exports[imported]);
 }
 
+/** In a session the name may have been declared before, and may be again. */
 function bind(local, get) {
-  Object.defineProperty(globalThis, local, { get, configurable: true });
+  const set = (value) =>
+    Object.defineProperty(globalThis, local, { value, writable: true, enumerable: true });
+  const isBound = Reflect.defineProperty(globalThis, local, { get, set, configurable: true });
+  if (!isBound) globalThis[local] = get();
 }
 
 /** An object like the namespace of an ES module, for what `require` would return. */

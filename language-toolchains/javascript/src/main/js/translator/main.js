@@ -1,11 +1,21 @@
 // Parses and rewrites source for main.js. It has a snapshot of its own, so that the parser weighs
 // on no call that does without it.
 
+import { rewriteCell, rewriteTypedCell } from "./cell.js";
 import { commonJsExports } from "./commonjs-exports.js";
 import { endingOf, rewriteProgram } from "./rewrite.js";
-import { stripProgramTypes, stripTypes } from "./typescript.js";
+import { stripCellTypes, stripProgramTypes, stripTypes } from "./typescript.js";
 
-const TASKS = { commonJsExports, endingOf, rewriteProgram, stripProgramTypes, stripTypes };
+const TASKS = {
+  commonJsExports,
+  endingOf,
+  rewriteCell,
+  rewriteProgram,
+  rewriteTypedCell,
+  stripCellTypes,
+  stripProgramTypes,
+  stripTypes,
+};
 
 /** Answers `{ task, source }` with the task's result, or with `{ message, line }`. */
 export function translate(requestText) {

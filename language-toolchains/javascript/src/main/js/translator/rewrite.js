@@ -20,18 +20,29 @@ export function endingOf(source) {
 export function rewriteProgram(source) {
   const program = parseProgram(source);
   const edits = new Edits(source);
+  const { links, returns } = rewriteAsScript(program, source, edits, ({ local }) => [
+    linkedNameOf(local.name),
+  ]);
+  const strict = program.body.some(isModuleSyntax) ? '"use strict";void 0;' : "";
+  const body = strict + scoped(program, links, edits);
+  return { code: returns ? `(async () => {${body}\n})()` : body };
+}
+
+/**
+ * Edits module syntax away. Returns the code that links the imports, and whether the program has to
+ * be a function's body. `bindingOf` gives an import's name, and whether it may be only a type.
+ */
+export function rewriteAsScript(program, source, edits, bindingOf) {
   const links = [];
   const returns = returnsAtTopLevel(program);
   const last = lastStatementOf(program);
   if (returns && last?.type === "ExpressionStatement") edits.insert(last.start, ";return ");
   for (const statement of program.body.filter(isModuleSyntax)) {
-    if (statement.source) links.push(linkFor(statement));
+    if (statement.source) links.push(linkFor(statement, bindingOf));
     rewriteModuleSyntax(statement, edits);
   }
   if (source.includes("import.meta")) rewriteImportMeta(program, edits);
-  const strict = program.body.some(isModuleSyntax) ? '"use strict";void 0;' : "";
-  const body = strict + scoped(program, links.join(""), edits);
-  return { code: returns ? `(async () => {${body}\n})()` : body };
+  return { links: links.join(""), returns };
 }
 
 /**
@@ -52,11 +63,12 @@ const isBuiltinName = (name) =>
 
 const linkedNameOf = (name) => (isBuiltinName(name) ? `__imported_${name}` : name);
 
-const isModuleSyntax = (statement) => /^(?:Import|Export)\w*Declaration$/.test(statement.type);
+export const isModuleSyntax = (statement) =>
+  /^(?:Import|Export)\w*Declaration$/.test(statement.type);
 
 const lastStatementOf = (program) => program.body.findLast(({ type }) => type !== "EmptyStatement");
 
-const nameOf = (node) => node.name ?? node.value;
+export const nameOf = (node) => node.name ?? node.value;
 
 function returnsAtTopLevel(program) {
   let returns = false;
@@ -67,7 +79,7 @@ function returnsAtTopLevel(program) {
   return returns;
 }
 
-function linkFor({ type, source, specifiers }) {
+function linkFor({ type, source, specifiers }, bindingOf) {
   const importedBy = {
     ImportDefaultSpecifier: () => "default",
     ImportNamespaceSpecifier: () => "*",
@@ -75,10 +87,9 @@ function linkFor({ type, source, specifiers }) {
   };
   const bindings =
     type === "ImportDeclaration"
-      ? specifiers.map((specifier) => [
-          linkedNameOf(specifier.local.name),
-          importedBy[specifier.type](specifier),
-        ])
+      ? specifiers.map((specifier) =>
+          bindingOf(specifier).toSpliced(1, 0, importedBy[specifier.type](specifier)),
+        )
       : [];
   return `await __cloche.link(${JSON.stringify(source.value)},${JSON.stringify(bindings)});`;
 }

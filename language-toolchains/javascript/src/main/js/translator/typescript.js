@@ -7,23 +7,27 @@ import { TokenType } from "sucrase/dist/esm/parser/tokenizer/types.js";
 const OPTIONS = { transforms: ["typescript"], disableESTransforms: true };
 
 /** Returns `{ code }`. */
-export function stripTypes(source) {
+export function stripTypes(source, options = OPTIONS) {
   if (/\b(?:namespace|module)\s/.test(source)) refuseNamespacesWithValues(source);
-  return { code: transform(source, OPTIONS).code };
+  return { code: transform(source, options).code };
 }
 
 /** The same for a main program, which may be one function without a name. */
-export function stripProgramTypes(source) {
+export function stripProgramTypes(source, options = OPTIONS) {
   try {
-    return stripTypes(source);
+    return stripTypes(source, options);
   } catch (error) {
     try {
-      return stripTypes(`(${source.trimEnd().replace(/;$/, "")}\n)`);
+      return stripTypes(`(${source.trimEnd().replace(/;$/, "")}\n)`, options);
     } catch {
       throw error;
     }
   }
 }
+
+/** The same for one of a session's calls, whose imports a later one may use. */
+export const stripCellTypes = (source) =>
+  stripProgramTypes(source, { ...OPTIONS, keepUnusedImports: true });
 
 const tokensOf = (source) => parse(source, false, true, false).tokens;
 

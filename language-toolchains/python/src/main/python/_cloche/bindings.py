@@ -84,6 +84,11 @@ def install(function_names: list[str]) -> None:
         setattr(sys.modules["__main__"] if hasattr(builtins, name) else builtins, name, binding)
 
 
+def forget_calls() -> None:
+    """Ids start again with each call."""
+    _pending.clear()
+
+
 def awaits_replies() -> bool:
     return bool(_pending)
 

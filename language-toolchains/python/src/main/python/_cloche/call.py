@@ -1,4 +1,4 @@
-"""Runs one call. The host's entries are `start`, `resume` and `check`.
+"""Runs one call. The host's entries are the public functions that CPython.java lists.
 
 Each returns how many seconds to wait, or None once it has reported how the call ended.
 """
@@ -10,39 +10,56 @@ import gc
 import io
 import logging
 import os
-import random
 import sys
 import time
 import zipfile
+from collections.abc import Callable
 from importlib.machinery import ModuleSpec
 from typing import Any
 
 import _cloche_host as host
 
-from . import bindings, errors, values
+from . import bindings, errors, prepared, program, randomness, values
 from .loop import EventLoop
-from .program import MAIN_FILE, Program
+from .program import Program
 
 WORK = "/work"
 
 _main = sys.modules["__main__"]
 _task: asyncio.Task[object] | None = None
 
+# Whether other calls may follow this one. They share a loop, since asyncio's objects keep to one.
+_lasts = False
+_loop: EventLoop | None = None
+_cell_count = 0
+_last_inputs: object = None
+
 
 def start(source: bytes, input_json: bytes, setup_json: bytes) -> float | None:
-    global _task
-    try:
-        _enter(input_json, setup_json)
-        outcome = Program(source.decode()).run(vars(_main))
-        if not asyncio.iscoroutine(outcome):
-            return _end(outcome)
-        _task = EventLoop().create_task(outcome)
-    except BaseException as error:
-        return _end(None, error)
-    return resume()
+    return _run(lambda: _run_source(source, input_json), setup_json, lasts=False)
 
 
-def check(source: bytes) -> None:
+def start_cell(source: bytes, input_json: bytes, setup_json: bytes) -> float | None:
+    """Each cell has a name of its own, so that tracebacks show the lines of earlier ones."""
+    global _cell_count
+    _cell_count += 1
+    program.current_file = f"{WORK}/cell-{_cell_count}.py"
+    return _run(lambda: _run_source(source, input_json), setup_json, lasts=True)
+
+
+def load(source: bytes, input_json: bytes, setup_json: bytes) -> float | None:
+    return _run(lambda: prepared.without_value(_run_source(source, input_json)), setup_json, True)
+
+
+def call(name: bytes, arguments_json: bytes, setup_json: bytes) -> float | None:
+    return _run(lambda: prepared.call(name.decode(), arguments_json), setup_json, lasts=False)
+
+
+def batch(name: bytes, unused_json: bytes, setup_json: bytes) -> float | None:
+    return _run(lambda: prepared.run_batch(name.decode()), setup_json, lasts=False)
+
+
+def check(source: bytes, input_json: bytes, setup_json: bytes) -> None:
     """Compiles a program, and runs none of it."""
     try:
         Program(source.decode())
@@ -72,11 +89,37 @@ def rehearse() -> None:
     del vars(_main)["json"]
 
 
-def _enter(input_json: bytes, setup_json: bytes) -> None:
-    """Sets all that must not come from the snapshot."""
-    random.seed(int.from_bytes(os.urandom(16)))
+def _run(main: Callable[[], object], setup_json: bytes, lasts: bool) -> float | None:
+    """Starts a call, whose value is what `main` returns, or what its coroutine will."""
+    global _task, _lasts, _loop
+    _lasts = lasts
+    try:
+        _enter(setup_json)
+        outcome = main()
+        if not asyncio.iscoroutine(outcome):
+            return _end(outcome)
+        if _loop is None or _loop.is_closed():
+            _loop = EventLoop()
+        _task = _loop.create_task(outcome)
+    except BaseException as error:
+        return _end(None, error)
+    return resume()
+
+
+def _run_source(source: bytes, input_json: bytes) -> object:
+    global _last_inputs
+    names = vars(_main)
+    names["__file__"] = program.MAIN_FILE
+    # A session's own variable named `inputs` outlasts the calls that bring none.
+    if input_json != b"null" or names.get("inputs", _last_inputs) is _last_inputs:
+        names["inputs"] = _last_inputs = values.decode(input_json)
+    return Program(source.decode()).run(names)
+
+
+def _enter(setup_json: bytes) -> None:
+    """Sets all that must not come from the snapshot, or from an earlier call."""
+    randomness.renew()
     logging._startTime = time.time_ns()  # pyright: ignore[reportAttributeAccessIssue]
-    vars(_main).update(__file__=MAIN_FILE, inputs=values.decode(input_json))
     sys.argv[:] = ["main.py"]
     if setup_json:
         arguments, environment, has_files, function_names = values.decode(setup_json)
@@ -104,11 +147,14 @@ def _end(value: object, error: BaseException | None = None) -> None:
     if isinstance(error, SystemExit) and not isinstance(error.code, int | None):
         print(error.code, file=sys.stderr)
         error = SystemExit(1)
-    atexit._run_exitfuncs()
+    if _lasts:
+        _drop_unfinished_work()
+    else:
+        atexit._run_exitfuncs()
     _flush_files()
     if isinstance(error, SystemExit):
         assert isinstance(error.code, int | None)
-        return host.exit(max(-(2**31), min(error.code or 0, 2**31 - 1)))
+        host.exit(max(-(2**31), min(error.code or 0, 2**31 - 1)))
     if error is not None:
         return host.fail(errors.report(error))
     try:
@@ -118,15 +164,23 @@ def _end(value: object, error: BaseException | None = None) -> None:
     return host.finish(encoded)
 
 
+def _drop_unfinished_work() -> None:
+    """Nothing that this call began may run in the next."""
+    bindings.forget_calls()
+    if _loop is not None:
+        _loop.drop_callbacks()
+
+
 def _flush_files() -> None:
     """Programs leave files open, and count on the interpreter's shutdown to flush them."""
     files: list[Any] = [sys.stdout, sys.stderr]
     if host.has_writable_files(None):
         files += _instances_of(io.IOBase)
         _try_each("flush", files)
-        # Compressors and archives write their endings only when closed.
-        _try_each("close", [file for file in files if type(file).__module__ != "_io"])
-        _try_each("close", _instances_of(zipfile.ZipFile))
+        if not _lasts:
+            # Compressors and archives write their endings only when closed.
+            _try_each("close", [file for file in files if type(file).__module__ != "_io"])
+            _try_each("close", _instances_of(zipfile.ZipFile))
     _try_each("flush", files)
 
 

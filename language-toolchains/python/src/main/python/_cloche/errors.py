@@ -4,7 +4,7 @@ import json
 import sys
 from traceback import StackSummary, TracebackException
 
-from .program import MAIN_FILE
+from . import program
 from .system import LIBRARY
 
 MAX_TEXT = 8000
@@ -51,7 +51,7 @@ def _is_package(name: str | None) -> bool:
 
 
 def _line_of(error: BaseException, summary: TracebackException) -> int | None:
-    if isinstance(error, SyntaxError) and error.filename == MAIN_FILE:
+    if isinstance(error, SyntaxError) and error.filename == program.current_file:
         return error.lineno
-    lines = [frame.lineno for frame in summary.stack if frame.filename == MAIN_FILE]
+    lines = [frame.lineno for frame in summary.stack if frame.filename == program.current_file]
     return lines[-1] if lines else None

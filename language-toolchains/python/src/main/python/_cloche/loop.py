@@ -64,6 +64,14 @@ class EventLoop(asyncio.BaseEventLoop):
         finally:
             self._run_forever_cleanup()
 
+    def drop_callbacks(self) -> None:
+        """Abandons every task that has not ended."""
+        for task in asyncio.all_tasks(self):
+            task._log_destroy_pending = False  # pyright: ignore[reportAttributeAccessIssue]
+        self._ready.clear()
+        self._scheduled.clear()
+        self._timer_cancelled_count = 0
+
     def run_in_executor(  # pyright: ignore[reportIncompatibleMethodOverride]
         self, executor: object, func: Callable[..., object], *args: object
     ) -> asyncio.Future[object]:

@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Iterable
 
-from . import call, fetch, loop, system
+from . import call, fetch, loop, randomness, system
 
 PRELOADED = """
     abc argparse array ast asyncio base64 bisect calendar collections collections.abc contextlib
@@ -22,6 +22,7 @@ PRELOADED = """
 def prepare() -> None:
     system.install()
     loop.install()
+    randomness.install()
     fetch.install()
     os.environ.clear()
     sys.path[:] = [call.WORK, system.LIBRARY, f"{system.LIBRARY}/site-packages"]
@@ -34,6 +35,7 @@ def preload(modules: Iterable[str]) -> None:
     for name in modules:
         importlib.import_module(name)
     atexit._clear()
+    randomness.forget_chosen_seed()
     # Calls differ in what these folders hold, so their listings must not be remembered.
     for path in list(sys.path_importer_cache):
         if path == call.WORK or path.endswith("site-packages"):

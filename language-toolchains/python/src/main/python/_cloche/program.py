@@ -9,10 +9,13 @@ from typing import Any
 
 MAIN_FILE = "/work/main.py"
 
+# The name of the running call's code in tracebacks.
+current_file = MAIN_FILE
+
 
 class Program:
     def __init__(self, source: str) -> None:
-        linecache.cache[MAIN_FILE] = (len(source), None, _lines_of(source), MAIN_FILE)
+        linecache.cache[current_file] = (len(source), None, _lines_of(source), current_file)
         self._parts = _split_by_text(source) or _split_by_syntax(source)
 
     def run(self, namespace: dict[str, Any]) -> object:
@@ -39,7 +42,7 @@ def _lines_of(source: str) -> list[str]:
 
 
 def _compile(source: str | ast.Module | ast.Expression, mode: str) -> CodeType:
-    return compile(source, MAIN_FILE, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
+    return compile(source, current_file, mode, ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, dont_inherit=True)
 
 
 def _split_by_text(source: str) -> list[CodeType] | None:
@@ -55,7 +58,7 @@ def _split_by_text(source: str) -> list[CodeType] | None:
 
 
 def _split_by_syntax(source: str) -> list[CodeType]:
-    tree = ast.parse(source, MAIN_FILE)
+    tree = ast.parse(source, current_file)
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr):
         return [_compile(tree, "exec")]

@@ -18,6 +18,7 @@ public final class AuditRecord {
   private final JobSpec spec;
   private final Instant time;
   private final String id;
+  private final @Nullable String parentId;
   private final @Nullable Report report;
   private final @Nullable GuestError error;
 
@@ -41,7 +42,10 @@ public final class AuditRecord {
 
   private AuditRecord(
       JobSpec spec, Instant time, String id, @Nullable Report report, @Nullable GuestError error) {
-    this.spec = spec;
+    // A listener may keep the record, which must not keep a guest's state.
+    this.spec = spec.copy();
+    this.spec.continuity = null;
+    parentId = spec.continuity == null ? null : spec.continuity.id();
     this.time = time;
     this.id = id;
     this.report = report;
@@ -76,6 +80,16 @@ public final class AuditRecord {
   /** Returns the code as it was submitted, which is empty for a module given as bytes. */
   public String code() {
     return spec.code;
+  }
+
+  /** Returns the id of the session or prepared program that the call belongs to, if any. */
+  public Optional<String> parentId() {
+    return Optional.ofNullable(parentId);
+  }
+
+  /** Returns the function that was called, of a prepared program or a module. */
+  public Optional<String> function() {
+    return Optional.ofNullable(spec.function);
   }
 
   /** Returns the SHA-256 of the code in UTF-8, or of the module, in hexadecimal. */

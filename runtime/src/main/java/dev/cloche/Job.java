@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class Job {
   final JobSpec spec;
 
-  private Job(JobSpec spec) {
+  Job(JobSpec spec) {
     this.spec = spec;
   }
 
@@ -72,7 +72,7 @@ public final class Job {
    * the function's result, or a list if it has several. The arguments replace the input.
    */
   public Job call(String export, Number... arguments) {
-    return input(List.of(arguments)).with(copy -> copy.export = requireNonNull(export, "export"));
+    return input(List.of(arguments)).with(copy -> copy.function = requireNonNull(export, "export"));
   }
 
   /** Adds a text file to the working directory, where programs can also import it. */
@@ -174,7 +174,11 @@ public final class Job {
   /** Sets the tenant, which has a fair share of the sandbox. The default is {@code "default"}. */
   public Job tenant(String tenant) {
     check(!tenant.isBlank(), "tenant", "must not be blank");
-    return with(copy -> copy.tenant = tenant);
+    return with(
+        copy -> {
+          copy.tenant = tenant;
+          copy.namesTenant = true;
+        });
   }
 
   /** Returns the tenant. */
@@ -237,6 +241,11 @@ public final class Job {
   public Job limits(Limits limits) {
     requireNonNull(limits, "limits");
     return with(copy -> copy.limits = limits);
+  }
+
+  /** Returns the limits. */
+  public Limits limits() {
+    return spec.limits;
   }
 
   /** Sets {@link Limits#timeout(Duration)} alone. */

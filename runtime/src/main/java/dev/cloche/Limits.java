@@ -27,12 +27,12 @@ public final class Limits {
 
   /** Limits the time from submission to result, waiting included. The default is 60 seconds. */
   public Limits timeout(Duration timeout) {
-    return with(Limit.TIMEOUT, "timeoutMs", timeout);
+    return with(Limit.TIMEOUT, timeout);
   }
 
   /** Returns the limit that {@link #timeout(Duration)} sets. */
   public Duration timeout() {
-    return Duration.ofNanos(get(Limit.TIMEOUT, 60_000_000_000L));
+    return Duration.ofNanos(get(Limit.TIMEOUT));
   }
 
   /**
@@ -40,12 +40,12 @@ public final class Limits {
    * turn. The default is 30 seconds.
    */
   public Limits compute(Duration compute) {
-    return with(Limit.COMPUTE, "computeMs", compute);
+    return with(Limit.COMPUTE, compute);
   }
 
   /** Returns the limit that {@link #compute(Duration)} sets. */
   public Duration compute() {
-    return Duration.ofNanos(get(Limit.COMPUTE, 30_000_000_000L));
+    return Duration.ofNanos(get(Limit.COMPUTE));
   }
 
   /**
@@ -53,12 +53,12 @@ public final class Limits {
    * each call and each turn of a loop inside the language's engine. There is no limit by default.
    */
   public Limits fuel(long units) {
-    return with(Limit.FUEL, "fuel", units, 1, Long.MAX_VALUE);
+    return with(Limit.FUEL, units, 1, Long.MAX_VALUE);
   }
 
   /** Returns the limit that {@link #fuel(long)} sets, or {@link Long#MAX_VALUE} for none. */
   public long fuel() {
-    return get(Limit.FUEL, Long.MAX_VALUE);
+    return get(Limit.FUEL);
   }
 
   /**
@@ -66,22 +66,22 @@ public final class Limits {
    * not cover output or values. The default is 128 MiB.
    */
   public Limits memoryBytes(long bytes) {
-    return with(Limit.MEMORY, "memoryBytes", bytes, 1, 2048 * MIB);
+    return with(Limit.MEMORY, bytes, 1, 2048 * MIB);
   }
 
   /** Returns the limit that {@link #memoryBytes(long)} sets. */
   public long memoryBytes() {
-    return get(Limit.MEMORY, 128 * MIB);
+    return get(Limit.MEMORY);
   }
 
   /** Limits standard output and error together, to at most 1 GiB. The default is 1 MiB. */
   public Limits outputBytes(long bytes) {
-    return with(Limit.OUTPUT, "outputBytes", bytes, 0, 1024 * MIB);
+    return with(Limit.OUTPUT, bytes, 0, 1024 * MIB);
   }
 
   /** Returns the limit that {@link #outputBytes(long)} sets. */
   public long outputBytes() {
-    return get(Limit.OUTPUT, MIB);
+    return get(Limit.OUTPUT);
   }
 
   /**
@@ -89,12 +89,12 @@ public final class Limits {
    * most 1 GiB. The input is bounded by memory instead. The default is 8 MiB.
    */
   public Limits valueBytes(long bytes) {
-    return with(Limit.VALUE, "valueBytes", bytes, 4, 1024 * MIB);
+    return with(Limit.VALUE, bytes, 4, 1024 * MIB);
   }
 
   /** Returns the limit that {@link #valueBytes(long)} sets. */
   public long valueBytes() {
-    return get(Limit.VALUE, 8 * MIB);
+    return get(Limit.VALUE);
   }
 
   /**
@@ -102,22 +102,40 @@ public final class Limits {
    * folder's files count once they are written to. The default is 64 MiB.
    */
   public Limits fileBytes(long bytes) {
-    return with(Limit.FILES, "fileBytes", bytes, 0, 1024 * MIB);
+    return with(Limit.FILES, bytes, 0, 1024 * MIB);
   }
 
   /** Returns the limit that {@link #fileBytes(long)} sets. */
   public long fileBytes() {
-    return get(Limit.FILES, 64 * MIB);
+    return get(Limit.FILES);
   }
 
   /** Limits how many times the guest calls its bindings. The default is 1,000. */
   public Limits hostCalls(long calls) {
-    return with(Limit.HOST_CALLS, "hostCalls", calls, 0, Integer.MAX_VALUE);
+    return with(Limit.HOST_CALLS, calls, 0, Integer.MAX_VALUE);
   }
 
   /** Returns the limit that {@link #hostCalls(long)} sets. */
   public long hostCalls() {
-    return get(Limit.HOST_CALLS, 1000);
+    return get(Limit.HOST_CALLS);
+  }
+
+  /** Returns these limits with defaults lowered to a tenant's ceilings, or refuses them. */
+  Limits within(Limits ceilings) {
+    if (ceilings.chosen.isEmpty()) {
+      return this;
+    }
+    var lowered = new EnumMap<>(chosen);
+    ceilings.chosen.forEach(
+        (limit, ceiling) -> {
+          if (get(limit) > ceiling && lowered.put(limit, ceiling) != null) {
+            boolean isTime = limit == Limit.TIMEOUT || limit == Limit.COMPUTE;
+            throw new InvalidJobException(
+                fieldOf(limit),
+                "is above the tenant's ceiling of " + (isTime ? ceiling / 1_000_000 : ceiling));
+          }
+        });
+    return new Limits(lowered);
   }
 
   @Override
@@ -135,21 +153,45 @@ public final class Limits {
     return "Limits" + chosen;
   }
 
-  private long get(Limit limit, long byDefault) {
-    return chosen.getOrDefault(limit, byDefault);
+  private long get(Limit limit) {
+    Long value = chosen.get(limit);
+    return value != null ? value : defaultOf(limit);
   }
 
-  private Limits with(Limit limit, String name, Duration duration) {
+  private static long defaultOf(Limit limit) {
+    return switch (limit) {
+      case TIMEOUT -> 60_000_000_000L;
+      case COMPUTE -> 30_000_000_000L;
+      case FUEL, STACK -> Long.MAX_VALUE;
+      case MEMORY -> 128 * MIB;
+      case OUTPUT -> MIB;
+      case VALUE -> 8 * MIB;
+      case FILES -> 64 * MIB;
+      case HOST_CALLS -> 1000;
+    };
+  }
+
+  private static String fieldOf(Limit limit) {
+    return "limits."
+        + switch (limit) {
+          case TIMEOUT, COMPUTE -> limit + "Ms";
+          case MEMORY, OUTPUT, VALUE -> limit + "Bytes";
+          case FILES -> "fileBytes";
+          case FUEL, STACK, HOST_CALLS -> limit;
+        };
+  }
+
+  private Limits with(Limit limit, Duration duration) {
     if (duration.isNegative() || duration.isZero() || duration.compareTo(LONGEST) > 0) {
-      throw new InvalidJobException("limits." + name, "must be more than zero and at most a year");
+      throw new InvalidJobException(fieldOf(limit), "must be more than zero and at most a year");
     }
-    return with(limit, name, duration.toNanos(), 1, Long.MAX_VALUE);
+    return with(limit, duration.toNanos(), 1, Long.MAX_VALUE);
   }
 
-  private Limits with(Limit limit, String name, long value, long least, long most) {
+  private Limits with(Limit limit, long value, long least, long most) {
     if (value < least || value > most) {
       String bound = value < least ? "at least " + least : "at most " + most;
-      throw new InvalidJobException("limits." + name, "must be " + bound + ", but is " + value);
+      throw new InvalidJobException(fieldOf(limit), "must be " + bound + ", but is " + value);
     }
     var copy = new EnumMap<>(chosen);
     copy.put(limit, value);

@@ -7,10 +7,18 @@ import dev.cloche.internal.call.Engine;
 import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.call.Settings;
+import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.internal.session.Lifetime;
+import dev.cloche.internal.session.Owner;
+import dev.cloche.internal.session.ProgramState;
+import dev.cloche.internal.session.SessionState;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs {@link Job}s, each in a fresh isolate that has only what the job gave it.
@@ -27,20 +35,21 @@ import java.util.function.BiConsumer;
  */
 public final class Sandbox implements AutoCloseable {
   private final Engine engine;
-  private final List<Rule> rules;
+  private final Admission admission;
   private final List<AuditListener> auditListeners;
 
   private Sandbox(Builder builder) {
-    rules = List.copyOf(builder.rules);
     auditListeners = List.copyOf(builder.auditListeners);
     BiConsumer<JobSpec, Report> onFinished = (spec, report) -> audit(new AuditRecord(spec, report));
     engine =
         new Engine(
             new Settings(
                 builder.parallelism,
-                builder.maxQueuedCalls,
+                builder.budget,
+                builder.quotas,
                 List.copyOf(builder.interceptors),
                 auditListeners.isEmpty() ? null : onFinished));
+    admission = new Admission(engine, List.copyOf(builder.rules), this::audit);
     try {
       for (Libraries libraries : builder.libraries) {
         engine.addLibraries(
@@ -74,7 +83,7 @@ public final class Sandbox implements AutoCloseable {
    * @throws IllegalStateException if the sandbox is closed
    */
   public Result run(Job job) {
-    return new Result(engine.await(admit(job, true)));
+    return admission.await(admit(job, true));
   }
 
   /**
@@ -96,8 +105,67 @@ public final class Sandbox implements AutoCloseable {
    * @throws InvalidJobException if the job cannot run as it is, or a rule objects
    */
   public Optional<GuestError> check(Job job) {
-    applyRules(job);
-    return Optional.ofNullable(engine.check(job.spec).outcome().error());
+    return Optional.ofNullable(engine.check(admission.checked(job.spec)).outcome().error());
+  }
+
+  /** Starts to configure a {@link Session} in JavaScript, TypeScript or Python. */
+  public Session.Builder session(String language) {
+    return new Session.Builder(admission, language);
+  }
+
+  /** Finds an open session by its id, if it belongs to this tenant and user. */
+  public Optional<Session> findSession(String tenant, @Nullable String user, String id) {
+    return engine
+        .holdings()
+        .find(SessionState.class, new Owner(tenant, user), id)
+        .map(state -> new Session(admission, state));
+  }
+
+  /**
+   * Runs a job's top level once, and keeps the state that it leaves until the program is closed.
+   *
+   * @throws GuestException unless that call is ok
+   * @throws InvalidJobException if the job cannot run as it is, or exits
+   * @throws SandboxFullException if there is no room for another program
+   */
+  public PreparedProgram prepare(Job job) {
+    return prepare(job, Lifetime.UNLIMITED);
+  }
+
+  /** As {@link #prepare(Job)}, and closes the program once it has had no call for so long. */
+  public PreparedProgram prepare(Job job, Duration idleTimeout) {
+    ProgramState state =
+        ProgramState.open(engine, job.spec, new Lifetime(idleTimeout, Lifetime.UNLIMITED));
+    try {
+      Result loaded = admission.await(admission.admit(job.spec, null, state::load));
+      if (!loaded.isOk()) {
+        throw new GuestException(loaded);
+      }
+      if (!state.isLoaded()) {
+        throw new InvalidJobException(
+            "code", "exits as it loads, so its functions cannot be called");
+      }
+    } catch (RuntimeException | Error e) {
+      state.close();
+      throw e;
+    }
+    return programOf(state);
+  }
+
+  /** Finds an open prepared program by its id, if it was prepared for this tenant and user. */
+  public Optional<PreparedProgram> findProgram(String tenant, @Nullable String user, String id) {
+    return engine
+        .holdings()
+        .find(ProgramState.class, new Owner(tenant, user), id)
+        .map(this::programOf);
+  }
+
+  /**
+   * Returns how much of the memory budget is taken, in bytes. Sandboxes that have no budget of
+   * their own share one.
+   */
+  public long memoryInUse() {
+    return engine.budget().usedBytes();
   }
 
   /** Returns the names of the languages that this sandbox can run, in alphabetical order. */
@@ -105,29 +173,20 @@ public final class Sandbox implements AutoCloseable {
     return engine.languages();
   }
 
-  /** Cancels every call, and returns once the sandbox's threads have ended. */
+  /**
+   * Cancels every call, closes every session, and returns once the sandbox's threads have ended.
+   */
   @Override
   public void close() {
     engine.close();
   }
 
   private Call admit(Job job, boolean isAwaited) {
-    try {
-      applyRules(job);
-      return engine.admit(job.spec, isAwaited);
-    } catch (RuntimeException refusal) {
-      audit(new AuditRecord(job.spec, refusal));
-      throw refusal;
-    }
+    return admission.admit(job.spec, null, spec -> engine.admit(spec, isAwaited));
   }
 
-  private void applyRules(Job job) {
-    for (Rule rule : rules) {
-      Optional<String> objection = rule.objection(job);
-      if (objection.isPresent()) {
-        throw new InvalidJobException("code", objection.get());
-      }
-    }
+  private PreparedProgram programOf(ProgramState state) {
+    return new PreparedProgram(admission, state, new Job(state.template()));
   }
 
   private void audit(AuditRecord record) {
@@ -144,7 +203,8 @@ public final class Sandbox implements AutoCloseable {
   /** The settings of a {@link Sandbox}. */
   public static final class Builder {
     private int parallelism = Runtime.getRuntime().availableProcessors();
-    private int maxQueuedCalls = 50_000;
+    private HeapBudget budget = HeapBudget.SHARED;
+    private Function<String, Quotas> quotas = tenant -> Quotas.defaults();
 
     private final List<Libraries> libraries = new ArrayList<>();
 
@@ -180,13 +240,32 @@ public final class Sandbox implements AutoCloseable {
 
     /** Sets how many guests compute at once; others take turns. The default is one a processor. */
     public Builder parallelism(int guests) {
-      parallelism = atLeastOne(guests, "parallelism");
+      parallelism = Quotas.atLeast(1, guests, "parallelism");
       return this;
     }
 
-    /** Sets how many of a tenant's calls may wait for their first turn. The default is 50,000. */
-    public Builder maxQueuedCalls(int calls) {
-      maxQueuedCalls = atLeastOne(calls, "maxQueuedCalls");
+    /** Gives every tenant the same quotas. The default is {@link Quotas#defaults}. */
+    public Builder quotas(Quotas quotas) {
+      requireNonNull(quotas, "quotas");
+      return quotas(tenant -> quotas);
+    }
+
+    /** Gives each tenant its own quotas. The function is asked on every call, and must be quick. */
+    public Builder quotas(Function<String, Quotas> byTenant) {
+      quotas = requireNonNull(byTenant, "byTenant");
+      return this;
+    }
+
+    /**
+     * Sets how much heap this sandbox's slots, parked state, files and buffers may take together.
+     * By default all the sandboxes of a JVM share half of its heap.
+     */
+    public Builder memoryBudgetBytes(long bytes) {
+      if (bytes < 1 || bytes > Runtime.getRuntime().maxMemory()) {
+        throw new IllegalArgumentException(
+            "memoryBudgetBytes must be positive and within the heap, but is " + bytes);
+      }
+      budget = new HeapBudget(bytes);
       return this;
     }
 
@@ -198,13 +277,6 @@ public final class Sandbox implements AutoCloseable {
      */
     public Sandbox build() {
       return new Sandbox(this);
-    }
-
-    private static int atLeastOne(int value, String name) {
-      if (value < 1) {
-        throw new IllegalArgumentException(name + " must be at least 1, but is " + value);
-      }
-      return value;
     }
   }
 }

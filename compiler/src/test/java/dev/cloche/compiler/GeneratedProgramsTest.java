@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.dylibso.chicory.runtime.WasmException;
 import com.dylibso.chicory.wasm.ChicoryException;
 import com.dylibso.chicory.wasm.Parser;
+import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.spi.Halt;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
@@ -58,7 +59,7 @@ class GeneratedProgramsTest {
   @ParameterizedTest
   @MethodSource("seeds")
   void aRestoredInstanceEqualsItsSnapshotHoweverTheProgramEnded(int seed) {
-    Image image = Machine.compile(module(seed), Machine.WHOLE);
+    Image image = Machine.compile(module(seed), optionsFor(seed));
     Snapshot fresh = new Instance(image).snapshot();
     var machine = new Machine();
     var random = new Random(seed);
@@ -99,6 +100,33 @@ class GeneratedProgramsTest {
               }
             });
     assertThat(counts).singleElement().isNotEqualTo(0L);
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void aProgramThatMovesToAnotherInstanceAfterEachCallGoesOnTheSame(int seed) {
+    Image image = Machine.compile(module(seed), optionsFor(seed));
+    var machine = new Machine();
+    Instance staying = machine.start(image);
+    Instance moving = machine.start(image);
+    Instance spare = new Instance(image);
+    for (Call call : calls(seed)) {
+      assertThat(run(moving, call)).isEqualTo(run(staying, call));
+      spare.attach(machine, moving.fuelUsed());
+      spare.apply(moving.delta(bytes -> {}));
+      moving.restore();
+      Instance left = moving;
+      moving = spare;
+      spare = left;
+    }
+    assertThat(Arrays.mismatch(moving.read(0, moving.size()), staying.read(0, staying.size())))
+        .isEqualTo(-1);
+    assertThat(moving.fuelUsed()).isEqualTo(staying.fuelUsed());
+  }
+
+  /** An engine's stores mark their pages differently. */
+  private static CompilerOptions optionsFor(int seed) {
+    return seed % 2 == 0 ? Machine.WHOLE : Machine.WHOLE.asEngine();
   }
 
   private static byte[] module(int seed) {

@@ -36,7 +36,12 @@ public final class Halt extends RuntimeException {
 
   /** The caller gave up. */
   public static Halt cancelled() {
-    return stop(Status.CANCELLED, "Cancelled", "The call was cancelled.");
+    return cancelled("The call was cancelled.");
+  }
+
+  /** What the call belongs to has ended. */
+  public static Halt cancelled(String message) {
+    return stop(Status.CANCELLED, "Cancelled", message);
   }
 
   /** The guest exited, as a process would. */

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** All that one call may reach. Any method may end the call with a {@link Halt}. */
 public interface Host {
@@ -32,7 +33,7 @@ public interface Host {
   /** The time of day, in nanoseconds since 1970. */
   long epochNanos();
 
-  /** The nanoseconds since the call began. */
+  /** The nanoseconds since the call began, or its session or prepared program did. */
   long elapsedNanos();
 
   /** Fills a buffer with bytes that are fit for secrets, unless the job is seeded. */
@@ -44,10 +45,15 @@ public interface Host {
   /** The way to the job's bindings. */
   HostCalls calls();
 
+  /** Takes the outcome of a batch's last row, if any. Returns the next, or null after the last. */
+  @Nullable String nextRow(@Nullable Outcome last);
+
   /** The files that the job was given. */
   JobFiles files();
 
-  /** The guest's system, which {@code factory} makes on first use. */
+  /**
+   * The guest's system, which {@code factory} makes on first use unless an earlier call left one.
+   */
   SystemState system(Supplier<SystemState> factory);
 
   /** Charges the guest fuel for the host's work on so many bytes. */

@@ -2,7 +2,7 @@ package dev.cloche.spi;
 
 /** Why a {@link Guest} gave control back. */
 public sealed interface Step {
-  /** The call is over. */
+  /** The program has run to its end or raised an error, and its engine could run another. */
   record Finished(Outcome outcome) implements Step {}
 
   /** The guest has nothing to do until a host call's reply, or its next timer in {@code nanos}. */

@@ -6,6 +6,7 @@ import dev.cloche.Limits;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.HostCalls;
 import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.Outcome;
 import dev.cloche.spi.SystemState;
 import dev.cloche.spi.Tool;
 import dev.cloche.spi.wasm.Supervisor;
@@ -80,6 +81,11 @@ final class BuildHost implements Host, Supervisor {
   @Override
   public HostCalls calls() {
     return HostCalls.NONE;
+  }
+
+  @Override
+  public @Nullable String nextRow(@Nullable Outcome last) {
+    return null;
   }
 
   @Override

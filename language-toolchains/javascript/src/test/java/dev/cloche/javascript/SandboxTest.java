@@ -7,6 +7,7 @@ import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
 import dev.cloche.Limit;
 import dev.cloche.Limits;
+import dev.cloche.Quotas;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
 import dev.cloche.SandboxFullException;
@@ -27,7 +28,8 @@ class SandboxTest {
   private static final Job SPIN = Job.javascript("console.log('spinning'); for (;;) {}");
 
   @AutoClose
-  private final Sandbox sandbox = Sandbox.builder().parallelism(1).maxQueuedCalls(200).build();
+  private final Sandbox sandbox =
+      Sandbox.builder().parallelism(1).quotas(Quotas.defaults().maxQueuedCalls(200)).build();
 
   @Test
   void callsAtOnceEachGetTheirOwnResult() {

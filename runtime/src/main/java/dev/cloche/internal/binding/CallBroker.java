@@ -27,6 +27,9 @@ public final class CallBroker {
 
   private static final int HEAP_PER_EXCHANGE = 512;
 
+  /** Covered by the exchange's own share, so that there is always room to report a lack of it. */
+  private static final int UNCOUNTED_REPLY_CHARS = 200;
+
   final CallContext context;
   final List<Interceptor> interceptors;
 
@@ -42,6 +45,10 @@ public final class CallBroker {
   private int begun;
   private int taken;
   private long reservedBytes;
+
+  // Guarded by this, since handlers' threads use them.
+  private long replyBytes;
+  private boolean closed;
 
   /** Takes, last, what to do when a reply comes, on any thread. */
   public CallBroker(
@@ -86,6 +93,7 @@ public final class CallBroker {
       long requestBytes = reservations.remove();
       reservedBytes -= requestBytes;
       budget.release(requestBytes);
+      releaseReply(heapOf(reply));
       beginWaitingExchanges();
     }
     return reply;
@@ -105,6 +113,10 @@ public final class CallBroker {
   public List<HostCall> close() {
     budget.release(reservedBytes);
     reservedBytes = 0;
+    synchronized (this) {
+      closed = true;
+      releaseReply(replyBytes);
+    }
     return exchanges.stream().map(Exchange::abandon).toList();
   }
 
@@ -119,6 +131,27 @@ public final class CallBroker {
 
   List<String> functionNames() {
     return bindings.functionNames();
+  }
+
+  /** Reserves heap for a reply until it is taken, and returns whether there was any. */
+  synchronized boolean hasRoomFor(String reply) {
+    long bytes = closed ? 0 : heapOf(reply);
+    try {
+      budget.reserve(bytes);
+    } catch (Halt overloaded) {
+      return false;
+    }
+    replyBytes += bytes;
+    return true;
+  }
+
+  private synchronized void releaseReply(long bytes) {
+    replyBytes -= bytes;
+    budget.release(bytes);
+  }
+
+  private static long heapOf(String reply) {
+    return reply.length() <= UNCOUNTED_REPLY_CHARS ? 0 : 2L * reply.length();
   }
 
   void deliver(String reply) {

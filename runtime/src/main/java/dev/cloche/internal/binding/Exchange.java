@@ -246,6 +246,14 @@ final class Exchange {
   }
 
   private void end(HostCall.Outcome outcome, String member) {
+    String reply = "{\"id\":" + id + "," + member + "}";
+    if (!broker.hasRoomFor(reply)) {
+      reject(
+          outcome,
+          "HostError",
+          "The host has no memory to spare for the answer. Try again, or ask for less.");
+      return;
+    }
     synchronized (this) {
       if (record != null) {
         return;
@@ -253,7 +261,7 @@ final class Exchange {
       record = recordOf(outcome);
       stages.clear();
     }
-    broker.deliver("{\"id\":" + id + "," + member + "}");
+    broker.deliver(reply);
   }
 
   private HostCall recordOf(HostCall.Outcome outcome) {

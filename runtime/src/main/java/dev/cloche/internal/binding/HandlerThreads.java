@@ -4,6 +4,8 @@ import dev.cloche.internal.schedule.Scheduler;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -27,7 +29,8 @@ public final class HandlerThreads {
   }
 
   private final Map<String, Share> shares = new HashMap<>();
-  private final ExecutorService threads = Executors.newCachedThreadPool(HandlerThreads::newThread);
+  private final Set<Thread> started = ConcurrentHashMap.newKeySet();
+  private final ExecutorService threads = Executors.newCachedThreadPool(this::newThread);
 
   /** Runs work, unless this has been closed. */
   public synchronized void execute(String tenant, Runnable work) {
@@ -45,7 +48,12 @@ public final class HandlerThreads {
       threads.shutdownNow();
     }
     try {
-      threads.awaitTermination(2, TimeUnit.SECONDS);
+      if (threads.awaitTermination(2, TimeUnit.SECONDS)) {
+        // An executor has terminated a moment before its threads have.
+        for (Thread thread : started) {
+          thread.join();
+        }
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -93,8 +101,10 @@ public final class HandlerThreads {
     return work;
   }
 
-  private static Thread newThread(Runnable work) {
+  private Thread newThread(Runnable work) {
     var thread = new Thread(null, work, "cloche-handler", 0, false);
+    started.removeIf(other -> other.getState() == Thread.State.TERMINATED);
+    started.add(thread);
     thread.setDaemon(true);
     return thread;
   }

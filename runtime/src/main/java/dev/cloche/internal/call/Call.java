@@ -4,17 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cloche.GuestError;
 import dev.cloche.HostCall;
+import dev.cloche.Limits;
+import dev.cloche.Quotas;
 import dev.cloche.Status;
 import dev.cloche.Usage;
 import dev.cloche.internal.schedule.Task;
 import dev.cloche.internal.schedule.Turn;
-import dev.cloche.spi.Guest;
 import dev.cloche.spi.Halt;
+import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.Outcome;
 import dev.cloche.spi.Step;
 import dev.cloche.spi.ValueException;
-import dev.cloche.spi.wasm.Image;
-import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Thrown;
 import dev.cloche.spi.wasm.Trap;
 import java.lang.System.Logger.Level;
@@ -27,8 +27,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One job, from admission to its report. It has a thread only while its guest runs: waiting for a
- * turn or a timer, it is an entry in a queue.
+ * One job, from admission to its report. It has a thread and a slot only while its guest runs:
+ * waiting for a turn, a timer or a reply, it is an entry in a queue.
  */
 public final class Call implements Task {
   private enum State {
@@ -40,12 +40,20 @@ public final class Call implements Task {
     DONE
   }
 
+  /** Parking a guest that has written less than this costs about as much as waking a thread. */
+  private static final long SMALL_GUEST_BYTES = 1 << 20;
+
+  /** A larger one first waits on its thread, for several times as long as parking would take. */
+  private static final long GRACE_NANOS_PER_BYTE = 8;
+
   private final String id = UUID.randomUUID().toString();
   private final CompletableFuture<Report> report = new CompletableFuture<>();
   private final Engine engine;
   private final ValidJob job;
   private final boolean isAwaited;
   private final Meter meter;
+  private final Quotas quotas;
+  private final Isolate isolate;
   private final CallHost host;
   private final GuestCalls calls;
   private final @Nullable BiConsumer<JobSpec, Report> onFinished;
@@ -53,8 +61,9 @@ public final class Call implements Task {
   private State state = State.QUEUED;
   private @Nullable Future<?> alarm;
 
-  private @Nullable Guest guest;
   private long waitNanos;
+  private long waitingSinceNanos;
+  private boolean guestHasFinished;
   private @Nullable Report finished;
 
   Call(
@@ -68,7 +77,9 @@ public final class Call implements Task {
     this.isAwaited = isAwaited;
     meter = new Meter(job.spec().limits, engine.slots.budget());
     calls = new GuestCalls(id, job.spec(), meter, engine, this::wake, this::slept);
-    host = new CallHost(job.spec(), meter, engine, calls);
+    quotas = engine.quotasOf(job.spec().tenant);
+    isolate = new Isolate(job, meter, engine.slots);
+    host = new CallHost(job.spec(), meter, engine, calls, isolate);
   }
 
   /** The id of the call and its result. */
@@ -90,6 +101,14 @@ public final class Call implements Task {
     }
   }
 
+  Limits limits() {
+    return job.spec().limits;
+  }
+
+  void wakeSleeper() {
+    meter.wakeSleeper();
+  }
+
   synchronized void admit() {
     if (!engine.scheduler.admit(this)) {
       setDeadlineAlarm();
@@ -99,6 +118,11 @@ public final class Call implements Task {
   @Override
   public String tenant() {
     return job.spec().tenant;
+  }
+
+  @Override
+  public Quotas quotas() {
+    return quotas;
   }
 
   @Override
@@ -119,31 +143,60 @@ public final class Call implements Task {
       meter.startComputing(turn);
       outcome = advance();
       meter.stopComputing();
-    } while (outcome == null && (calls.replyIsImminent() || !suspend()));
+    } while (outcome == null && (canGoOn() || !suspend()));
     if (outcome != null) {
       turn.afterwards(this::publish);
       finish(outcome);
     }
   }
 
-  /** Runs the guest for one step. Returns null if it must wait. */
+  /**
+   * Runs the guest for one step, and parks it if it has long to wait. Returns null until its end.
+   */
   private @Nullable Outcome advance() {
     try {
       meter.check();
-      Step step = guest == null ? start() : resume(guest);
+      Step step = isolate.hasStarted() ? resume() : isolate.start(host);
       if (step instanceof Step.Waiting waiting) {
         waitNanos = waiting.nanos();
+        waitingSinceNanos = System.nanoTime();
+        parkUnlessWaitIsShort();
         return null;
       }
-      meter.checkFuel(host.fuelUsed());
+      if (lasts() && !job.spec().files.equals(JobFiles.NONE)) {
+        isolate.placeFiles();
+      }
+      meter.checkFuel(isolate.fuelUsed());
       meter.check();
       if (job.spec().snapshotListener != null) {
-        job.spec().snapshotListener.accept(requireNonNull(host.instance).snapshot());
+        job.spec().snapshotListener.accept(isolate.instance().snapshot());
       }
+      guestHasFinished = true;
       return ((Step.Finished) step).outcome();
     } catch (RuntimeException | Error e) {
       return outcomeOf(e);
     }
+  }
+
+  private void parkUnlessWaitIsShort() {
+    if (calls.replyIsImminent() || canGoOn()) {
+      return;
+    }
+    long written = isolate.writtenBytes();
+    if (written > SMALL_GUEST_BYTES) {
+      meter.await(calls::hasReply, Math.min(waitNanos, written * GRACE_NANOS_PER_BYTE));
+    }
+    if (!canGoOn()) {
+      isolate.park();
+    }
+  }
+
+  private boolean canGoOn() {
+    return nanosToTimer() <= 0 || calls.hasReply() || meter.isStopped();
+  }
+
+  private long nanosToTimer() {
+    return waitNanos <= 0 ? 0 : waitNanos - (System.nanoTime() - waitingSinceNanos);
   }
 
   private Outcome outcomeOf(Throwable end) {
@@ -166,23 +219,11 @@ public final class Call implements Task {
         GuestError.of("InternalError", "Cloche failed; the host's log has the cause."));
   }
 
-  private Step start() {
-    Image image = job.image(host);
-    if (image.snapshot().footprintBytes() > meter.memoryCapBytes()) {
-      meter.memoryCapExceeded();
-    }
-    Instance instance = engine.slots.lease(image, tenant());
-    host.instance = instance;
-    instance.attach(meter);
-    guest = job.language().attach(instance, host);
-    return guest.start(job.program());
-  }
-
-  private Step resume(Guest guest) {
+  private Step resume() {
     if (!calls.hasReply() && waitNanos != Step.Waiting.FOREVER) {
       slept(waitNanos);
     }
-    return guest.resume();
+    return isolate.resume(host);
   }
 
   private void slept(long nanos) {
@@ -194,12 +235,13 @@ public final class Call implements Task {
    * once.
    */
   private synchronized boolean suspend() {
-    if (waitNanos <= 0 || meter.isStopped() || calls.hasReply()) {
+    if (canGoOn()) {
       return false;
     }
     state = State.WAITING;
-    if (waitNanos < meter.nanosLeft()) {
-      alarm = engine.scheduler.after(waitNanos, this::wake);
+    long nanos = nanosToTimer();
+    if (nanos < meter.nanosLeft()) {
+      alarm = engine.scheduler.after(nanos, this::wake);
     } else {
       setDeadlineAlarm();
     }
@@ -222,14 +264,10 @@ public final class Call implements Task {
 
   /** Reports the call whatever goes wrong, even if only how it ended. */
   private void finish(Outcome outcome) {
-    Instance instance = host.instance;
+
     List<HostCall> hostCalls = calls.close();
     var usage =
-        new Usage(
-            meter.elapsed(),
-            host.fuelUsed(),
-            instance == null ? 0 : instance.footprintBytes(),
-            hostCalls.size());
+        new Usage(meter.elapsed(), isolate.fuelUsed(), isolate.footprintBytes(), hostCalls.size());
     try {
       finished = collect(outcome, hostCalls, usage);
     } catch (RuntimeException | Error e) {
@@ -238,25 +276,39 @@ public final class Call implements Task {
       synchronized (this) {
         state = State.DONE;
       }
-      engine.finished(this);
+      engine.finished(this, job);
     }
   }
 
   private Report collect(Outcome outcome, List<HostCall> hostCalls, Usage usage) {
     Map<String, byte @Nullable []> files = Map.of();
     try {
-      files = host.closeSystem();
+      files = collectFilesAndState();
     } catch (RuntimeException | Error e) {
-      outcome = outcome.status() == Status.OK ? outcomeOf(e) : outcome;
+      outcome = outcome.status() == Status.OK || lasts() ? outcomeOf(e) : outcome;
     }
-    if (host.instance != null) {
-      engine.slots.release(host.instance, tenant(), outcome.status() != Status.INTERNAL_ERROR);
-      host.instance = null;
-      guest = null;
-    }
+    host.closeSystem();
+    isolate.release(outcome.status() != Status.INTERNAL_ERROR);
     Output output = host.output;
     output.close();
     return new Report(id, outcome, output.stdout(), output.stderr(), files, hostCalls, usage);
+  }
+
+  /** A call that is rolled back has changed no file. */
+  private Map<String, byte @Nullable []> collectFilesAndState() {
+    if (!lasts()) {
+      return host.changedFiles();
+    }
+    if (!guestHasFinished) {
+      return Map.of();
+    }
+    Map<String, byte @Nullable []> files = host.changedFiles();
+    requireNonNull(job.spec().continuity).keep(host.save());
+    return files;
+  }
+
+  private boolean lasts() {
+    return job.spec().continuity != null && job.spec().continuity.lasts();
   }
 
   private void publish() {

@@ -1,11 +1,10 @@
 package dev.cloche.internal.call;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.cloche.Limits;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.HostCalls;
 import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.Outcome;
 import dev.cloche.spi.SystemState;
 import dev.cloche.spi.Tool;
 import dev.cloche.spi.wasm.Instance;
@@ -31,36 +30,44 @@ final class CallHost implements Host {
   private final Meter meter;
   private final Engine engine;
   private final HostCalls calls;
+  private final Isolate isolate;
+  private final SystemState.@Nullable Saved earlierSystem;
   private final StandardInput stdin;
   private final RandomGenerator random;
   private @Nullable SystemState system;
 
-  /** The guest's instance, while it has one. */
-  @Nullable Instance instance;
-
-  CallHost(JobSpec spec, Meter meter, Engine engine, HostCalls calls) {
+  CallHost(JobSpec spec, Meter meter, Engine engine, HostCalls calls, Isolate isolate) {
     this.calls = calls;
     this.spec = spec;
     this.meter = meter;
     this.engine = engine;
+    this.isolate = isolate;
     output = new Output(spec, meter);
     stdin = new StandardInput(spec.stdin.get(), meter);
-    clock = spec.seed == null ? new GuestClock.Real() : new GuestClock.Simulated(this::fuelUsed);
+    SavedState from = spec.startingState();
+    earlierSystem = from == null ? null : from.system();
+    clock =
+        spec.seed == null
+            ? new GuestClock.Real(from)
+            : new GuestClock.Simulated(from, isolate::fuelUsed);
     random = spec.seed == null ? SECURE_RANDOM : new SplittableRandom(spec.seed);
   }
 
-  long fuelUsed() {
-    return instance == null ? 0 : instance.fuelUsed();
+  Map<String, byte @Nullable []> changedFiles() {
+    return system == null ? Map.of() : system.changedFiles();
   }
 
-  /** Collects the changed files, and gives up the guest's system whatever happens. */
-  Map<String, byte @Nullable []> closeSystem() {
-    if (system == null) {
-      return Map.of();
-    }
-    try {
-      return system.changedFiles();
-    } finally {
+  /** Captures a guest that has finished, for later calls. */
+  SavedState save() {
+    return new SavedState(
+        isolate.save(),
+        system == null ? earlierSystem : system.save(),
+        clock.elapsedNanos(),
+        System.nanoTime());
+  }
+
+  void closeSystem() {
+    if (system != null) {
       system.close();
     }
   }
@@ -135,6 +142,11 @@ final class CallHost implements Host {
   }
 
   @Override
+  public @Nullable String nextRow(@Nullable Outcome last) {
+    return spec.batch == null ? null : spec.batch.next(last, meter);
+  }
+
+  @Override
   public JobFiles files() {
     return spec.files;
   }
@@ -142,14 +154,14 @@ final class CallHost implements Host {
   @Override
   public SystemState system(Supplier<SystemState> factory) {
     if (system == null) {
-      system = factory.get();
+      system = earlierSystem == null ? factory.get() : earlierSystem.restore(this);
     }
     return system;
   }
 
   @Override
   public void payForBytes(long count) {
-    requireNonNull(instance).payForBytes(count);
+    isolate.instance().payForBytes(count);
   }
 
   @Override

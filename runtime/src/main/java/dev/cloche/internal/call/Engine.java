@@ -1,18 +1,23 @@
 package dev.cloche.internal.call;
 
 import dev.cloche.Interceptor;
+import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
 import dev.cloche.Limits;
+import dev.cloche.Quotas;
 import dev.cloche.Result;
+import dev.cloche.SandboxFullException;
 import dev.cloche.Status;
 import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.memory.SlotPool;
 import dev.cloche.internal.schedule.Scheduler;
+import dev.cloche.internal.session.Holdings;
 import dev.cloche.spi.BoundedCache;
 import dev.cloche.spi.Halt;
 import dev.cloche.spi.Language;
 import dev.cloche.spi.Outcome;
+import dev.cloche.spi.Program;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Snapshot;
 import java.io.IOException;
@@ -24,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -39,8 +45,10 @@ public final class Engine {
 
   private static final Duration PRELOAD_TIME = Duration.ofMinutes(10);
 
+  private static final Duration IDLE_SLOT_TIME = Duration.ofSeconds(30);
+
   final Scheduler scheduler;
-  final SlotPool slots = new SlotPool(HeapBudget.SHARED);
+  final SlotPool slots;
   final BoundedCache<String> toolAnswers =
       new BoundedCache<>(16 << 20, answer -> 2L * answer.length());
 
@@ -48,12 +56,18 @@ public final class Engine {
   final List<Interceptor> interceptors;
 
   private final @Nullable BiConsumer<JobSpec, Report> onFinished;
+  private final Function<String, Quotas> quotas;
+  private final Holdings holdings;
+  private final AtomicBoolean willTrimSlots = new AtomicBoolean();
   private final Languages languages = new Languages();
   private final Set<Call> unfinished = ConcurrentHashMap.newKeySet();
 
   /** Makes an engine that has no thread yet. */
   public Engine(Settings settings) {
-    scheduler = new Scheduler(settings.parallelism(), settings.maxQueuedCalls());
+    scheduler = new Scheduler(settings.parallelism());
+    slots = new SlotPool(settings.budget());
+    holdings = new Holdings(scheduler);
+    quotas = settings.quotas();
     interceptors = settings.interceptors();
     onFinished = settings.onFinished();
   }
@@ -63,9 +77,37 @@ public final class Engine {
     return languages.names();
   }
 
-  /** Starts a call, for {@link #await} if {@code isAwaited}. */
+  /** Finds a language that can keep state between calls. */
+  public Language.Interpreted interpreter(String name) {
+    if (languages.find(name) instanceof Language.Interpreted language) {
+      return language;
+    }
+    throw new InvalidJobException("language", name + " has no sessions or prepared programs");
+  }
+
+  /** A tenant's quotas. */
+  public Quotas quotasOf(String tenant) {
+    return quotas.apply(tenant);
+  }
+
+  /** What guests' memory counts against. */
+  public HeapBudget budget() {
+    return slots.budget();
+  }
+
+  /** The open sessions and prepared programs. */
+  public Holdings holdings() {
+    return holdings;
+  }
+
+  /** Starts a call, for {@link #await} if {@code isAwaited}. One that is refused has ended. */
   public Call admit(JobSpec spec, boolean isAwaited) {
-    return admit(spec, languages.find(spec.language), isAwaited, onFinished);
+    try {
+      return admit(spec, languages.find(spec.language), isAwaited, onFinished);
+    } catch (RuntimeException | Error e) {
+      endContinuity(spec);
+      throw e;
+    }
   }
 
   /** Runs a call of Cloche's own. */
@@ -76,7 +118,7 @@ public final class Engine {
   /** Compiles a job's program. */
   public Report check(JobSpec spec) {
     JobSpec copy = spec.copy();
-    copy.checkOnly = true;
+    copy.mode = Program.Mode.CHECK;
     return runUnaudited(copy);
   }
 
@@ -137,14 +179,38 @@ public final class Engine {
   /** Cancels every call, and waits for the threads to end. */
   public void close() {
     scheduler.refuseNewCalls();
+    holdings.close();
     unfinished.forEach(call -> call.stop(Halt.cancelled()));
     scheduler.drain();
     handlers.close();
     slots.close();
   }
 
-  void finished(Call call) {
+  void finished(Call call, ValidJob job) {
     unfinished.remove(call);
+    budget().release(job.heapBytes());
+    endContinuity(job.spec());
+    trimSlotsLater();
+  }
+
+  private static void endContinuity(JobSpec spec) {
+    if (spec.continuity != null) {
+      spec.continuity.callEnded();
+    }
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Draining the scheduler cancels it.
+  private void trimSlotsLater() {
+    if (!willTrimSlots.get() && willTrimSlots.compareAndSet(false, true)) {
+      scheduler.after(
+          IDLE_SLOT_TIME.toNanos(),
+          () -> {
+            willTrimSlots.set(false);
+            if (slots.dropSlotsIdleFor(IDLE_SLOT_TIME)) {
+              trimSlotsLater();
+            }
+          });
+    }
   }
 
   private Call admit(
@@ -152,12 +218,19 @@ public final class Engine {
       Language language,
       boolean isAwaited,
       @Nullable BiConsumer<JobSpec, Report> listener) {
-    var call = new Call(this, ValidJob.of(spec, language), isAwaited, listener);
+    ValidJob job = ValidJob.of(spec, language);
+    var call = new Call(this, job, isAwaited, listener);
+    try {
+      budget().reserve(job.heapBytes());
+    } catch (Halt overloaded) {
+      throw new SandboxFullException("there is no memory to spare for another call");
+    }
     unfinished.add(call);
     try {
       call.admit();
     } catch (RuntimeException e) {
       unfinished.remove(call);
+      budget().release(job.heapBytes());
       throw e;
     }
     return call;

@@ -2,6 +2,7 @@ package dev.cloche.internal.call;
 
 import java.time.Instant;
 import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** The time as a guest sees it. */
 sealed interface GuestClock {
@@ -14,7 +15,11 @@ sealed interface GuestClock {
 
   /** The host's own time, in whole microseconds. */
   final class Real implements GuestClock {
-    private final long startNanos = System.nanoTime();
+    private final long startNanos;
+
+    Real(@Nullable SavedState from) {
+      startNanos = from == null ? System.nanoTime() : from.savedAtNanos() - from.elapsedNanos();
+    }
 
     @Override
     public long epochNanos() {
@@ -43,7 +48,8 @@ sealed interface GuestClock {
     private final LongSupplier fuelUsed;
     private long sleptNanos;
 
-    Simulated(LongSupplier fuelUsed) {
+    Simulated(@Nullable SavedState from, LongSupplier fuelUsed) {
+      sleptNanos = from == null ? 0 : from.elapsedNanos();
       this.fuelUsed = fuelUsed;
     }
 

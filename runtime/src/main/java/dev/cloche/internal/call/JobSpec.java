@@ -4,6 +4,7 @@ import dev.cloche.Interceptor;
 import dev.cloche.Limits;
 import dev.cloche.internal.binding.Bindings;
 import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.Program;
 import dev.cloche.spi.wasm.Snapshot;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
@@ -15,16 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a {@link dev.cloche.Job}, which changes them only on a copy that it is making. */
 public final class JobSpec implements Cloneable {
+
   public final String language;
-  public final String code;
+  public String code;
   public byte @Nullable [] module;
-  public @Nullable String export;
+  public @Nullable String function;
   public @Nullable Object input;
   public JobFiles files = JobFiles.NONE;
-  public Supplier<InputStream> stdin = () -> new ByteArrayInputStream(new byte[0]);
+  public Supplier<InputStream> stdin = JobSpec::noStdin;
   public List<String> args = List.of();
   public Map<String, String> env = Map.of();
   public String tenant = "default";
+  public boolean namesTenant;
   public @Nullable String user;
   public Limits limits = Limits.defaults();
   public @Nullable Long seed;
@@ -32,8 +35,9 @@ public final class JobSpec implements Cloneable {
   public List<Interceptor> interceptors = List.of();
   public Map<String, Object> attributes = Map.of();
 
-  /** Whether the program is only to be compiled. */
-  boolean checkOnly;
+  public Program.Mode mode = Program.Mode.RUN;
+  public @Nullable Continuity continuity;
+  public @Nullable Batch batch;
 
   public @Nullable OutputListener stdoutListener;
   public @Nullable OutputListener stderrListener;
@@ -45,6 +49,24 @@ public final class JobSpec implements Cloneable {
   public JobSpec(String language, String code) {
     this.language = language;
     this.code = code;
+  }
+
+  /** A copy with the same owner, grants and limits, and nothing to run or to read. */
+  public JobSpec withoutProgram() {
+    JobSpec copy = copy();
+    copy.code = "";
+    copy.input = null;
+    copy.files = JobFiles.NONE;
+    copy.stdin = JobSpec::noStdin;
+    return copy;
+  }
+
+  private static InputStream noStdin() {
+    return new ByteArrayInputStream(new byte[0]);
+  }
+
+  @Nullable SavedState startingState() {
+    return continuity == null ? null : continuity.start();
   }
 
   /** A shallow copy. */

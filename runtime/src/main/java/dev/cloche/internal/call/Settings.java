@@ -1,17 +1,22 @@
 package dev.cloche.internal.call;
 
 import dev.cloche.Interceptor;
+import dev.cloche.Quotas;
+import dev.cloche.internal.memory.HeapBudget;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What {@link dev.cloche.Sandbox.Builder} gathers for the engine.
  *
+ * @param quotas by tenant
  * @param onFinished is told of each call that was admitted, before its caller is. It never throws
  */
 public record Settings(
     int parallelism,
-    int maxQueuedCalls,
+    HeapBudget budget,
+    Function<String, Quotas> quotas,
     List<Interceptor> interceptors,
     @Nullable BiConsumer<JobSpec, Report> onFinished) {}

@@ -13,6 +13,7 @@ import java.util.Base64;
 /** A job that has passed every check that needs no guest, with its program made ready. */
 record ValidJob(JobSpec spec, Language language, Program program) {
   private static final int MAX_CODE_CHARS = 16 << 20;
+  private static final int CALL_OVERHEAD_BYTES = 1536;
   private static final byte[] NO_MODULE = {};
 
   static ValidJob of(JobSpec spec, Language language) {
@@ -20,9 +21,17 @@ record ValidJob(JobSpec spec, Language language, Program program) {
     Program program =
         language instanceof Language.Interpreted interpreted
             ? new Program(
-                sourceOf(spec, interpreted), NO_MODULE, null, inputOf(spec), spec.checkOnly)
-            : new Program("", moduleOf(spec), spec.export, inputOf(spec), spec.checkOnly);
+                spec.mode, sourceOf(spec, interpreted), NO_MODULE, spec.function, inputOf(spec))
+            : new Program(spec.mode, "", moduleOf(spec), spec.function, inputOf(spec));
     return new ValidJob(spec, language, program);
+  }
+
+  /** The heap that the call holds from its admission, apart from what the caller's job does. */
+  long heapBytes() {
+    return CALL_OVERHEAD_BYTES
+        + 2L * (program.code().length() + program.input().text().length())
+        + (spec.module == null ? program.module().length : 0)
+        + (spec.batch == null ? 0 : Batch.HEAP_BYTES);
   }
 
   Image image(Host host) {
@@ -32,7 +41,9 @@ record ValidJob(JobSpec spec, Language language, Program program) {
   }
 
   private static String sourceOf(JobSpec spec, Language.Interpreted language) {
-    if (spec.export != null) {
+    if (spec.function != null
+        && spec.mode != Program.Mode.CALL
+        && spec.mode != Program.Mode.BATCH) {
       throw new InvalidJobException("export", "only a wasm module's exports can be called");
     }
     if (spec.code.length() > MAX_CODE_CHARS) {

@@ -10,26 +10,38 @@ public final class HeapBudget {
   /** Half the heap, for all the sandboxes of a process. */
   public static final HeapBudget SHARED = new HeapBudget(Runtime.getRuntime().maxMemory() / 2);
 
+  private static final long MAX_WORKING_ROOM_BYTES = 256 << 20;
+
+  private final long totalBytes;
   private final AtomicLong available;
   private final List<SlotPool> pools = new CopyOnWriteArrayList<>();
 
   /** Makes a budget of its own. */
   public HeapBudget(long bytes) {
+    totalBytes = bytes;
     available = new AtomicLong(bytes);
   }
 
   /** Takes heap, dropping idle slots to make room, or ends the call as overloaded. */
   public void reserve(long bytes) {
-    while (!tryReserve(bytes)) {
-      if (pools.stream().noneMatch(SlotPool::dropIdleSlot)) {
-        throw Halt.overloaded("The host has no memory to spare just now. Try again, or use less.");
-      }
-    }
+    reserve(bytes, 0);
+  }
+
+  /**
+   * As {@link #reserve}, for what waits. It leaves room for the slots that it will need to go on.
+   */
+  public void reserveForWaiting(long bytes) {
+    reserve(bytes, Math.min(totalBytes / 3, MAX_WORKING_ROOM_BYTES));
   }
 
   /** Gives heap back. */
   public void release(long bytes) {
     available.addAndGet(bytes);
+  }
+
+  /** How much is taken, idle slots included. */
+  public long usedBytes() {
+    return totalBytes - available.get();
   }
 
   void register(SlotPool pool) {
@@ -40,11 +52,28 @@ public final class HeapBudget {
     pools.remove(pool);
   }
 
-  private boolean tryReserve(long bytes) {
+  /** Slots count as part of the room that is left, whether or not they are in use. */
+  private void reserve(long bytes, long roomBytes) {
+    while (!tryReserve(bytes, roomBytes == 0 ? 0 : Math.max(0, roomBytes - slotBytes()))) {
+      if (pools.stream().noneMatch(SlotPool::dropIdleSlot)) {
+        throw Halt.overloaded("The host has no memory to spare just now. Try again, or use less.");
+      }
+    }
+  }
+
+  private long slotBytes() {
+    long bytes = 0;
+    for (SlotPool pool : pools) {
+      bytes += pool.baseBytes();
+    }
+    return bytes;
+  }
+
+  private boolean tryReserve(long bytes, long leaving) {
     long seen;
     do {
       seen = available.get();
-    } while (seen >= bytes && !available.compareAndSet(seen, seen - bytes));
-    return seen >= bytes;
+    } while (seen - leaving >= bytes && !available.compareAndSet(seen, seen - bytes));
+    return seen - leaving >= bytes;
   }
 }

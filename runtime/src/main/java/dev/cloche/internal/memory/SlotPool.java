@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +32,9 @@ public final class SlotPool {
   /** The most recently used first, since its memory is still in the processor's caches. */
   private final Deque<Slot> idle = new ArrayDeque<>();
 
+  /** What its slots took when they were new, idle or not. */
+  private final AtomicLong baseBytes = new AtomicLong();
+
   private boolean closed;
 
   /** Makes a pool whose slots, idle or not, count against a budget. */
@@ -53,7 +57,9 @@ public final class SlotPool {
     int capacity = Memory.capacityFor(image.snapshot());
     budget.reserve(capacity);
     try {
-      return new Instance(image);
+      instance = new Instance(image);
+      baseBytes.addAndGet(capacity);
+      return instance;
     } catch (OutOfMemoryError e) {
       budget.release(capacity);
       throw e;
@@ -65,7 +71,7 @@ public final class SlotPool {
     int growth = instance.capacity() - Memory.capacityFor(instance.image().snapshot());
     if (!reusable || growth > MAX_KEPT_GROWTH_BYTES) {
       instance.detach();
-      budget.release(instance.capacity());
+      discard(instance);
       return;
     }
     instance.restore();
@@ -77,12 +83,13 @@ public final class SlotPool {
     }
   }
 
-  /** Drops the slots that no call has needed for so long. */
-  public synchronized void dropSlotsIdleFor(Duration time) {
+  /** Drops the slots that no call has needed for so long, and returns whether any is left. */
+  public synchronized boolean dropSlotsIdleFor(Duration time) {
     long now = System.nanoTime();
     while (!idle.isEmpty() && now - idle.getLast().idleSinceNanos() >= time.toNanos()) {
       dropIdleSlot();
     }
+    return !idle.isEmpty();
   }
 
   /** Drops every idle slot, and any that comes back later. */
@@ -95,9 +102,18 @@ public final class SlotPool {
   synchronized boolean dropIdleSlot() {
     Slot oldest = idle.pollLast();
     if (oldest != null) {
-      budget.release(oldest.instance().capacity());
+      discard(oldest.instance());
     }
     return oldest != null;
+  }
+
+  long baseBytes() {
+    return baseBytes.get();
+  }
+
+  private void discard(Instance instance) {
+    baseBytes.addAndGet(-Memory.capacityFor(instance.image().snapshot()));
+    budget.release(instance.capacity());
   }
 
   private synchronized @Nullable Instance takeIdle(Image image, String tenant) {

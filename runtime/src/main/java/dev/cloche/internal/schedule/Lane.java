@@ -22,6 +22,9 @@ final class Lane {
   /** How many of its tasks have a thread. */
   int active;
 
+  /** How many may have one. */
+  int maxActive = 32;
+
   /** The processor time that it has had. The lane with the least goes next. */
   long usedNanos;
 

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -31,11 +32,13 @@ public final class Scheduler {
   /** Whether waiting by spinning can ever pay. */
   public static final boolean CAN_SPIN = Runtime.getRuntime().availableProcessors() > 1;
 
-  private static final int MAX_ACTIVE_PER_TENANT = 32;
   private static final int MAX_ACTIVE = 512;
 
+  /** Threads beyond those, one for each tenant that has none, so that sleepers shut nobody out. */
+  private static final int MAX_RESERVE = 512;
+
   private final int parallelism;
-  private final int maxQueued;
+
   private final Map<String, Lane> lanes = new HashMap<>();
 
   /** For stopped calls that only have to report, which no tenant's cap may hold up. */
@@ -47,7 +50,8 @@ public final class Scheduler {
   private final Deque<Worker> idle = new ArrayDeque<>();
   private final Set<Thread> threads = new HashSet<>();
   private final ScheduledThreadPoolExecutor alarms =
-      new ScheduledThreadPoolExecutor(1, this::newAlarmThread);
+      new ScheduledThreadPoolExecutor(
+          1, this::newAlarmThread, new ThreadPoolExecutor.DiscardPolicy());
 
   private int active;
   private boolean refusing;
@@ -60,9 +64,9 @@ public final class Scheduler {
   private volatile boolean draining;
 
   /** Makes a scheduler that has no thread yet. */
-  public Scheduler(int parallelism, int maxQueued) {
+  public Scheduler(int parallelism) {
     this.parallelism = parallelism;
-    this.maxQueued = maxQueued;
+
     alarms.setRemoveOnCancelPolicy(true);
   }
 
@@ -72,6 +76,7 @@ public final class Scheduler {
       throw new IllegalStateException("the sandbox is closed");
     }
     Lane lane = laneOf(task);
+    int maxQueued = task.quotas().maxQueuedCalls();
     if (lane.fresh.size() >= maxQueued) {
       throw new SandboxFullException(
           "the tenant already has " + maxQueued + " calls waiting to start");
@@ -100,7 +105,7 @@ public final class Scheduler {
     return true;
   }
 
-  /** Runs an action that never blocks after a delay. */
+  /** Runs an action that never blocks after a delay, unless the scheduler has drained by then. */
   public Future<?> after(long nanos, Runnable action) {
     return alarms.schedule(action, nanos, TimeUnit.NANOSECONDS);
   }
@@ -182,7 +187,9 @@ public final class Scheduler {
   }
 
   private Lane laneOf(Task task) {
-    return lanes.computeIfAbsent(task.tenant(), tenant -> new Lane(tenant, floorNanos));
+    Lane lane = lanes.computeIfAbsent(task.tenant(), tenant -> new Lane(tenant, floorNanos));
+    lane.maxActive = task.quotas().maxRunningCalls();
+    return lane;
   }
 
   private boolean enqueue(Task task, Lane lane, Set<Task> queue) {
@@ -233,8 +240,8 @@ public final class Scheduler {
 
   private boolean canStart(Lane lane) {
     return lane.hasTasks()
-        && lane.active < MAX_ACTIVE_PER_TENANT
-        && (active < MAX_ACTIVE || lane == express);
+        && lane.active < lane.maxActive
+        && (active < MAX_ACTIVE + (lane.active == 0 ? MAX_RESERVE : 0) || lane == express);
   }
 
   private Worker start(Lane lane) {

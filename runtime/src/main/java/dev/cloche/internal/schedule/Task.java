@@ -1,9 +1,14 @@
 package dev.cloche.internal.schedule;
 
+import dev.cloche.Quotas;
+
 /** Work that needs a guest thread and a turn on a processor. */
 public interface Task {
   /** Whose share of the processors it uses. */
   String tenant();
+
+  /** That tenant's quotas. */
+  Quotas quotas();
 
   /** Does the work, and never throws. */
   void run(Turn turn);

@@ -41,7 +41,9 @@ public final class ResultJson {
     fields.put("time", record.time().toString());
     fields.put("tenant", record.tenant());
     fields.put("user", record.user().orElse(null));
+    fields.put("parentId", record.parentId().orElse(null));
     fields.put("language", record.language());
+    fields.put("function", record.function().orElse(null));
     fields.put("code", record.code());
     fields.put("codeSha256", record.codeSha256());
     fields.put("tier", record.status().isPresent() ? "isolate" : null);
@@ -51,6 +53,14 @@ public final class ResultJson {
     fields.put("calls", record.calls().stream().map(ResultJson::of).toList());
     fields.put("usage", record.usage().map(ResultJson::of).orElse(null));
     return ValueWriter.toJson(fields);
+  }
+
+  /** Returns one row of a batch. */
+  public static String ofRow(Outcome outcome) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    row.put("value", ValueReader.readForJson(outcome.value().text()));
+    row.put("error", outcome.error() == null ? null : of(outcome.error()));
+    return ValueWriter.toJson(row);
   }
 
   private static Map<String, Object> of(HostCall call) {

@@ -80,6 +80,7 @@ public final class ImageFile {
       out.writeUTF(global.getKey());
       out.writeInt(global.getValue());
     }
+    out.writeInt(layout.stackLow());
     out.writeInt(layout.maxMemoryPages());
     writeSizes(layout.maxTableSizes(), out);
     writeSizes(layout.tagSizes(), out);
@@ -104,6 +105,7 @@ public final class ImageFile {
     for (int left = in.readInt(); left > 0; left--) {
       globals.put(in.readUTF(), in.readInt());
     }
+    int stackLow = in.readInt();
     int maxMemoryPages = in.readInt();
     List<Integer> maxTableSizes = readSizes(in);
     List<Integer> tagSizes = readSizes(in);
@@ -117,6 +119,7 @@ public final class ImageFile {
         functions,
         globals,
         Optional.empty(),
+        stackLow,
         maxMemoryPages,
         maxTableSizes,
         tagSizes,

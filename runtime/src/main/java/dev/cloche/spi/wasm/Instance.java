@@ -6,6 +6,7 @@ import dev.cloche.spi.wasm.Layout.Callee;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,9 +81,14 @@ public final class Instance extends Memory {
 
   /** Puts the instance under a supervisor, and starts counting fuel from zero. */
   public void attach(Supervisor supervisor) {
+    attach(supervisor, 0);
+  }
+
+  /** The same, for a guest that has used fuel in another instance. */
+  public void attach(Supervisor supervisor, long fuelUsed) {
     this.supervisor = supervisor;
     fuel = 0;
-    fuelGranted = 0;
+    fuelGranted = fuelUsed;
   }
 
   /** Supplies one object for each host class that the module was compiled against, in order. */
@@ -177,6 +183,24 @@ public final class Instance extends Memory {
     return new Snapshot(size(), contents(), registers());
   }
 
+  /**
+   * Captures how the state differs from the image's. The guest must not be running.
+   *
+   * @param reserveHeap is told the delta's size before it is made
+   */
+  public Delta delta(LongConsumer reserveHeap) {
+    return Delta.of(this, registers(), reserveHeap);
+  }
+
+  /** Takes an attached instance from the image's starting state to a delta's, for no fuel. */
+  public void apply(Delta delta) {
+    if (delta.memoryBytes > size) {
+      enlarge(delta.memoryBytes, supervisor());
+    }
+    delta.writeTo(this);
+    restoreRegisters(delta.registers);
+  }
+
   /** Returns to the image's starting state, and forgets the last call's supervisor and hosts. */
   public void restore() {
     restoreMemory(image.snapshot());
@@ -236,8 +260,9 @@ public final class Instance extends Memory {
   }
 
   private Registers registers() {
+    long[] initial = image.snapshot().registers().globals();
     return new Registers(
-        globals.clone(),
+        Arrays.equals(globals, initial) ? initial : globals.clone(),
         stackPointer,
         tables.share(),
         (BitSet) droppedSegments.clone(),

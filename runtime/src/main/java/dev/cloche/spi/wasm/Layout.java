@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param functions the exported functions, by name
  * @param globals the index of each exported global, by name
  * @param start the function to run before any other, if there is one
+ * @param stackLow the lowest address of the C stack, or 0 if it has no known area
  * @param maxMemoryPages the module's own bound on its memory, in pages of 64 KiB
  * @param maxTableSizes the module's own bound on each table
  * @param tagSizes the number of values in the payload of each tag
@@ -25,6 +26,7 @@ public record Layout(
     Map<String, Callee> functions,
     Map<String, Integer> globals,
     Optional<Callee> start,
+    int stackLow,
     int maxMemoryPages,
     List<Integer> maxTableSizes,
     List<Integer> tagSizes,

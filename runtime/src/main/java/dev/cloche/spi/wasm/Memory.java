@@ -157,6 +157,10 @@ public abstract sealed class Memory permits Instance {
   /** As {@link #admitRange}, and marks the range as written. */
   final void admitWrite(int address, int length) {
     admitRange(address, length);
+    mark(address, length);
+  }
+
+  final void mark(int address, int length) {
     if (length > 0) {
       int lastPage = (address + length - 1) >>> PAGE_SHIFT;
       for (int page = address >>> PAGE_SHIFT; page <= lastPage; page++) {
@@ -167,8 +171,7 @@ public abstract sealed class Memory permits Instance {
 
   /** Enlarges the memory to a size that the supervisor has allowed. */
   final void enlarge(int newSize, Supervisor supervisor) {
-    // Fuel must not depend on how large an earlier call left the array.
-    payForBytes(newSize - size);
+
     if (newSize > bytes.length) {
       long ceiling = Math.min(supervisor.memoryCapBytes(), MAX_PAGES * (long) WASM_PAGE_BYTES);
       int capacity = (int) Math.min(newSize + newSize / 2L, ceiling);
@@ -184,8 +187,20 @@ public abstract sealed class Memory permits Instance {
     size = newSize;
   }
 
-  /** Undoes every write and all growth since the memory last equalled {@code snapshot}. */
-  final void restoreMemory(Snapshot snapshot) {
+  /** How much has been written since the memory equalled its snapshot, in whole pages. */
+  public final long markedBytes() {
+    long[] total = {0};
+    forEachMarkedRange((from, to) -> total[0] += to - from);
+    return total[0];
+  }
+
+  /** Takes a range of addresses, of which the last is excluded. */
+  interface RangeVisitor {
+    void visit(int from, int to);
+  }
+
+  /** Visits, in order, ranges that cover every write. They are far apart, so none overlap. */
+  final void forEachMarkedRange(RangeVisitor visitor) {
     boolean[] marks = dirty;
     for (int page = 0; page < marks.length; ) {
       int span = Math.min(CLEAN.length, marks.length - page);
@@ -194,13 +209,19 @@ public abstract sealed class Memory permits Instance {
       if (clean >= 0) {
         int from = Math.max(0, (page << PAGE_SHIFT) - REACH_BEFORE_BYTES);
         while (page < marks.length && marks[page]) {
-          marks[page++] = false;
+          page++;
         }
-        snapshot.copyTo(
-            bytes, from, Math.min(bytes.length, (page << PAGE_SHIFT) + REACH_AFTER_BYTES));
+        visitor.visit(from, Math.min(bytes.length, (page << PAGE_SHIFT) + REACH_AFTER_BYTES));
       }
     }
-    if (size != snapshot.memoryBytes()) {
+  }
+
+  /** Undoes every write and all growth since the memory last equalled {@code snapshot}. */
+  final void restoreMemory(Snapshot snapshot) {
+    forEachMarkedRange((from, to) -> snapshot.copyTo(bytes, from, to));
+    if (size == snapshot.memoryBytes()) {
+      Arrays.fill(dirty, false);
+    } else {
       size = snapshot.memoryBytes();
       dirty = new boolean[snapshot.memoryBytes() >>> PAGE_SHIFT];
     }

@@ -112,6 +112,8 @@ public final class MemoryOps {
       return -1;
     }
     if (pages != 0) {
+      // Fuel must not depend on how large an earlier call left the array.
+      instance.payForBytes((newPages - oldPages) * Memory.WASM_PAGE_BYTES);
       instance.enlarge((int) newPages * Memory.WASM_PAGE_BYTES, instance.supervisor());
     }
     return oldPages;

@@ -15,6 +15,18 @@ public record Snapshot(int memoryBytes, byte[] contents, Registers registers) {
     return memoryBytes + Tables.bytesOf(registers.tables());
   }
 
+  /** Reads 64 bits. */
+  long longAt(int address) {
+    if (address <= contents.length - Long.BYTES) {
+      return (long) MemoryOps.LONG.get(contents, address);
+    }
+    long bits = 0;
+    for (int at = contents.length - 1; at >= address; at--) {
+      bits = bits << Byte.SIZE | (contents[at] & 0xFF);
+    }
+    return bits;
+  }
+
   /** Makes a range of {@code memory} equal to this snapshot's. */
   void copyTo(byte[] memory, int from, int to) {
     int stored = Math.max(from, Math.min(to, contents.length));

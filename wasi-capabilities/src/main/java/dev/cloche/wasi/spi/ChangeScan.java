@@ -2,10 +2,9 @@ package dev.cloche.wasi.spi;
 
 import dev.cloche.Limit;
 import dev.cloche.spi.Halt;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,34 +14,41 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the files of the working directory that differ from what the job was given. */
+/** Finds the files of the working directory that differ from when the call began. */
 final class ChangeScan {
   private record Folder(Directory directory, String prefix) {}
 
-  private final Map<String, byte[]> givenContents;
+  private final Folder root;
+  private final Map<String, byte @Nullable []> givenContents = new HashMap<>();
+
+  /** The folders over a layer, whose files the call starts with but has yet to look at. */
+  private final List<Folder> layered = new ArrayList<>();
+
   private final Quota quota;
 
   /** The files that the call started with and has looked at, by path. */
-  private final Map<String, Node> before;
+  private final Map<String, Node> before = new HashMap<>();
 
   private final Map<String, RegularFile> after = new HashMap<>();
   private long resultBytes;
 
-  ChangeScan(Map<String, Node> given, Map<String, byte[]> givenContents, Quota quota) {
-    before = new HashMap<>(given);
-    this.givenContents = givenContents;
+  /** Notes what is there now. */
+  ChangeScan(Directory work, Quota quota) {
     this.quota = quota;
+    root = new Folder(work, "");
+    List<Folder> folders =
+        walk(
+            root,
+            ChangeScan::entriesOf,
+            (path, file) -> {
+              before.put(path, file);
+              givenContents.put(path, file.sharedBytes());
+            });
+    folders.stream().filter(folder -> folder.directory().layer != null).forEach(layered::add);
   }
 
-  /**
-   * Takes the folders that were granted within the working directory, each by its path's prefix.
-   */
-  Map<String, byte @Nullable []> run(Directory work, Map<String, Directory> mounts) {
-    var root = new Folder(work, "");
-    walk(root, ChangeScan::loadedNodesOf, before::putIfAbsent);
-    mounts.forEach(
-        (prefix, mount) ->
-            walk(new Folder(mount, prefix), ChangeScan::loadedNodesOf, before::putIfAbsent));
+  Map<String, byte @Nullable []> run() {
+    layered.forEach(folder -> walk(folder, ChangeScan::loadedNodesOf, before::putIfAbsent));
     walk(root, ChangeScan::entriesOf, after::put);
     Map<String, byte @Nullable []> changes = new TreeMap<>();
     before.keySet().stream()
@@ -71,13 +77,14 @@ final class ChangeScan {
     return directory.loadedNodes().entrySet();
   }
 
-  private void walk(
-      Folder root,
+  /** Visits the files, and returns the folders. */
+  private static List<Folder> walk(
+      Folder top,
       Function<Directory, Collection<Map.Entry<String, Node>>> children,
       BiConsumer<String, RegularFile> visitor) {
-    Deque<Folder> folders = new ArrayDeque<>(List.of(root));
-    while (!folders.isEmpty()) {
-      Folder folder = folders.pop();
+    List<Folder> folders = new ArrayList<>(List.of(top));
+    for (int next = 0; next < folders.size(); next++) {
+      Folder folder = folders.get(next);
       for (var child : children.apply(folder.directory())) {
         String path = folder.prefix() + child.getKey();
         if (path.length() > Location.MAX_PATH_BYTES) {
@@ -88,12 +95,13 @@ final class ChangeScan {
                   + " characters. Nest folders less deeply.");
         }
         if (child.getValue() instanceof Directory directory) {
-          folders.push(new Folder(directory, path + "/"));
+          folders.add(new Folder(directory, path + "/"));
         } else if (child.getValue() instanceof RegularFile file) {
           visitor.accept(path, file);
         }
       }
     }
+    return folders;
   }
 
   /** Hard links and renamed host files could make the result far larger than what was written. */

@@ -1,12 +1,10 @@
 package dev.cloche.wasi.spi;
 
-import dev.cloche.spi.Host;
 import dev.cloche.wasi.spi.FileSystem.Flag;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A guest's open files by number, starting with standard input, output and error. */
@@ -17,16 +15,23 @@ public final class Descriptors {
 
   private final List<@Nullable OpenFile> table = new ArrayList<>();
 
-  Descriptors(Host host) {
-    add(
-        new OpenFile(Set.of(Flag.READ)) {
-          @Override
-          public void read(ByteBuffer target) {
-            target.put(host.readStdin(target.remaining()));
-          }
-        });
-    add(output(host::writeStdout));
-    add(output(host::writeStderr));
+  Descriptors(Quota quota) {
+    for (int number = 0; number < STREAM_PATHS.size(); number++) {
+      add(new StandardStream(number, quota));
+    }
+  }
+
+  /** Copies another system's. */
+  Descriptors(Descriptors original, Quota quota, NodeCopier nodes) {
+    var copies = new IdentityHashMap<OpenFile, OpenFile>();
+    for (int descriptor = 0; descriptor < original.table.size(); descriptor++) {
+      OpenFile file = original.table.get(descriptor);
+      if (file != null) {
+        OpenFile copy = copies.computeIfAbsent(file, same -> same.duplicate(quota, nodes));
+        copy.idleFlags = file.idleFlags;
+        put(descriptor, copy);
+      }
+    }
   }
 
   /** What a descriptor refers to. */
@@ -94,14 +99,5 @@ public final class Descriptors {
       file.references--;
       file.close();
     }
-  }
-
-  private static OpenFile output(Consumer<ByteBuffer> sink) {
-    return new OpenFile(Set.of(Flag.WRITE)) {
-      @Override
-      public void write(ByteBuffer source) {
-        sink.accept(source);
-      }
-    };
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A directory, whose entries may come from a read-only layer below it as they are asked for. */
@@ -38,6 +39,9 @@ public final class Directory extends Node {
   private final NavigableMap<Long, Entry> byPosition = new TreeMap<>();
 
   /** The names that the layer has supplied, whatever has become of them since. */
+  private final Set<String> suppliedNames = new HashSet<>();
+
+  /** What it has supplied during this call. */
   private final Map<String, Node> loaded = new HashMap<>();
 
   private final Set<Long> layerPositions = new HashSet<>();
@@ -54,17 +58,40 @@ public final class Directory extends Node {
     return Stat.Kind.DIRECTORY;
   }
 
+  @Override
+  Node duplicate(Quota quota) {
+    var copy = new Directory(layer);
+    copy.name = name;
+    copy.isFullyLoaded = isFullyLoaded;
+    copy.nextPosition = nextPosition;
+    copy.suppliedNames.addAll(suppliedNames);
+    copy.layerPositions.addAll(layerPositions);
+    quota.inheritEntries(byName.size() - layerPositions.size(), suppliedNames.size());
+    return copy;
+  }
+
+  /** Gives a {@link #duplicate} the copies of its original's parent and entries. */
+  void fillFrom(Directory original, UnaryOperator<Node> copyOf) {
+    parent = (Directory) copyOf.apply(original.parent);
+    for (Entry entry : original.knownEntries()) {
+      var copy = new Entry(entry.position(), entry.name(), copyOf.apply(entry.node()));
+      byName.put(copy.name(), copy);
+      byPosition.put(copy.position(), copy);
+    }
+  }
+
   @Nullable Node find(String entryName, Quota quota) {
     Entry entry = byName.get(entryName);
     if (entry != null) {
       return entry.node();
     }
     Node node =
-        layer == null || isFullyLoaded || loaded.containsKey(entryName)
+        layer == null || isFullyLoaded || suppliedNames.contains(entryName)
             ? null
             : layer.load(entryName);
     if (node != null) {
       quota.adopt(node);
+      suppliedNames.add(entryName);
       loaded.put(entryName, node);
       layerPositions.add(nextPosition);
       put(entryName, node);
@@ -96,7 +123,7 @@ public final class Directory extends Node {
     return byPosition.values();
   }
 
-  /** What the layer has supplied, by name. */
+  /** What the layer has supplied during this call, by name. */
   Map<String, Node> loadedNodes() {
     return loaded;
   }

@@ -1,9 +1,7 @@
 package dev.cloche.wasi.spi;
 
-import dev.cloche.spi.Host;
+import dev.cloche.spi.JobFiles;
 import dev.cloche.wasi.spi.PathResolver.Target;
-import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -29,17 +27,16 @@ public final class FileSystem {
     NO_FOLLOW
   }
 
-  private final Host host;
   private final Quota quota;
   private final Directory root;
   private final PathResolver resolver;
   private final Directory work;
-  private final Map<String, Node> given = new HashMap<>();
-  private final Map<String, Directory> mounts = new HashMap<>();
   private Directory current;
 
-  FileSystem(Host host, Quota quota, FileTree libraries) {
-    this.host = host;
+  /** Null until the call's own files are in place. */
+  private @Nullable ChangeScan changeScan;
+
+  FileSystem(Quota quota, FileTree libraries) {
     this.quota = quota;
     root = quota.stamp(new Directory(libraries.layerAt("/")));
     root.links = 1;
@@ -50,8 +47,29 @@ public final class FileSystem {
     Directory devices = makeDirectories("/dev");
     add(devices, "null", quota.stamp(new Node.Device(false)));
     add(devices, "urandom", quota.stamp(new Node.Device(true)));
-    host.files().folders().forEach((path, folder) -> mount(path, folder));
-    host.files().contents().forEach(this::give);
+  }
+
+  /** Copies another system's. */
+  FileSystem(FileSystem original, Quota quota, NodeCopier nodes) {
+    this.quota = quota;
+    root = nodes.copyOf(original.root);
+    resolver = new PathResolver(root, quota);
+    work = nodes.copyOf(original.work);
+    current = nodes.copyOf(original.current);
+  }
+
+  /**
+   * Adds the job's files and folders, once. What is there then is what changes are measured from.
+   */
+  void beginCall() {
+    if (changeScan == null) {
+      JobFiles given = quota.host().files();
+      given
+          .folders()
+          .forEach((path, folder) -> makeDirectories(path).layer = new HostFolder(folder));
+      given.contents().forEach(this::give);
+      changeScan = new ChangeScan(work, quota);
+    }
   }
 
   /** A path as POSIX takes it: absolute, or from the current directory. */
@@ -108,7 +126,7 @@ public final class FileSystem {
     if (node instanceof RegularFile file && flags.contains(Flag.TRUNCATE)) {
       file.resize(0, quota);
     }
-    return new OpenNode(node, flags, quota, host);
+    return new OpenNode(node, flags, quota);
   }
 
   /** Makes a directory. */
@@ -187,7 +205,7 @@ public final class FileSystem {
 
   /** What has changed under {@link #WORK}, by relative path, with null for a deleted file. */
   Map<String, byte @Nullable []> changes() {
-    return new ChangeScan(given, host.files().contents(), quota).run(work, mounts);
+    return changeScan == null ? Map.of() : changeScan.run();
   }
 
   private Node createFile(Target target, Set<Flag> flags) {
@@ -244,11 +262,14 @@ public final class FileSystem {
   }
 
   private void remove(Target target) {
-    Node node = target.existing();
-    if (!target.parent().remove(target.name())) {
+    remove(target.parent(), target.name(), target.existing());
+  }
+
+  private void remove(Directory parent, String name, Node node) {
+    if (!parent.remove(name)) {
       quota.removeEntry();
     }
-    target.parent().modifiedNanos = quota.now();
+    parent.modifiedNanos = quota.now();
     if (node instanceof RegularFile file && file.links == 0 && file.openings == 0) {
       file.discard(quota);
     } else if (node instanceof Directory directory && directory.isDeleted()) {
@@ -257,21 +278,11 @@ public final class FileSystem {
     }
   }
 
-  private void mount(String path, Path folder) {
-    Directory directory = makeDirectories(path);
-    directory.layer = new HostFolder(folder);
-    if (path.startsWith(WORK + "/")) {
-      mounts.put(path.substring(WORK.length() + 1) + "/", directory);
-    }
-  }
-
   private void give(String path, byte[] contents) {
     int slash = path.lastIndexOf('/');
     Directory parent = slash < 0 ? work : makeDirectories(WORK + "/" + path.substring(0, slash));
     var file = quota.stamp(new RegularFile(RegularFile.Original.of(contents)));
-    file.charge(contents.length, quota);
-    replace(parent, path.substring(slash + 1), file);
-    given.put(path, file);
+    replace(parent, path.substring(slash + 1), file).charge(contents.length, quota);
   }
 
   /** Takes a clean absolute path. What the caller placed wins over what a layer has. */
@@ -289,8 +300,9 @@ public final class FileSystem {
   }
 
   private <T extends Node> T replace(Directory parent, String name, T node) {
-    if (parent.find(name, quota) != null) {
-      parent.remove(name);
+    Node old = parent.find(name, quota);
+    if (old != null) {
+      remove(parent, name, old);
     }
     return add(parent, name, node);
   }

@@ -7,17 +7,27 @@ import org.jspecify.annotations.Nullable;
 
 /** One call's descriptors and files. The file system is built only if the guest touches it. */
 public final class GuestSystem implements SystemState {
-  private final Host host;
+  /** A saved system's own objects. */
+  private static final int OVERHEAD_BYTES = 512;
+
   private final FileTree libraries;
   private final Quota quota;
   private final Descriptors descriptors;
   private @Nullable FileSystem files;
 
   private GuestSystem(Host host, FileTree libraries) {
-    this.host = host;
     this.libraries = libraries;
     quota = new Quota(host);
-    descriptors = new Descriptors(host);
+    descriptors = new Descriptors(quota);
+  }
+
+  /** Copies a system for a call or, with no host, to be kept between calls. */
+  private GuestSystem(GuestSystem original, @Nullable Host host) {
+    libraries = original.libraries;
+    quota = original.quota.continuedBy(host);
+    var nodes = new NodeCopier(quota);
+    files = original.files == null ? null : new FileSystem(original.files, quota, nodes);
+    descriptors = new Descriptors(original.descriptors, quota, nodes);
   }
 
   /** Returns a call's system, making it on first use. */
@@ -27,14 +37,19 @@ public final class GuestSystem implements SystemState {
 
   /** The open files. */
   public Descriptors descriptors() {
+    // Files that an earlier call left open can be written to without any path.
+    if (files != null) {
+      files.beginCall();
+    }
     return descriptors;
   }
 
   /** The file system. */
   public FileSystem files() {
     if (files == null) {
-      files = new FileSystem(host, quota, libraries);
+      files = new FileSystem(quota, libraries);
     }
+    files.beginCall();
     return files;
   }
 
@@ -44,7 +59,26 @@ public final class GuestSystem implements SystemState {
   }
 
   @Override
+  public Saved save() {
+    return new SavedSystem(new GuestSystem(this, null));
+  }
+
+  @Override
   public void close() {
     quota.close();
+  }
+
+  private record SavedSystem(GuestSystem frozen) implements Saved {
+    @Override
+    public long heapBytes() {
+      return OVERHEAD_BYTES + frozen.quota.heapBytes();
+    }
+
+    @Override
+    public SystemState restore(Host host) {
+      var copy = new GuestSystem(frozen, host);
+      host.reserveHeap(copy.quota.heapBytes());
+      return copy;
+    }
   }
 }

@@ -18,6 +18,17 @@ public abstract sealed class Node permits Directory, RegularFile, Node.Link, Nod
 
   abstract Stat.Kind kind();
 
+  /** A new node with the same contents, apart from a directory's entries. */
+  abstract Node duplicate(Quota quota);
+
+  final void takeAttributesOf(Node original) {
+    inode = original.inode;
+    links = original.links;
+    permissions = original.permissions;
+    accessedNanos = original.accessedNanos;
+    modifiedNanos = original.modifiedNanos;
+  }
+
   long size() {
     return 0;
   }
@@ -53,6 +64,11 @@ public abstract sealed class Node permits Directory, RegularFile, Node.Link, Nod
     }
 
     @Override
+    Node duplicate(Quota quota) {
+      return new Link(target);
+    }
+
+    @Override
     long size() {
       return target.getBytes(UTF_8).length;
     }
@@ -69,6 +85,11 @@ public abstract sealed class Node permits Directory, RegularFile, Node.Link, Nod
     @Override
     Stat.Kind kind() {
       return Stat.Kind.DEVICE;
+    }
+
+    @Override
+    Node duplicate(Quota quota) {
+      return new Device(isRandom);
     }
   }
 }

@@ -20,6 +20,13 @@ public abstract class OpenFile {
     this.flags.addAll(flags);
   }
 
+  /** A copy for another system, which no descriptor refers to yet. */
+  abstract OpenFile duplicate(Quota newQuota, NodeCopier nodes);
+
+  final Set<Flag> flags() {
+    return flags;
+  }
+
   /** Whether it was opened with a flag. */
   public final boolean has(Flag flag) {
     return flags.contains(flag);

@@ -1,6 +1,5 @@
 package dev.cloche.wasi.spi;
 
-import dev.cloche.spi.Host;
 import dev.cloche.wasi.spi.FileSystem.Flag;
 import java.nio.ByteBuffer;
 import java.util.Set;
@@ -10,15 +9,23 @@ import org.jspecify.annotations.Nullable;
 final class OpenNode extends OpenFile {
   private final Node node;
   private final Quota quota;
-  private final Host host;
+
   private long position;
 
-  OpenNode(Node node, Set<Flag> flags, Quota quota, Host host) {
+  OpenNode(Node node, Set<Flag> flags, Quota quota) {
     super(flags);
     this.node = node;
     this.quota = quota;
-    this.host = host;
+
     node.openings++;
+  }
+
+  @Override
+  OpenFile duplicate(Quota newQuota, NodeCopier nodes) {
+    var copy = new OpenNode(nodes.copyOf(node), flags(), newQuota);
+    copy.position = position;
+    newQuota.inheritEntries(0, 1);
+    return copy;
   }
 
   @Override
@@ -52,7 +59,7 @@ final class OpenNode extends OpenFile {
     if (node instanceof RegularFile file) {
       file.read(from, target);
     } else if (node instanceof Node.Device device && device.isRandom) {
-      host.fillRandom(target);
+      quota.host().fillRandom(target);
     }
   }
 

@@ -1,10 +1,13 @@
 package dev.cloche.wasi.spi;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.Limit;
 import dev.cloche.spi.Halt;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.Units;
+import org.jspecify.annotations.Nullable;
 
 /** Holds a file system to the call's cap on bytes, to a fixed cap on entries, and to the heap. */
 final class Quota {
@@ -13,30 +16,61 @@ final class Quota {
 
   private static final int ENTRY_FUEL_BYTES = 4096;
 
-  private final Host host;
+  /** Null for a system that is kept between calls, which only counts. */
+  private final @Nullable Host host;
+
   private long bytes;
   private int entries;
   private long heapBytes;
   private long nextInode = 1;
 
-  Quota(Host host) {
+  Quota(@Nullable Host host) {
     this.host = host;
   }
 
+  /** Returns the quota for a copy of the system, which has yet to inherit its contents. */
+  Quota continuedBy(@Nullable Host nextHost) {
+    var next = new Quota(nextHost);
+    next.nextInode = nextInode;
+    return next;
+  }
+
+  /** Counts a copy's entries: those that the guest made, and those that only take heap. */
+  void inheritEntries(int made, int others) {
+    entries += made;
+    heapBytes += (long) ENTRY_HEAP_BYTES * (made + others);
+  }
+
+  /**
+   * Counts a copy's file. A call shares the bytes of the system that was kept, for no more heap.
+   */
+  void inheritFile(long chargedBytes, long heldBytes) {
+    bytes += chargedBytes;
+    heapBytes += host == null ? heldBytes : 0;
+  }
+
+  Host host() {
+    return requireNonNull(host);
+  }
+
+  long heapBytes() {
+    return heapBytes;
+  }
+
   long capBytes() {
-    return host.limits().fileBytes();
+    return host().limits().fileBytes();
   }
 
   long now() {
-    return host.epochNanos();
+    return host().epochNanos();
   }
 
   void payForBytes(long count) {
-    host.payForBytes(count);
+    host().payForBytes(count);
   }
 
   void addBytes(long change) {
-    if (change > capBytes() - bytes) {
+    if (change > 0 && change > capBytes() - bytes) {
       throw tooManyBytes();
     }
     bytes += change;
@@ -82,12 +116,12 @@ final class Quota {
   }
 
   void reserveHeap(long count) {
-    host.reserveHeap(count);
+    host().reserveHeap(count);
     heapBytes += count;
   }
 
   void releaseHeap(long count) {
-    host.releaseHeap(count);
+    host().releaseHeap(count);
     heapBytes -= count;
   }
 

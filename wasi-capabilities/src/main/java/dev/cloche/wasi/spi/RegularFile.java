@@ -61,6 +61,22 @@ final class RegularFile extends Node {
     return size;
   }
 
+  @Override
+  Node duplicate(Quota quota) {
+    // The call that wrote these bytes has ended, so the copy may have the array itself.
+    Original contents =
+        original != null ? original : Original.of(data.length == size ? data : copyOfContents());
+    var copy = new RegularFile(contents);
+    copy.charged = charged;
+    quota.inheritFile(charged, contents instanceof InMemory ? size : 0);
+    return copy;
+  }
+
+  /** The bytes that it started with, if it has not been written to and they are in memory. */
+  byte @Nullable [] sharedBytes() {
+    return original instanceof InMemory inMemory ? inMemory.bytes() : null;
+  }
+
   boolean isUnwritten() {
     return original != null;
   }

@@ -49,6 +49,7 @@ public final class Instantiation {
         functions,
         globals,
         module.startSection().map(start -> callee(index, (int) start.startIndex())),
+        index.stackArea().map(StackArea::low).orElse(0),
         index.memory.maximum(),
         index.tables.stream().map(Storage::maximum).toList(),
         IntStream.range(0, index.tagSignatures.size())

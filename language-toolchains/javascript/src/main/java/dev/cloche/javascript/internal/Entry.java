@@ -1,10 +1,16 @@
 package dev.cloche.javascript.internal;
 
+import dev.cloche.spi.Program;
+
 /** The functions that the host calls: the exports of main.js and translator/main.js. */
 enum Entry {
   START("start"),
   RESUME("resume"),
   CHECK("check"),
+  START_CELL("startCell"),
+  LOAD("load"),
+  CALL("call"),
+  BATCH("batch"),
   TRACK_REJECTION("trackRejection"),
   RESOLVE_MODULE("resolveModule"),
   LOAD_MODULE("loadModule"),
@@ -14,5 +20,16 @@ enum Entry {
 
   Entry(String exportName) {
     this.exportName = exportName;
+  }
+
+  static Entry of(Program.Mode mode) {
+    return switch (mode) {
+      case RUN -> START;
+      case CHECK -> CHECK;
+      case CELL -> START_CELL;
+      case LOAD -> LOAD;
+      case CALL -> CALL;
+      case BATCH -> BATCH;
+    };
   }
 }

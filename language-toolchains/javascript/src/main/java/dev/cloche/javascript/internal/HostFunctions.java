@@ -50,6 +50,7 @@ final class HostFunctions {
           "translate",
           "startHostCall",
           "takeReply",
+          "nextRow",
           "finish",
           "fail");
 
@@ -106,7 +107,8 @@ final class HostFunctions {
       case "translate" ->
           js.newString(host.runTool(Translator.INSTANCE, js.readText(first, this::sourceAt)));
       case "startHostCall" -> js.newNumber(host.calls().start(js.readText(first, this::valueAt)));
-      case "takeReply" -> takeReply();
+      case "takeReply" -> textOrUndefined(host.calls().takeReply());
+      case "nextRow" -> nextRow();
       case "finish" -> finish(first, (int) js.toNumber(second));
       case "fail" -> fail(first);
       default -> throw new Trap("it called an unknown host function");
@@ -198,9 +200,14 @@ final class HostFunctions {
     return QuickJs.UNDEFINED;
   }
 
-  private long takeReply() {
-    String reply = host.calls().takeReply();
-    return reply == null ? QuickJs.UNDEFINED : js.newString(reply);
+  private long nextRow() {
+    Outcome last = outcome;
+    outcome = null;
+    return textOrUndefined(host.nextRow(last));
+  }
+
+  private long textOrUndefined(@Nullable String text) {
+    return text == null ? QuickJs.UNDEFINED : js.newString(text);
   }
 
   private Value valueAt(int address, int length) {

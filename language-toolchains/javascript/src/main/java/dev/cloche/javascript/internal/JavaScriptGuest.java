@@ -2,6 +2,7 @@ package dev.cloche.javascript.internal;
 
 import dev.cloche.GuestError;
 import dev.cloche.spi.Guest;
+import dev.cloche.spi.Halt;
 import dev.cloche.spi.Outcome;
 import dev.cloche.spi.Program;
 import dev.cloche.spi.Step;
@@ -28,8 +29,8 @@ final class JavaScriptGuest implements Guest {
     return step(
         () ->
             js.call(
-                program.checkOnly() ? Entry.CHECK : Entry.START,
-                js.newString(program.code()),
+                Entry.of(program.mode()),
+                js.newString(program.subject()),
                 isTypeScript ? QuickJs.TRUE : QuickJs.FALSE,
                 js.newString(program.input().text()),
                 functionNames.isEmpty()
@@ -42,6 +43,11 @@ final class JavaScriptGuest implements Guest {
     return step(() -> js.call(Entry.RESUME));
   }
 
+  @Override
+  public void placeFiles() {
+    imports.system().files();
+  }
+
   private Step step(LongSupplier entry) {
     try {
       long waitMillis = entry.getAsLong();
@@ -52,7 +58,7 @@ final class JavaScriptGuest implements Guest {
     } catch (QuickJs.PendingException e) {
       String message =
           "The program broke a built-in object that running it needs: " + js.takeException();
-      return new Step.Finished(Outcome.failed(GuestError.of("Error", message)));
+      throw new Halt(Outcome.failed(GuestError.of("Error", message)));
     }
   }
 }

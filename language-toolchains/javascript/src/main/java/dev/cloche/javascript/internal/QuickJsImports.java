@@ -45,6 +45,10 @@ public final class QuickJsImports implements ImportFallback {
     return host;
   }
 
+  GuestSystem system() {
+    return GuestSystem.of(host, libraries);
+  }
+
   HostFunctions functions() {
     if (functions == null) {
       functions = new HostFunctions(js(), host);
@@ -137,7 +141,7 @@ public final class QuickJsImports implements ImportFallback {
 
   private FileFunctions files() {
     if (files == null) {
-      files = new FileFunctions(js(), GuestSystem.of(host, libraries));
+      files = new FileFunctions(js(), system());
     }
     return files;
   }

@@ -2,6 +2,7 @@ package dev.cloche.python.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cloche.spi.Program;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
 
@@ -15,14 +16,28 @@ final class CPython {
 
   /** The functions of call.py that the host calls. */
   enum Entry {
-    START(ENTRIES),
-    RESUME(ENTRIES + Integer.BYTES),
-    CHECK(ENTRIES + 2 * Integer.BYTES);
+    START,
+    RESUME,
+    CHECK,
+    START_CELL,
+    LOAD,
+    CALL,
+    BATCH;
 
-    private final int address;
+    static Entry of(Program.Mode mode) {
+      return switch (mode) {
+        case RUN -> START;
+        case CHECK -> CHECK;
+        case CELL -> START_CELL;
+        case LOAD -> LOAD;
+        case CALL -> CALL;
+        case BATCH -> BATCH;
+      };
+    }
 
-    Entry(int address) {
-      this.address = address;
+    @SuppressWarnings("EnumOrdinal") // The image is built with this very enum.
+    private int address() {
+      return ENTRIES + Integer.BYTES * ordinal();
     }
   }
 
@@ -43,7 +58,7 @@ final class CPython {
   }
 
   void setEntry(Entry entry, int function) {
-    instance.writeInt(entry.address, function);
+    instance.writeInt(entry.address(), function);
   }
 
   /** Calls into the prelude with bytes objects. Returns 0 if it raised. */
@@ -54,7 +69,7 @@ final class CPython {
       instance.writeInt(SCRATCH + Integer.BYTES * i, arguments[i]);
     }
     int result =
-        api("PyObject_Vectorcall", instance.readInt(entry.address), SCRATCH, texts.length, 0);
+        api("PyObject_Vectorcall", instance.readInt(entry.address()), SCRATCH, texts.length, 0);
     for (int argument : arguments) {
       api("Py_DecRef", argument);
     }

@@ -31,7 +31,8 @@ final class HostFunctions {
           "exit",
           "start_host_call",
           "take_reply",
-          "await_reply");
+          "await_reply",
+          "next_row");
 
   private static final double NANOS_PER_SECOND = 1e9;
   private static final int MAX_NAME_BYTES = 256;
@@ -77,8 +78,12 @@ final class HostFunctions {
         return python.api("PyLong_FromLong", host.calls().start(valueOf(argument)));
       }
       case "take_reply" -> {
-        String reply = host.calls().takeReply();
-        return reply == null ? python.none() : python.newBytes(reply.getBytes(UTF_8));
+        return bytesOrNone(host.calls().takeReply());
+      }
+      case "next_row" -> {
+        Outcome last = outcome;
+        outcome = null;
+        return bytesOrNone(host.nextRow(last));
       }
       case "await_reply" -> host.calls().awaitReply(nanosOf(python.toDouble(argument)));
       case "finish" -> outcome = Outcome.ok(valueOf(argument));
@@ -86,10 +91,14 @@ final class HostFunctions {
           outcome =
               Outcome.failed(
                   python.readBytes(argument, (at, length) -> ErrorReport.read(memory, at, length)));
-      case "exit" -> outcome = Outcome.exited(python.api("PyLong_AsLong", argument));
+      case "exit" -> throw Halt.exit(python.api("PyLong_AsLong", argument));
       default -> throw new Trap("undefined element");
     }
     return python.none();
+  }
+
+  private int bytesOrNone(@Nullable String text) {
+    return text == null ? python.none() : python.newBytes(text.getBytes(UTF_8));
   }
 
   private Value valueOf(int json) {

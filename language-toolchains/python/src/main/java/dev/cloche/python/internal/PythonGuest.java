@@ -2,6 +2,7 @@ package dev.cloche.python.internal;
 
 import dev.cloche.GuestError;
 import dev.cloche.spi.Guest;
+import dev.cloche.spi.Halt;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.Outcome;
@@ -49,11 +50,12 @@ final class PythonGuest implements Guest {
 
   final CPython python;
   private final Host host;
+  private final Supplier<GuestSystem> system;
   private final HostFunctions functions;
 
   PythonGuest(Instance instance, Host host, FileTree library) {
     this.host = host;
-    Supplier<GuestSystem> system = () -> GuestSystem.of(host, library);
+    system = () -> GuestSystem.of(host, library);
     python = new CPython(instance);
     functions = new HostFunctions(python, host, system);
     instance.watchStack(new StackGuard(python));
@@ -69,14 +71,18 @@ final class PythonGuest implements Guest {
   @Override
   public Step start(Program program) {
     return stepAfter(
-        program.checkOnly()
-            ? python.call(CPython.Entry.CHECK, program.code())
-            : python.call(CPython.Entry.START, program.code(), program.input().text(), setup()));
+        python.call(
+            CPython.Entry.of(program.mode()), program.subject(), program.input().text(), setup()));
   }
 
   @Override
   public Step resume() {
     return stepAfter(python.call(CPython.Entry.RESUME));
+  }
+
+  @Override
+  public void placeFiles() {
+    system.get().files();
   }
 
   private String setup() {
@@ -93,7 +99,7 @@ final class PythonGuest implements Guest {
       var error =
           GuestError.of(
               "RuntimeError", "The program broke a part of the interpreter that running it needs.");
-      return new Step.Finished(Outcome.failed(error));
+      throw new Halt(Outcome.failed(error));
     }
 
     Outcome outcome = functions.outcome();

@@ -53,11 +53,11 @@ final class WasmGuest implements Guest {
 
   @Override
   public Step start(Program program) {
-    String name = Objects.requireNonNullElse(program.export(), COMMAND);
+    String name = Objects.requireNonNullElse(program.function(), COMMAND);
     var call = new ExportCall(name, export(name), layout);
     long[] arguments =
-        call.argumentsFrom(program.export() == null ? null : program.input().toJava());
-    if (program.checkOnly()) {
+        call.argumentsFrom(program.function() == null ? null : program.input().toJava());
+    if (program.mode() == Program.Mode.CHECK) {
       return new Step.Finished(Outcome.ok(Value.NULL));
     }
     paths.preopen();

@@ -1,0 +1,47 @@
+// The functions of a prepared program.
+
+import { reportOf } from "./error-report.js";
+import { fail, finish, nextRow } from "./host.js";
+import { mainModule } from "./modules/require.js";
+import { decode, encode } from "./values.js";
+
+/** The program's last expression, if that was a function. */
+let lastFunction;
+
+/** Takes the value of the program's top level, and returns that of the call which loaded it. */
+export function noteDefault(value) {
+  if (typeof value === "function") lastFunction = value;
+  return "null";
+}
+
+/** What the program exports comes before what it only declares. */
+export function functionNamed(name) {
+  const { exports } = mainModule;
+  if (Object.hasOwn(Object(exports), name) && typeof exports[name] === "function") {
+    return exports[name].bind(exports);
+  }
+  const byDefault = typeof exports === "function" ? exports : lastFunction;
+  if (name === "default" && byDefault) return byDefault;
+  if (isDeclared(name) && typeof globalThis[name] === "function") return globalThis[name];
+  const names = [exports ?? {}, globalThis].flatMap((owner) =>
+    Object.keys(owner).filter((key) => typeof owner[key] === "function"),
+  );
+  const known = [...new Set(byDefault ? ["default", ...names] : names)].join(", ") || "none";
+  throw new ReferenceError(`The program has no function named ${name}. It has: ${known}.`);
+}
+
+/** Built-ins are not enumerable. */
+const isDeclared = (name) => Object.prototype.propertyIsEnumerable.call(globalThis, name);
+
+/** Reports an outcome for each row. */
+export async function runBatch(transform) {
+  for (let row = nextRow(); row !== undefined; row = nextRow()) {
+    try {
+      let value = transform(decode(row));
+      if (typeof value?.then === "function") value = await value;
+      finish(encode(value), 0);
+    } catch (error) {
+      fail(reportOf(error));
+    }
+  }
+}

@@ -1,0 +1,112 @@
+package dev.cloche;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.internal.call.Batch;
+import dev.cloche.internal.call.Call;
+import dev.cloche.internal.call.JobSpec;
+import dev.cloche.internal.session.ProgramState;
+import dev.cloche.spi.Halt;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Code that has been loaded once, so that its functions can be called many times. Each call starts
+ * in a fresh isolate from the point where loading ended, and leaves nothing behind.
+ *
+ * <pre>{@code
+ * try (PreparedProgram rules = sandbox.prepare(Job.javascript("const vat = n => n * 1.2"))) {
+ *   double gross = rules.call("vat", 100).value(Double.class);
+ * }
+ * }</pre>
+ *
+ * <p>A function is one that the code declares at its top level, or exports. Calls have the tenant,
+ * user, bindings and limits of the job that was prepared. It is thread-safe.
+ */
+public final class PreparedProgram implements AutoCloseable {
+  private final Admission admission;
+  private final ProgramState state;
+  private final Job template;
+
+  PreparedProgram(Admission admission, ProgramState state, Job template) {
+    this.admission = admission;
+    this.state = state;
+    this.template = template;
+  }
+
+  /** Returns its id, which is opaque and unguessable. */
+  public String id() {
+    return state.id();
+  }
+
+  /**
+   * Returns the same program, for calls with other settings, such as {@code job -> job.user(id)}.
+   * The tenant and language must stay. Closing either closes both.
+   */
+  public PreparedProgram with(UnaryOperator<Job> change) {
+    return new PreparedProgram(admission, state, change.apply(template));
+  }
+
+  /**
+   * Calls a function, and otherwise behaves as {@link Sandbox#run} does.
+   *
+   * @throws IllegalStateException if the program is closed
+   */
+  public Result call(String function, @Nullable Object... arguments) {
+    return admission.await(admit(function, arguments, null, true));
+  }
+
+  /** As {@link #call}, without waiting. */
+  public Submission submit(String function, @Nullable Object... arguments) {
+    return new Submission(admit(function, arguments, null, false));
+  }
+
+  /**
+   * Calls a function on each row, in order, in one isolate. Memory does not grow with the number of
+   * rows. The stream is read, and {@code results} is called, on the caller's thread.
+   *
+   * <p>A row that throws has an error of its own, and the next one runs. The limits cover the whole
+   * batch, which is one call with one audit record.
+   *
+   * @return how the batch ended. Unless it is ok, the rows after the last result did not finish
+   */
+  public Result batch(String function, Stream<?> rows, Consumer<RowResult> results) {
+    Iterator<?> source = rows.iterator();
+    var batch = new Batch();
+    var index = new AtomicLong();
+    Call call = admit(function, new Object[0], batch, true);
+    try {
+      batch.pump(
+          call, source, outcome -> results.accept(new RowResult(index.getAndIncrement(), outcome)));
+    } finally {
+      // This does something only if the application's source or sink has thrown.
+      call.stop(Halt.cancelled());
+    }
+    return admission.await(call);
+  }
+
+  /** Returns whether it has been neither closed nor ended by time. */
+  public boolean isOpen() {
+    return state.isOpen();
+  }
+
+  /** Drops the loaded state. Calls that have started run to their end. */
+  @Override
+  public void close() {
+    state.close();
+  }
+
+  private Call admit(
+      String function, @Nullable Object[] arguments, @Nullable Batch batch, boolean isAwaited) {
+    JobSpec spec = template.spec.copy();
+    spec.function = requireNonNull(function, "function");
+    spec.input = Arrays.asList(arguments);
+    spec.batch = batch;
+    return admission.admit(spec, null, valid -> state.admit(valid, isAwaited));
+  }
+}

@@ -1,0 +1,112 @@
+package dev.cloche.internal.session;
+
+import dev.cloche.spi.Units;
+import java.util.UUID;
+import java.util.concurrent.Future;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that an owner keeps between calls, until it is closed or expires. Its one alarm is set
+ * again only when it rings, so a use costs no more with many holdings than with few.
+ */
+public abstract class Holding {
+  private final String id = UUID.randomUUID().toString();
+  private final Owner owner;
+  private final Lifetime lifetime;
+  private final Holdings holdings;
+  private final long bornNanos = System.nanoTime();
+  private long usedNanos = bornNanos;
+  private int users;
+  private @Nullable Future<?> alarm;
+  private @Nullable String endedBecause;
+
+  /** Makes one that is not yet {@linkplain Holdings#add added}. */
+  protected Holding(Holdings holdings, Owner owner, Lifetime lifetime) {
+    this.holdings = holdings;
+    this.owner = owner;
+    this.lifetime = lifetime;
+  }
+
+  /** Its id, which is unguessable. */
+  public final String id() {
+    return id;
+  }
+
+  /** Whose it is. */
+  public final Owner owner() {
+    return owner;
+  }
+
+  /** How long it lives. */
+  public final Lifetime lifetime() {
+    return lifetime;
+  }
+
+  /** Whether it has not ended. */
+  public final synchronized boolean isOpen() {
+    return endedBecause == null;
+  }
+
+  /** Ends it, unless it has ended. */
+  public final void close() {
+    end("was closed");
+  }
+
+  /** Counts a use, until {@link #endUse}. It is not idle meanwhile. */
+  public final synchronized void beginUse() {
+    checkOpen();
+    users++;
+  }
+
+  /** Undoes {@link #beginUse}. */
+  public final synchronized void endUse() {
+    users--;
+    usedNanos = System.nanoTime();
+  }
+
+  /** What it is, such as "session". */
+  protected abstract String kind();
+
+  /** Gives back what it holds, once. This must not block, since alarms call it. */
+  protected abstract void release(String message);
+
+  /** Throws {@link IllegalStateException} if it has ended, saying why. */
+  protected final synchronized void checkOpen() {
+    if (endedBecause != null) {
+      throw new IllegalStateException("the " + kind() + " " + endedBecause);
+    }
+  }
+
+  /** Ends it for a reason that follows its kind, such as "was closed". */
+  protected final void end(String reason) {
+    synchronized (this) {
+      if (endedBecause != null) {
+        return;
+      }
+      endedBecause = reason;
+      if (alarm != null) {
+        alarm.cancel(false);
+      }
+    }
+    holdings.remove(this);
+    release("The " + kind() + " " + reason + ".");
+  }
+
+  void checkExpiry() {
+    String reason;
+    synchronized (this) {
+      long now = System.nanoTime();
+      long lifeLeft = lifetime.max().toNanos() - (now - bornNanos);
+      long idleLeft = lifetime.idle().toNanos() - (users > 0 ? 0 : now - usedNanos);
+      if (endedBecause == null && lifeLeft > 0 && idleLeft > 0) {
+        alarm = holdings.scheduler.after(Math.min(lifeLeft, idleLeft), this::checkExpiry);
+        return;
+      }
+      reason =
+          lifeLeft <= 0
+              ? "reached its maximum lifetime of " + Units.time(lifetime.max())
+              : "was idle for " + Units.time(lifetime.idle());
+    }
+    end(reason);
+  }
+}

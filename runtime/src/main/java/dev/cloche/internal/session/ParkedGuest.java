@@ -1,0 +1,90 @@
+package dev.cloche.internal.session;
+
+import dev.cloche.internal.call.Continuity;
+import dev.cloche.internal.call.Engine;
+import dev.cloche.internal.call.SavedState;
+import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.spi.Halt;
+import org.jspecify.annotations.Nullable;
+
+/** A holding that is a guest's saved state, which counts against the memory budget. */
+public abstract sealed class ParkedGuest extends Holding permits SessionState, ProgramState {
+  /** The holding's own objects, its id and its alarm. */
+  private static final int OVERHEAD_BYTES = 640;
+
+  private final HeapBudget budget;
+  private @Nullable SavedState state;
+  private long reservedBytes;
+
+  ParkedGuest(Engine engine, Owner owner, Lifetime lifetime) {
+    super(engine.holdings(), owner, lifetime);
+    budget = engine.budget();
+  }
+
+  final synchronized @Nullable SavedState state() {
+    return state;
+  }
+
+  /** Replaces the state, or throws a {@link Halt} and keeps the old one. */
+  final synchronized void setState(@Nullable SavedState next) {
+    if (!isOpen()) {
+      throw Halt.cancelled();
+    }
+    long needed = OVERHEAD_BYTES + (next == null ? 0 : next.heapBytes());
+    if (needed > reservedBytes) {
+      budget.reserveForWaiting(needed - reservedBytes);
+    } else {
+      budget.release(reservedBytes - needed);
+    }
+    reservedBytes = needed;
+    state = next;
+  }
+
+  @Override
+  protected void release(String message) {
+    synchronized (this) {
+      budget.release(reservedBytes);
+      reservedBytes = 0;
+      state = null;
+    }
+  }
+
+  /** One call's use of the state, from its making until {@link #callEnded}. */
+  class Use implements Continuity {
+    private final @Nullable SavedState start;
+    private final boolean lasts;
+
+    Use(boolean lasts) {
+      this.lasts = lasts;
+      synchronized (ParkedGuest.this) {
+        beginUse();
+        start = state;
+      }
+    }
+
+    @Override
+    public String id() {
+      return ParkedGuest.this.id();
+    }
+
+    @Override
+    public @Nullable SavedState start() {
+      return start;
+    }
+
+    @Override
+    public boolean lasts() {
+      return lasts;
+    }
+
+    @Override
+    public void keep(SavedState next) {
+      setState(next);
+    }
+
+    @Override
+    public void callEnded() {
+      endUse();
+    }
+  }
+}
