@@ -43,6 +43,7 @@ class AdmissionTest {
           js | const mine = [input]; mine.push(await wait()); mine
           py | mine = [inputs]; mine.append(await wait()); mine
           """)
+  @SuppressWarnings("FutureReturnValueIgnored") // The sandbox follows it.
   void awaitingCallsHoldNeitherThreadsNorSlots(String language, String code) throws Exception {
     int calls = 300;
     var waiting = new CountDownLatch(calls);

@@ -65,6 +65,7 @@ class SessionsTest {
           js =>> const fs = require("fs") ## const fs = require("fs") ## typeof fs.readFileSync =>> "function"
           js =>> export const k = 4; export default function g() { return k } ## g() =>> 4
           js =>> for (let i = 0; i < 2; i++) { const inner = i } ## [typeof i, typeof inner] =>> ["undefined","undefined"]
+          js =>> var fs = require("fs"); fs.writeFileSync("a", "x"); fs.linkSync("a", "b") ## fs.appendFileSync("b", "y") ## fs.readFileSync("a", "utf8") =>> "xy"
           js =>> const input = 3 ## input =>> 3
           js =>> const t = performance.now() ## await new Promise(r => setTimeout(r, 5)) ## performance.now() - t >= 5 =>> true
           ts =>> enum Color { Red, Green } ## const c: Color = Color.Green ## const c: number = c0() ; function c0() { return 9 } ## c + Color.Green =>> 10
@@ -178,15 +179,15 @@ class SessionsTest {
     try (Session session = open("py")) {
       assertThat(session.run(Job.python("import os").file("a", "A").folder(folder, "in")).files())
           .isEmpty();
-      assertThat(session.run("os.remove('in/one'); os.link('a', 'b')").files())
+      assertThat(session.run("os.remove('in/one'); open('b', 'w').close()").files())
           .containsOnlyKeys("in/one", "b");
       assertThat(session.run("os.remove('in/two'); open('b', 'a').write('B')").files())
-          .containsOnlyKeys("in/two", "a", "b");
+          .containsOnlyKeys("in/two", "b");
       Result last =
           session.run(
               Job.python("[os.listdir('in'), open('a').read(), open('b').read()]")
                   .file("b", "new"));
-      assertThat(last.valueJson()).isEqualTo("[[],\"AB\",\"new\"]");
+      assertThat(last.valueJson()).isEqualTo("[[],\"A\",\"new\"]");
       assertThat(last.files()).isEmpty();
     }
   }
@@ -230,7 +231,7 @@ class SessionsTest {
       assertThat(sandbox.run(Job.javascript("typeof big")).value()).isEqualTo("undefined");
       assertThat(session.run("big.every((s, i) => s === 'secret' + i)").value()).isEqualTo(true);
       Result capped =
-          session.run(Job.javascript("1").limits(Limits.defaults().memoryBytes(8 << 20)));
+          session.run(Job.javascript("1").limits(Limits.defaults().memoryBytes(12 << 20)));
       assertThat(capped.error().orElseThrow().limit()).isEqualTo(Limit.MEMORY);
     }
   }

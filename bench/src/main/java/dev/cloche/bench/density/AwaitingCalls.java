@@ -19,6 +19,7 @@ final class AwaitingCalls {
   private AwaitingCalls() {}
 
   /** The second starts once every call has asked, so all of them really are waiting together. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The sandbox follows it.
   static void run(Sandbox sandbox) {
     var asked = new AtomicInteger();
     var secondIsOver = new CompletableFuture<Boolean>();

@@ -5,12 +5,12 @@ import java.time.Duration;
 
 /** How long something may go unused, and how long it may live in all. */
 public record Lifetime(Duration idle, Duration max) {
+  /** A century. */
+  public static final Duration UNLIMITED = Duration.ofDays(36_500);
+
   /** The default for sessions and workspaces. */
   public static final Lifetime DEFAULT =
       new Lifetime(Duration.ofMinutes(10), Duration.ofMinutes(10));
-
-  /** A century. */
-  public static final Duration UNLIMITED = Duration.ofDays(36_500);
 
   /** Checks both. */
   public Lifetime {
