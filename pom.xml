@@ -25,6 +25,7 @@
     <module>language-toolchains/python</module>
     <module>language-toolchains/wasm</module>
     <module>host-bindings</module>
+    <module>container-fallback</module>
     <module>server</module>
     <module>bench</module>
   </modules>
@@ -71,6 +72,11 @@
       <dependency>
         <groupId>dev.cloche</groupId>
         <artifactId>cloche-wasm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cloche</groupId>
+        <artifactId>cloche-container-fallback</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -26,6 +26,10 @@
       <artifactId>cloche-python</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.cloche</groupId>
+      <artifactId>cloche-container-fallback</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>1.37</version>

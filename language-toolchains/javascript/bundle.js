@@ -32,6 +32,19 @@ async function bundle(entry, file, options) {
   return Object.keys(metafile.inputs);
 }
 
+/** What runs a program on a container's own Node. */
+async function bundleLauncher() {
+  await build({
+    entryPoints: ["src/main/js/container/launcher.js"],
+    outfile: "target/classes/dev/cloche/javascript/container/launcher.cjs",
+    bundle: true,
+    platform: "node",
+    target: "node18",
+    legalComments: "none",
+    minifyWhitespace: true,
+  });
+}
+
 function copyLicenses(inputs) {
   const folders = inputs.map((input) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0]);
   for (const folder of new Set(folders.filter(Boolean))) {
@@ -43,6 +56,7 @@ function copyLicenses(inputs) {
 
 const ENGINE = "node_modules/quickjs-wasi/quickjs.wasm";
 mkdirSync(GUEST, { recursive: true });
+await bundleLauncher();
 cpSync(ENGINE, `${GUEST}/quickjs.wasm`);
 copyLicenses([
   ENGINE,

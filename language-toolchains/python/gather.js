@@ -22,6 +22,9 @@ cpSync("node_modules/pyodide/python_stdlib.zip", `${GUEST}/stdlib.zip`);
 rmSync(`${GUEST}/python`, { recursive: true, force: true });
 cpSync("src/main/python", `${GUEST}/python`, { recursive: true });
 
+// A container's own Python runs some of the same sources.
+cpSync("src/main/python/_cloche", "target/classes/dev/cloche/python/container/_cloche", { recursive: true });
+
 // Pyodide is built with the legacy exception instructions, which the compiler refuses.
 if (!existsSync(TRANSLATED) || statSync(TRANSLATED).ctimeMs < statSync(ORIGINAL).ctimeMs) {
   const flags = FEATURES.map((feature) => `--enable-${feature}`);

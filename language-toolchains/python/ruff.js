@@ -17,8 +17,10 @@ function report(problem) {
   process.exitCode = 1;
 }
 
-for (const name of readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".py"))) {
-  const path = `src/${name}`;
+const paths = ["src", "../../container-fallback/src"].flatMap((folder) =>
+  readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
+);
+for (const path of paths.filter((file) => file.endsWith(".py"))) {
   const source = readFileSync(path, "utf8");
   const formatted = workspace.format(source);
   if (process.argv.includes("--write")) writeFileSync(path, formatted);

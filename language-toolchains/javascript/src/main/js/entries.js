@@ -2,7 +2,6 @@
 // language is TypeScript, the input's JSON and the bindings' names, and returns as `resume` does.
 
 import { installBindings } from "./bindings.js";
-import { reportOf } from "./error-report.js";
 import { hasRun, run } from "./event-loop.js";
 import { fail, finish, forgetPrinting } from "./host.js";
 import { mainFile } from "./main-file.js";
@@ -11,6 +10,7 @@ import { renewProcess } from "./platform/process.js";
 import { functionNamed, noteDefault, runBatch } from "./prepared.js";
 import { compileProgram, encodeResult, runCell, runProgram } from "./program.js";
 import { forgetRandomBatch } from "./random.js";
+import { reportOf } from "./report.js";
 import { decode, encode } from "./values.js";
 
 const AS_PROGRAM = { encode: encodeResult, lasts: false };

@@ -1,14 +1,14 @@
 // Describes an uncaught error to the host, with the program's own frames and none of ours.
 
 import { mainFile } from "./main-file.js";
-import { inspect } from "./platform/index.js";
 
 const MAX_TEXT = 8000;
-const FOREIGN_FRAME = /\((?:native|cloche:[^)]*)\)$|at cloche:/;
-const MAIN_LINE = /[( ]((?:main|cell-\d+)\.[jt]s):(\d+)/g;
+const FOREIGN_FRAME =
+  /\((?:native|(?:cloche:|node:|\[eval])[^)]*)\)$|at (?:cloche:|node:|\[eval])|launcher\.cjs/;
+const MAIN_LINE = /[( ](?:\/work\/)?((?:main|cell-\d+)\.[jt]s):(\d+)/g;
 
-/** The JSON that the host's `fail` takes. */
-export function reportOf(thrown) {
+/** The JSON that the host's `fail` takes. `inspect` shows a thrown value that is no error. */
+export function describeError(thrown, inspect) {
   try {
     const isError = thrown instanceof Error || typeof thrown?.message === "string";
     if (!isError) return describe("Error", typeof thrown === "string" ? thrown : inspect(thrown));

@@ -2,10 +2,10 @@
 // `run` and `resume` return how many milliseconds to wait, unless they have reported the end.
 
 import { awaitsReplies, deliverReply, forgetHostCalls } from "./bindings.js";
-import { reportOf } from "./error-report.js";
 import { fail, finish, runJobs } from "./host.js";
 import { runNextTicks } from "./platform/next-tick.js";
 import { process } from "./platform/process.js";
+import { reportOf } from "./report.js";
 import { clearAllTimers, fireNextTimer, timeToNextTimer } from "./timers.js";
 
 const unhandledRejections = new Map();

@@ -1,8 +1,8 @@
 // The functions of a prepared program.
 
-import { reportOf } from "./error-report.js";
 import { fail, finish, nextRow } from "./host.js";
 import { mainModule } from "./modules/require.js";
+import { reportOf } from "./report.js";
 import { decode, encode } from "./values.js";
 
 /** The program's last expression, if that was a function. */

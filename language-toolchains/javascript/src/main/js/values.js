@@ -6,6 +6,9 @@ const { stringify, parse } = JSON;
 const { MAX_SAFE_INTEGER } = Number;
 const { toString: tagOf } = Object.prototype;
 
+/** A container's Node may be older than these methods. */
+const toBase64 = (bytes) => bytes.toBase64?.() ?? Buffer.from(bytes).toString("base64");
+
 /** A decimal with more digits than a number holds. It computes as one, and keeps its digits. */
 class Decimal extends Number {
   #digits;
@@ -89,11 +92,11 @@ function simplifyByKind(object, ancestors) {
   if (Object.getPrototypeOf(object) === Object.prototype && !object.toJSON) {
     return simplifyMembers(object, ancestors);
   }
-  if (object instanceof Uint8Array) return { $bytes: object.toBase64() };
+  if (object instanceof Uint8Array) return { $bytes: toBase64(object) };
   if (object instanceof Decimal) return { $decimal: object.toString() };
   if (typeof object.toJSON === "function") return simplify(object.toJSON(), ancestors);
   const kind = tagOf.call(object).slice("[object ".length, -1);
-  if (kind === "ArrayBuffer") return { $bytes: new Uint8Array(object).toBase64() };
+  if (kind === "ArrayBuffer") return { $bytes: toBase64(new Uint8Array(object)) };
   if (kind === "Set" || (ArrayBuffer.isView(object) && kind !== "DataView")) {
     return simplifyElements([...object], ancestors);
   }
@@ -156,7 +159,7 @@ function revive(value) {
   const content = value[keys[0]];
   switch (keys[0]) {
     case "$bytes":
-      return Uint8Array.fromBase64(content);
+      return Uint8Array.fromBase64?.(content) ?? new Uint8Array(Buffer.from(content, "base64"));
     case "$integer":
       return BigInt(content);
     case "$decimal":

@@ -19,7 +19,7 @@ export function resolve(specifier, folder, how) {
   if (path) return path.startsWith(BUILTIN_PREFIX) ? path : files.realpath(path);
   const advice = /^(?:[./#]|file:)/.test(specifier)
     ? ` from ${folder || "/"}.`
-    : `. No package provides it, and of Node's modules this sandbox has only: ${[...builtins.keys()].sort().join(", ")}.`;
+    : `. No package provides it; give the job needs: ["packages"] for a container. Of Node's modules an isolate has only: ${[...builtins.keys()].sort().join(", ")}.`;
   const code = how === "import" ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND";
   throw Object.assign(new Error(`Cannot find module '${specifier}'${advice}`), { code });
 }

@@ -1,15 +1,17 @@
 // Turns one of a session's calls into a script whose top-level names are properties of the global
 // object. Unlike the engine's own `let`, `const` and `class`, those can be declared again.
 
-import { isModuleSyntax, nameOf, rewriteAsScript } from "./rewrite.js";
+import { isModuleSyntax, nameOf, returnsAtTopLevel, rewriteAsScript } from "./rewrite.js";
 import { Edits, parseProgram } from "./syntax.js";
 
 /** Returns `{ code }`. */
 export function rewriteCell(source, importsMayBeTypes = false) {
   const program = parseProgram(source);
   const edits = new Edits(source);
-  const { links, returns } = rewriteAsScript(program, source, edits, ({ local }) => [
+  const returns = returnsAtTopLevel(program);
+  const links = rewriteAsScript(program, source, edits, returns, ({ local }, imported) => [
     local.name,
+    imported,
     importsMayBeTypes,
   ]);
   const declarations = program.body

@@ -16,12 +16,14 @@ export function endingOf(source) {
   return /^(?:Call|New|Await)Expression$/.test(type) ? "call" : "value";
 }
 
-/** Returns `{ code }`, without `import`, `export` or top-level `return`. */
-export function rewriteProgram(source) {
+/** Returns `{ code }`, without `import`, `export` or top-level `return`. Node needs it as a function. */
+export function rewriteProgram(source, asFunction = false) {
   const program = parseProgram(source);
   const edits = new Edits(source);
-  const { links, returns } = rewriteAsScript(program, source, edits, ({ local }) => [
+  const returns = asFunction || returnsAtTopLevel(program);
+  const links = rewriteAsScript(program, source, edits, returns, ({ local }, imported) => [
     linkedNameOf(local.name),
+    imported,
   ]);
   const strict = program.body.some(isModuleSyntax) ? '"use strict";void 0;' : "";
   const body = strict + scoped(program, links, edits);
@@ -29,12 +31,11 @@ export function rewriteProgram(source) {
 }
 
 /**
- * Edits module syntax away. Returns the code that links the imports, and whether the program has to
- * be a function's body. `bindingOf` gives an import's name, and whether it may be only a type.
+ * Edits module syntax away. Returns the code that links the imports. In a function's body, the last
+ * expression is returned. `bindingOf` gives what `link` takes for one imported name.
  */
-export function rewriteAsScript(program, source, edits, bindingOf) {
+export function rewriteAsScript(program, source, edits, returns, bindingOf) {
   const links = [];
-  const returns = returnsAtTopLevel(program);
   const last = lastStatementOf(program);
   if (returns && last?.type === "ExpressionStatement") edits.insert(last.start, ";return ");
   for (const statement of program.body.filter(isModuleSyntax)) {
@@ -42,7 +43,7 @@ export function rewriteAsScript(program, source, edits, bindingOf) {
     rewriteModuleSyntax(statement, edits);
   }
   if (source.includes("import.meta")) rewriteImportMeta(program, edits);
-  return { links: links.join(""), returns };
+  return links.join("");
 }
 
 /**
@@ -70,7 +71,7 @@ const lastStatementOf = (program) => program.body.findLast(({ type }) => type !=
 
 export const nameOf = (node) => node.name ?? node.value;
 
-function returnsAtTopLevel(program) {
+export function returnsAtTopLevel(program) {
   let returns = false;
   walk(program, (node) => {
     returns ||= node.type === "ReturnStatement";
@@ -87,9 +88,7 @@ function linkFor({ type, source, specifiers }, bindingOf) {
   };
   const bindings =
     type === "ImportDeclaration"
-      ? specifiers.map((specifier) =>
-          bindingOf(specifier).toSpliced(1, 0, importedBy[specifier.type](specifier)),
-        )
+      ? specifiers.map((specifier) => bindingOf(specifier, importedBy[specifier.type](specifier)))
       : [];
   return `await __cloche.link(${JSON.stringify(source.value)},${JSON.stringify(bindings)});`;
 }

@@ -43,7 +43,7 @@ def start_cell(source: bytes, input_json: bytes, setup_json: bytes) -> float | N
     """Each cell has a name of its own, so that tracebacks show the lines of earlier ones."""
     global _cell_count
     _cell_count += 1
-    program.current_file = f"{WORK}/cell-{_cell_count}.py"
+    program.rename(f"{WORK}/cell-{_cell_count}.py")
     return _run(lambda: _run_source(source, input_json), setup_json, lasts=True)
 
 

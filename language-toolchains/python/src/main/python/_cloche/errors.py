@@ -1,13 +1,20 @@
 """Describes an uncaught error to the host, with the program's own frames and none of ours."""
 
 import json
+import os
 import sys
 from traceback import StackSummary, TracebackException
 
 from . import program
-from .system import LIBRARY
 
 MAX_TEXT = 8000
+
+_NOT_OWN = (os.path.dirname(json.__path__[0]), os.path.dirname(__file__), "<frozen ")
+_MISSING_PACKAGE = (
+    'An isolate has only the standard library. Give the job needs: ["packages"] for a container.'
+    if sys.platform == "emscripten"
+    else "The container's image lacks it."
+)
 
 
 def report(error: BaseException) -> bytes:
@@ -35,14 +42,14 @@ def _keep_own_frames(summary: TracebackException) -> None:
 
 
 def _is_own(filename: str) -> bool:
-    return "/site-packages/" in filename or not filename.startswith((LIBRARY, "<frozen "))
+    return "/site-packages/" in filename or not filename.startswith(_NOT_OWN)
 
 
 def _message_of(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.msg:
         return error.msg
     if isinstance(error, ModuleNotFoundError) and _is_package(error.name):
-        return f"{error}. An isolate has only the standard library, and cannot install packages."
+        return f"{error}. {_MISSING_PACKAGE}"
     return str(error)
 
 

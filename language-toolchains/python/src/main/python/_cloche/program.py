@@ -11,12 +11,23 @@ MAIN_FILE = "/work/main.py"
 
 # The name of the running call's code in tracebacks.
 current_file = MAIN_FILE
+_defines_functions = False
+
+
+def rename(file: str) -> None:
+    """Names the next program. The last one's source is kept only if a traceback may need it."""
+    global current_file
+    if not _defines_functions:
+        linecache.cache.pop(current_file, None)
+    current_file = file
 
 
 class Program:
     def __init__(self, source: str) -> None:
+        global _defines_functions
         linecache.cache[current_file] = (len(source), None, _lines_of(source), current_file)
         self._parts = _split_by_text(source) or _split_by_syntax(source)
+        _defines_functions = "def" in source or "lambda" in source
 
     def run(self, namespace: dict[str, Any]) -> object:
         """Returns the program's value, or a coroutine that will."""

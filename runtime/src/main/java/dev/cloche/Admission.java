@@ -1,8 +1,8 @@
 package dev.cloche;
 
-import dev.cloche.internal.call.Call;
 import dev.cloche.internal.call.Engine;
 import dev.cloche.internal.call.JobSpec;
+import dev.cloche.internal.call.Running;
 import dev.cloche.internal.session.Owner;
 import java.util.List;
 import java.util.Optional;
@@ -36,6 +36,7 @@ final class Admission {
 
   JobSpec checked(JobSpec spec) {
     JobSpec copy = spec.copy();
+    copy.asksForFuel = spec.limits.fuel() != Long.MAX_VALUE;
     copy.limits = spec.limits.within(engine.quotasOf(spec.tenant).ceilings());
     for (Rule rule : rules) {
       Optional<String> objection = rule.objection(new Job(spec));
@@ -46,7 +47,7 @@ final class Admission {
     return copy;
   }
 
-  Result await(Call call) {
+  Result await(Running call) {
     return new Result(engine.await(call));
   }
 }

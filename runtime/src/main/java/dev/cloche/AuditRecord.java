@@ -18,7 +18,7 @@ public final class AuditRecord {
   private final JobSpec spec;
   private final Instant time;
   private final String id;
-  private final @Nullable String parentId;
+
   private final @Nullable Report report;
   private final @Nullable GuestError error;
 
@@ -45,7 +45,7 @@ public final class AuditRecord {
     // A listener may keep the record, which must not keep a guest's state.
     this.spec = spec.copy();
     this.spec.continuity = null;
-    parentId = spec.continuity == null ? null : spec.continuity.id();
+
     this.time = time;
     this.id = id;
     this.report = report;
@@ -82,9 +82,25 @@ public final class AuditRecord {
     return spec.code;
   }
 
-  /** Returns the id of the session or prepared program that the call belongs to, if any. */
+  /**
+   * Returns the id of the session, prepared program or workspace that the call belongs to, if any.
+   */
   public Optional<String> parentId() {
-    return Optional.ofNullable(parentId);
+    return Optional.ofNullable(spec.parentId);
+  }
+
+  /**
+   * Returns what was done in a workspace: {@code open}, {@code exec}, {@code start}, {@code read},
+   * {@code write}, {@code list}, {@code delete}, {@code expose}, {@code fetch} or {@code close}.
+   * The {@link #code} is then what it was done to, or why.
+   */
+  public Optional<String> action() {
+    return Optional.ofNullable(spec.action);
+  }
+
+  /** Returns where the job ran, or nothing if it was refused. */
+  public Optional<Tier> tier() {
+    return Optional.ofNullable(report).map(Report::tier);
   }
 
   /** Returns the function that was called, of a prepared program or a module. */

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cloche.internal.call.GuestPaths;
 import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.call.OutputListener;
+import dev.cloche.internal.container.ContainerTier;
 import dev.cloche.internal.value.ValueReader;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.ValueException;
@@ -21,8 +22,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -58,6 +61,13 @@ public final class Job {
   /** Returns a Python job. */
   public static Job python(String code) {
     return of("python", code);
+  }
+
+  /**
+   * Returns a shell script, which runs in a container: in Bash if its image has that, else in sh.
+   */
+  public static Job shell(String script) {
+    return of(ContainerTier.SHELL, script);
   }
 
   /**
@@ -133,7 +143,7 @@ public final class Job {
   /** Sets standard input, which is empty by default. */
   public Job stdin(byte[] bytes) {
     byte[] own = bytes.clone();
-    return with(copy -> copy.stdin = () -> new ByteArrayInputStream(own));
+    return stdin(() -> new ByteArrayInputStream(own), false);
   }
 
   /**
@@ -142,7 +152,36 @@ public final class Job {
    */
   public Job stdin(InputStream stream) {
     requireNonNull(stream, "stream");
-    return with(copy -> copy.stdin = () -> stream);
+    return stdin(() -> stream, true);
+  }
+
+  private Job stdin(Supplier<InputStream> source, boolean isStream) {
+    return with(
+        copy -> {
+          copy.stdin = source;
+          copy.isStdinAStream = isStream;
+        });
+  }
+
+  /**
+   * Says what the job needs that an isolate lacks. With any need it runs in a container, which its
+   * tenant must be granted, and where fuel and a seed are refused. There are none by default.
+   */
+  public Job needs(Need... needs) {
+    return with(copy -> copy.needs = Set.copyOf(List.of(needs)));
+  }
+
+  /** Runs the job in a container, of one of the images that the operator has named. */
+  public Job environment(String name) {
+    return with(copy -> copy.environment = requireNonNull(name, "name"));
+  }
+
+  /**
+   * Sets whether a job that tries to start a process may be run again in a container. That happens
+   * only if its tenant is granted one and the first run had no effect. The default is true.
+   */
+  public Job fallback(boolean isAllowed) {
+    return with(copy -> copy.mayFallBack = isAllowed);
   }
 
   /** Sets the arguments that follow the program's name. There are none by default. */

@@ -4,14 +4,21 @@ import static java.util.Objects.requireNonNull;
 
 /** How much of a sandbox one tenant may use. Immutable: each setter returns a changed copy. */
 public final class Quotas {
-  private static final Quotas DEFAULTS = new Quotas(32, 50_000, 1_000_000, Limits.defaults());
+  private static final Quotas DEFAULTS = new Quotas(32, 50_000, 1_000_000, 0, Limits.defaults());
 
   private final int maxRunningCalls;
   private final int maxQueuedCalls;
   private final int maxSessions;
+  private final int maxContainers;
   private final Limits ceilings;
 
-  private Quotas(int maxRunningCalls, int maxQueuedCalls, int maxSessions, Limits ceilings) {
+  private Quotas(
+      int maxRunningCalls,
+      int maxQueuedCalls,
+      int maxSessions,
+      int maxContainers,
+      Limits ceilings) {
+    this.maxContainers = maxContainers;
     this.maxRunningCalls = maxRunningCalls;
     this.maxQueuedCalls = maxQueuedCalls;
     this.maxSessions = maxSessions;
@@ -28,7 +35,8 @@ public final class Quotas {
    * parked. Further calls queue. The default is 32.
    */
   public Quotas maxRunningCalls(int calls) {
-    return new Quotas(atLeast(1, calls, "maxRunningCalls"), maxQueuedCalls, maxSessions, ceilings);
+    return new Quotas(
+        atLeast(1, calls, "maxRunningCalls"), maxQueuedCalls, maxSessions, maxContainers, ceilings);
   }
 
   /** Returns the quota that {@link #maxRunningCalls(int)} sets. */
@@ -38,7 +46,8 @@ public final class Quotas {
 
   /** Limits the calls that wait to start. Further calls are refused. The default is 50,000. */
   public Quotas maxQueuedCalls(int calls) {
-    return new Quotas(maxRunningCalls, atLeast(1, calls, "maxQueuedCalls"), maxSessions, ceilings);
+    return new Quotas(
+        maxRunningCalls, atLeast(1, calls, "maxQueuedCalls"), maxSessions, maxContainers, ceilings);
   }
 
   /** Returns the quota that {@link #maxQueuedCalls(int)} sets. */
@@ -49,7 +58,11 @@ public final class Quotas {
   /** Limits open sessions and, apart from them, prepared programs. The default is a million. */
   public Quotas maxSessions(int sessions) {
     return new Quotas(
-        maxRunningCalls, maxQueuedCalls, atLeast(0, sessions, "maxSessions"), ceilings);
+        maxRunningCalls,
+        maxQueuedCalls,
+        atLeast(0, sessions, "maxSessions"),
+        maxContainers,
+        ceilings);
   }
 
   /** Returns the quota that {@link #maxSessions(int)} sets. */
@@ -58,12 +71,33 @@ public final class Quotas {
   }
 
   /**
+   * Grants containers: this many at once, for jobs and workspaces together. The default is none.
+   */
+  public Quotas maxContainers(int containers) {
+    return new Quotas(
+        maxRunningCalls,
+        maxQueuedCalls,
+        maxSessions,
+        atLeast(0, containers, "maxContainers"),
+        ceilings);
+  }
+
+  /** Returns the quota that {@link #maxContainers(int)} sets. */
+  public int maxContainers() {
+    return maxContainers;
+  }
+
+  /**
    * Makes each limit that is set in {@code ceilings} the most that a job may ask for. A job that
    * sets more is refused, and a higher default is lowered. There are none by default.
    */
   public Quotas ceilings(Limits ceilings) {
     return new Quotas(
-        maxRunningCalls, maxQueuedCalls, maxSessions, requireNonNull(ceilings, "ceilings"));
+        maxRunningCalls,
+        maxQueuedCalls,
+        maxSessions,
+        maxContainers,
+        requireNonNull(ceilings, "ceilings"));
   }
 
   /** Returns what {@link #ceilings(Limits)} sets. */

@@ -4,8 +4,6 @@ import com.fasterxml.jackson.core.type.TypeReference;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.ObjectMapping;
 import dev.cloche.internal.value.ResultJson;
-import dev.cloche.internal.value.ValueReader;
-import dev.cloche.internal.value.ValueWriter;
 import dev.cloche.spi.Value;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +28,11 @@ public final class Result {
   /** Returns how the call ended. */
   public Status status() {
     return report.outcome().status();
+  }
+
+  /** Returns where the call ran. */
+  public Tier tier() {
+    return report.tier();
   }
 
   /** Returns whether the status is {@link Status#OK}. */
@@ -72,7 +75,7 @@ public final class Result {
    * @throws GuestException unless the call is ok
    */
   public String valueJson() {
-    return ValueWriter.toJson(ValueReader.readForJson(okValue().text()));
+    return okValue().json();
   }
 
   /** Returns all of standard output, however the call ended. Invalid UTF-8 becomes U+FFFD. */

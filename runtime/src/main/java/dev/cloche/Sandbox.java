@@ -2,16 +2,19 @@ package dev.cloche;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.internal.call.Call;
 import dev.cloche.internal.call.Engine;
 import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.call.Report;
+import dev.cloche.internal.call.Running;
 import dev.cloche.internal.call.Settings;
+import dev.cloche.internal.container.ContainerTier;
+import dev.cloche.internal.container.Lease;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.session.Lifetime;
 import dev.cloche.internal.session.Owner;
 import dev.cloche.internal.session.ProgramState;
 import dev.cloche.internal.session.SessionState;
+import dev.cloche.spi.Backend;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,6 +50,7 @@ public final class Sandbox implements AutoCloseable {
                 builder.parallelism,
                 builder.budget,
                 builder.quotas,
+                builder.backend,
                 List.copyOf(builder.interceptors),
                 auditListeners.isEmpty() ? null : onFinished));
     admission = new Admission(engine, List.copyOf(builder.rules), this::audit);
@@ -79,6 +83,7 @@ public final class Sandbox implements AutoCloseable {
    * Status#CANCELLED} and the thread keeps its interrupt.
    *
    * @throws InvalidJobException if the job cannot run as it is
+   * @throws NotGrantedException if it needs a container, and its tenant is granted none
    * @throws SandboxFullException if too many calls are waiting already
    * @throws IllegalStateException if the sandbox is closed
    */
@@ -160,6 +165,19 @@ public final class Sandbox implements AutoCloseable {
         .map(this::programOf);
   }
 
+  /** Starts to configure a {@link Workspace}. */
+  public Workspace.Builder workspace() {
+    return new Workspace.Builder(admission);
+  }
+
+  /** Finds an open workspace by its id, if it belongs to this tenant and user. */
+  public Optional<Workspace> findWorkspace(String tenant, @Nullable String user, String id) {
+    return engine
+        .holdings()
+        .find(Lease.class, new Owner(tenant, user), id)
+        .map(lease -> new Workspace(admission, lease));
+  }
+
   /**
    * Returns how much of the memory budget is taken, in bytes. Sandboxes that have no budget of
    * their own share one.
@@ -174,15 +192,22 @@ public final class Sandbox implements AutoCloseable {
   }
 
   /**
-   * Cancels every call, closes every session, and returns once the sandbox's threads have ended.
+   * Cancels every call, closes every session and workspace, and returns once the sandbox's threads
+   * have ended.
    */
   @Override
   public void close() {
     engine.close();
   }
 
-  private Call admit(Job job, boolean isAwaited) {
-    return admission.admit(job.spec, null, spec -> engine.admit(spec, isAwaited));
+  private Running admit(Job job, boolean isAwaited) {
+    return admission.admit(
+        job.spec,
+        null,
+        spec ->
+            ContainerTier.takes(spec)
+                ? engine.containers().run(spec)
+                : engine.admit(spec, isAwaited));
   }
 
   private PreparedProgram programOf(ProgramState state) {
@@ -203,6 +228,7 @@ public final class Sandbox implements AutoCloseable {
   /** The settings of a {@link Sandbox}. */
   public static final class Builder {
     private int parallelism = Runtime.getRuntime().availableProcessors();
+    private @Nullable Backend backend;
     private HeapBudget budget = HeapBudget.SHARED;
     private Function<String, Quotas> quotas = tenant -> Quotas.defaults();
 
@@ -241,6 +267,16 @@ public final class Sandbox implements AutoCloseable {
     /** Sets how many guests compute at once; others take turns. The default is one a processor. */
     public Builder parallelism(int guests) {
       parallelism = Quotas.atLeast(1, guests, "parallelism");
+      return this;
+    }
+
+    /**
+     * Sets what starts containers, such as {@code Containers} of {@code cloche-container-fallback}.
+     * The sandbox closes it. Only tenants that are {@linkplain Quotas#maxContainers granted} it may
+     * use it.
+     */
+    public Builder containers(Backend backend) {
+      this.backend = requireNonNull(backend, "backend");
       return this;
     }
 

@@ -1,6 +1,6 @@
 package dev.cloche;
 
-import dev.cloche.internal.call.Call;
+import dev.cloche.internal.call.Running;
 import dev.cloche.spi.Halt;
 import java.util.concurrent.CompletableFuture;
 
@@ -9,10 +9,10 @@ import java.util.concurrent.CompletableFuture;
  * the result. Dependent stages run on one of the sandbox's threads unless they name an executor.
  */
 public final class Submission extends CompletableFuture<Result> {
-  private final Call call;
+  private final Running call;
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
-  Submission(Call call) {
+  Submission(Running call) {
     this.call = call;
     call.report()
         .whenComplete(

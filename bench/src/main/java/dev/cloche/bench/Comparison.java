@@ -32,6 +32,10 @@ public final class Comparison {
             .forks(1)
             .shouldFailOnError(true);
     Stream.of(patterns).forEach(options::include);
+    if (Tiers.ENGINE == null) {
+      System.out.println("Containers are left out, since CLOCHE_TEST_DOCKER names no engine.");
+      options.exclude(Tiers.class.getName());
+    }
     // Suite, then engine, then workload.
     Map<String, Map<String, Map<String, Double>>> millis = new TreeMap<>();
     for (RunResult run : new Runner(options.build()).run()) {

@@ -8,7 +8,7 @@ import java.util.Map;
 /** Reads the report that a language's prelude makes of an uncaught error. */
 public final class ErrorReport {
   /** Preludes cut messages and stacks short, so only a tampered one comes near this. */
-  private static final Limits BOUND = Limits.defaults().valueBytes(256 * 1024);
+  public static final Limits BOUND = Limits.defaults().valueBytes(256 * 1024);
 
   private ErrorReport() {}
 
@@ -17,7 +17,12 @@ public final class ErrorReport {
    * stack}.
    */
   public static GuestError read(Memory memory, int address, int length) {
-    if (!(Value.fromGuest(memory, address, length, BOUND).toJava() instanceof Map<?, ?> report)) {
+    return read(Value.fromGuest(memory, address, length, BOUND));
+  }
+
+  /** The same, from a value within {@link #BOUND}. */
+  public static GuestError read(Value value) {
+    if (!(value.toJava() instanceof Map<?, ?> report)) {
       throw new ValueException("an error report must be an object");
     }
     return new GuestError(

@@ -2,6 +2,7 @@ package dev.cloche.spi;
 
 import dev.cloche.GuestError;
 import dev.cloche.Limit;
+import dev.cloche.Limits;
 import dev.cloche.Status;
 
 /** Ends a call at once, from wherever the guest is. No guest can catch it. */
@@ -19,6 +20,40 @@ public final class Halt extends RuntimeException {
     return new Halt(
         Outcome.stopped(
             Status.LIMIT_EXCEEDED, new GuestError("LimitExceeded", message, null, null, limit)));
+  }
+
+  /** The limit on computing was reached. */
+  public static Halt computedTooLong(Limits limits) {
+    return limit(
+        Limit.COMPUTE,
+        "The program computed for more than "
+            + Units.time(limits.compute())
+            + ". Look for an endless loop, or do less work.");
+  }
+
+  /** The cap on memory was reached. */
+  public static Halt outOfMemory(long capBytes) {
+    return limit(
+        Limit.MEMORY,
+        "The program needs more than "
+            + Units.bytes(capBytes)
+            + " of memory. Keep less data at once.");
+  }
+
+  /** The cap on files was reached. */
+  public static Halt tooManyFileBytes(long capBytes) {
+    return limit(
+        Limit.FILES,
+        "The files hold more than "
+            + Units.bytes(capBytes)
+            + ". Write less, or delete what is no longer needed.");
+  }
+
+  /** There are more files than any call may have. */
+  public static Halt tooManyFiles() {
+    return limit(
+        Limit.FILES,
+        "There are more than " + JobFiles.MAX_ENTRIES + " files and folders. Make fewer.");
   }
 
   /** The guest asked for something that only a real system has. */

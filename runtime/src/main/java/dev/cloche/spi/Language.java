@@ -29,6 +29,9 @@ public interface Language {
      */
     Image image();
 
+    /** How its programs run in a container. */
+    Launcher launcher();
+
     /** Returns this language with libraries that its programs can import. */
     Interpreted withLibraries(List<Path> libraries, Function<Job, Result> runner)
         throws IOException;

@@ -42,14 +42,27 @@ public final class Value {
    * @throws ValueException if it is malformed
    */
   public static Value fromGuest(Memory memory, int address, int length, Limits limits) {
-    if (Integer.toUnsignedLong(length) > limits.valueBytes()) {
+    checkLength(Integer.toUnsignedLong(length), limits);
+    return parse(memory.readString(address, length));
+  }
+
+  /** Ends the call if a value of this many bytes is over its limit. */
+  public static void checkLength(long length, Limits limits) {
+    if (length > limits.valueBytes()) {
       throw Halt.limit(
           Limit.VALUE,
           "The value is larger than "
               + Units.bytes(limits.valueBytes())
               + ". Return a summary or a part of it.");
     }
-    String text = memory.readString(address, length);
+  }
+
+  /**
+   * Takes a guest's text.
+   *
+   * @throws ValueException if it is malformed
+   */
+  public static Value parse(String text) {
     if (text.equals(NULL.text)) {
       return NULL;
     }
@@ -60,6 +73,11 @@ public final class Value {
   /** The text that a guest parses. */
   public String text() {
     return text;
+  }
+
+  /** The text that users see, in which numbers have no tags. */
+  public String json() {
+    return ValueWriter.toJson(ValueReader.readForJson(text));
   }
 
   /** A new copy, as {@link dev.cloche.Result#value()} describes. */

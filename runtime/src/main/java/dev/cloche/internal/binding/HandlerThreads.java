@@ -1,15 +1,12 @@
 package dev.cloche.internal.binding;
 
 import dev.cloche.internal.schedule.Scheduler;
+import dev.cloche.spi.OwnThreads;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Queue;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,12 +26,11 @@ public final class HandlerThreads {
   }
 
   private final Map<String, Share> shares = new HashMap<>();
-  private final Set<Thread> started = ConcurrentHashMap.newKeySet();
-  private final ExecutorService threads = Executors.newCachedThreadPool(this::newThread);
+  private final OwnThreads threads = new OwnThreads("cloche-handler");
 
   /** Runs work, unless this has been closed. */
   public synchronized void execute(String tenant, Runnable work) {
-    if (threads.isShutdown()) {
+    if (threads.isClosed()) {
       return;
     }
     Share share = shares.computeIfAbsent(tenant, unused -> new Share());
@@ -45,18 +41,9 @@ public final class HandlerThreads {
   /** Interrupts the handlers, and waits a little for those that heed it. */
   public void close() {
     synchronized (this) {
-      threads.shutdownNow();
+      threads.interrupt();
     }
-    try {
-      if (threads.awaitTermination(2, TimeUnit.SECONDS)) {
-        // An executor has terminated a moment before its threads have.
-        for (Thread thread : started) {
-          thread.join();
-        }
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    threads.close(Duration.ofSeconds(2));
   }
 
   /** One free thread is enough: before it takes work, it sees to it that another is free. */
@@ -64,7 +51,7 @@ public final class HandlerThreads {
     if (share.busy == share.threads
         && share.threads < MAX_PER_TENANT
         && !share.queue.isEmpty()
-        && !threads.isShutdown()) {
+        && !threads.isClosed()) {
       threads.execute(() -> drain(tenant, share));
       share.threads++;
     }
@@ -99,13 +86,5 @@ public final class HandlerThreads {
       shares.remove(tenant);
     }
     return work;
-  }
-
-  private Thread newThread(Runnable work) {
-    var thread = new Thread(null, work, "cloche-handler", 0, false);
-    started.removeIf(other -> other.getState() == Thread.State.TERMINATED);
-    started.add(thread);
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -2,11 +2,11 @@ package dev.cloche.internal.call;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.GuestError;
 import dev.cloche.HostCall;
 import dev.cloche.Limits;
 import dev.cloche.Quotas;
 import dev.cloche.Status;
+import dev.cloche.Tier;
 import dev.cloche.Usage;
 import dev.cloche.internal.schedule.Task;
 import dev.cloche.internal.schedule.Turn;
@@ -14,12 +14,9 @@ import dev.cloche.spi.Halt;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.Outcome;
 import dev.cloche.spi.Step;
-import dev.cloche.spi.ValueException;
-import dev.cloche.spi.wasm.Thrown;
-import dev.cloche.spi.wasm.Trap;
-import java.lang.System.Logger.Level;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -30,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * One job, from admission to its report. It has a thread and a slot only while its guest runs:
  * waiting for a turn, a timer or a reply, it is an entry in a queue.
  */
-public final class Call implements Task {
+public final class Call implements Task, Running {
   private enum State {
     QUEUED,
     RUNNING,
@@ -82,17 +79,17 @@ public final class Call implements Task {
     host = new CallHost(job.spec(), meter, engine, calls, isolate);
   }
 
-  /** The id of the call and its result. */
+  @Override
   public String id() {
     return id;
   }
 
-  /** Completes once, and fails only with an exception from a listener. */
+  @Override
   public CompletableFuture<Report> report() {
     return report;
   }
 
-  /** Ends the call from any thread, unless it has ended. */
+  @Override
   public synchronized void stop(Halt reason) {
     meter.stop(reason);
     if (state == State.WAITING || (state == State.QUEUED && engine.scheduler.withdraw(this))) {
@@ -200,23 +197,7 @@ public final class Call implements Task {
   }
 
   private Outcome outcomeOf(Throwable end) {
-    if (end instanceof Halt halt) {
-      return halt.outcome();
-    }
-    if (end instanceof Trap || end instanceof Thrown) {
-      return Outcome.stopped(
-          Status.ERROR, GuestError.of("Trap", "The program crashed: " + end.getMessage() + "."));
-    }
-    if (end instanceof ValueException) {
-      return Outcome.failed(GuestError.of("ValueError", "The value " + end.getMessage() + "."));
-    }
-    if (end instanceof OutOfMemoryError) {
-      return Halt.overloaded("The host is out of memory. Try again.").outcome();
-    }
-    System.getLogger("dev.cloche").log(Level.ERROR, "Call " + id + " failed inside Cloche", end);
-    return Outcome.stopped(
-        Status.INTERNAL_ERROR,
-        GuestError.of("InternalError", "Cloche failed; the host's log has the cause."));
+    return Failures.outcomeOf(end, id);
   }
 
   private Step resume() {
@@ -271,7 +252,7 @@ public final class Call implements Task {
     try {
       finished = collect(outcome, hostCalls, usage);
     } catch (RuntimeException | Error e) {
-      finished = new Report(id, outcomeOf(e), "", "", Map.of(), hostCalls, usage);
+      finished = new Report(id, Tier.ISOLATE, outcomeOf(e), "", "", Map.of(), hostCalls, usage);
     } finally {
       synchronized (this) {
         state = State.DONE;
@@ -291,7 +272,8 @@ public final class Call implements Task {
     isolate.release(outcome.status() != Status.INTERNAL_ERROR);
     Output output = host.output;
     output.close();
-    return new Report(id, outcome, output.stdout(), output.stderr(), files, hostCalls, usage);
+    return new Report(
+        id, Tier.ISOLATE, outcome, output.stdout(), output.stderr(), files, hostCalls, usage);
   }
 
   /** A call that is rolled back has changed no file. */
@@ -312,14 +294,56 @@ public final class Call implements Task {
   }
 
   private void publish() {
-    if (onFinished != null) {
-      onFinished.accept(job.spec(), requireNonNull(finished));
+    Report ending = requireNonNull(finished);
+    if (ending.outcome().status() == Status.NEEDS_CONTAINER) {
+      Optional<String> obstacle = obstacleToFallingBack(ending).or(this::fallBack);
+      if (obstacle.isEmpty()) {
+        return;
+      }
+      ending = ending.noting("It was not run again in one: " + obstacle.get() + ".");
     }
-    Throwable listenerFailure = host.output.listenerFailure();
-    if (listenerFailure == null) {
-      report.complete(finished);
-    } else {
-      report.completeExceptionally(listenerFailure);
+    if (onFinished != null) {
+      onFinished.accept(job.spec(), ending);
+    }
+    host.output.complete(report, ending);
+  }
+
+  /** Nothing may run twice with effects. */
+  private Optional<String> obstacleToFallingBack(Report ending) {
+    if (job.spec().continuity != null) {
+      return Optional.of("sessions and prepared programs run only in isolates");
+    }
+    if (!job.spec().mayFallBack) {
+      return Optional.of("the job forbids that");
+    }
+    if (!ending.calls().isEmpty()) {
+      return Optional.of("it has made a host call. Give the job needs: [\"processes\"]");
+    }
+    return host.output.hasStreamed() || host.hasConsumedStdin()
+        ? Optional.of("it has streamed output or input. Give the job needs: [\"processes\"]")
+        : Optional.empty();
+  }
+
+  /** Returns why the container was refused, if it was. The meter, and so any stop, goes along. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
+  private Optional<String> fallBack() {
+    try {
+      meter.leaveProcessors();
+      engine
+          .containers()
+          .run(job.spec(), id, meter)
+          .report()
+          .whenComplete(
+              (second, failure) -> {
+                if (failure == null) {
+                  report.complete(second);
+                } else {
+                  report.completeExceptionally(failure);
+                }
+              });
+      return Optional.empty();
+    } catch (RuntimeException refusal) {
+      return Optional.of(String.valueOf(refusal.getMessage()));
     }
   }
 }

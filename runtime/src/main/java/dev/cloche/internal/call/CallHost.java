@@ -42,7 +42,7 @@ final class CallHost implements Host {
     this.meter = meter;
     this.engine = engine;
     this.isolate = isolate;
-    output = new Output(spec, meter);
+    output = new Output(spec, meter, false);
     stdin = new StandardInput(spec.stdin.get(), meter);
     SavedState from = spec.startingState();
     earlierSystem = from == null ? null : from.system();
@@ -64,6 +64,11 @@ final class CallHost implements Host {
         system == null ? earlierSystem : system.save(),
         clock.elapsedNanos(),
         System.nanoTime());
+  }
+
+  /** Whether it has taken input that could not be read again. */
+  boolean hasConsumedStdin() {
+    return spec.isStdinAStream && stdin.hasGivenAny();
   }
 
   void closeSystem() {

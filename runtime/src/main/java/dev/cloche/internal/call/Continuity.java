@@ -4,8 +4,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Ties a call to the state of a session or of a prepared program. */
 public interface Continuity {
-  /** The id of the session or program. */
-  String id();
 
   /** The state to start from, or null for the image's own. */
   @Nullable SavedState start();

@@ -9,6 +9,7 @@ import dev.cloche.Result;
 import dev.cloche.SandboxFullException;
 import dev.cloche.Status;
 import dev.cloche.internal.binding.HandlerThreads;
+import dev.cloche.internal.container.ContainerTier;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.memory.SlotPool;
 import dev.cloche.internal.schedule.Scheduler;
@@ -58,6 +59,7 @@ public final class Engine {
   private final @Nullable BiConsumer<JobSpec, Report> onFinished;
   private final Function<String, Quotas> quotas;
   private final Holdings holdings;
+  private final ContainerTier containers;
   private final AtomicBoolean willTrimSlots = new AtomicBoolean();
   private final Languages languages = new Languages();
   private final Set<Call> unfinished = ConcurrentHashMap.newKeySet();
@@ -67,6 +69,7 @@ public final class Engine {
     scheduler = new Scheduler(settings.parallelism());
     slots = new SlotPool(settings.budget());
     holdings = new Holdings(scheduler);
+    containers = new ContainerTier(this, settings.backend());
     quotas = settings.quotas();
     interceptors = settings.interceptors();
     onFinished = settings.onFinished();
@@ -75,6 +78,23 @@ public final class Engine {
   /** The names of the installed languages. */
   public List<String> languages() {
     return languages.names();
+  }
+
+  /** Finds a language, or refuses the job that names it. */
+  public Language language(String name) {
+    return languages.find(name);
+  }
+
+  /** The tier for what isolates cannot do. */
+  public ContainerTier containers() {
+    return containers;
+  }
+
+  /** Tells the audit log of a call that has ended. */
+  public void audit(JobSpec spec, Report report) {
+    if (onFinished != null) {
+      onFinished.accept(spec, report);
+    }
   }
 
   /** Finds a language that can keep state between calls. */
@@ -95,7 +115,7 @@ public final class Engine {
     return slots.budget();
   }
 
-  /** The open sessions and prepared programs. */
+  /** The open sessions, prepared programs and containers. */
   public Holdings holdings() {
     return holdings;
   }
@@ -119,6 +139,10 @@ public final class Engine {
   public Report check(JobSpec spec) {
     JobSpec copy = spec.copy();
     copy.mode = Program.Mode.CHECK;
+    if (spec.language.equalsIgnoreCase(ContainerTier.SHELL)) {
+      throw new InvalidJobException(
+          "language", "shell scripts cannot be checked without being run");
+    }
     return runUnaudited(copy);
   }
 
@@ -155,7 +179,7 @@ public final class Engine {
   }
 
   /** Waits for a call's end. */
-  public Report await(Call call) {
+  public Report await(Running call) {
     CompletableFuture<Report> report = call.report();
     long spinUntil = System.nanoTime() + SPIN_NANOS;
     while (!report.isDone() && scheduler.hasIdleProcessor() && System.nanoTime() - spinUntil < 0) {
@@ -182,6 +206,7 @@ public final class Engine {
     holdings.close();
     unfinished.forEach(call -> call.stop(Halt.cancelled()));
     scheduler.drain();
+    containers.close();
     handlers.close();
     slots.close();
   }

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A call's bindings as its guest reaches them, and the call as its handlers see it. */
-final class GuestCalls implements HostCalls, CallContext {
+public final class GuestCalls implements HostCalls, CallContext {
   /** A quick handler answers sooner than a guest can give its thread up and get one again. */
   private static final long SPIN_NANOS = Scheduler.CAN_SPIN ? 30_000 : 0;
 
@@ -33,7 +33,7 @@ final class GuestCalls implements HostCalls, CallContext {
   private volatile @Nullable CallBroker broker;
   private volatile boolean hasEnded;
 
-  GuestCalls(
+  public GuestCalls(
       String id, JobSpec spec, Meter meter, Engine engine, Runnable wake, LongConsumer slept) {
     this.id = id;
     this.spec = spec;
@@ -63,7 +63,7 @@ final class GuestCalls implements HostCalls, CallContext {
     return current.hasReply();
   }
 
-  List<HostCall> close() {
+  public List<HostCall> close() {
     hasEnded = true;
     CallBroker current = broker;
     if (current == null) {

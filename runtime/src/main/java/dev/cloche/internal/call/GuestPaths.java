@@ -33,7 +33,7 @@ public final class GuestPaths {
   }
 
   /** Refuses files that cannot all exist, or that are past a limit. */
-  static void check(JobFiles files, Limits limits) {
+  public static void check(JobFiles files, Limits limits) {
     long bytes = 0;
     Set<String> folders = new HashSet<>();
     for (var file : files.contents().entrySet()) {

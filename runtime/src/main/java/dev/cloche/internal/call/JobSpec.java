@@ -2,6 +2,7 @@ package dev.cloche.internal.call;
 
 import dev.cloche.Interceptor;
 import dev.cloche.Limits;
+import dev.cloche.Need;
 import dev.cloche.internal.binding.Bindings;
 import dev.cloche.spi.JobFiles;
 import dev.cloche.spi.Program;
@@ -10,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,21 @@ public final class JobSpec implements Cloneable {
   public List<Interceptor> interceptors = List.of();
   public Map<String, Object> attributes = Map.of();
 
+  public Set<Need> needs = Set.of();
+  public @Nullable String environment;
+  public boolean mayFallBack = true;
+
+  /** Whether the job itself set a limit on fuel, and not its tenant's ceiling. */
+  public boolean asksForFuel;
+
+  public boolean isStdinAStream;
+
+  /** The session, prepared program or workspace that the call belongs to. */
+  public @Nullable String parentId;
+
+  /** What is done in a workspace. */
+  public @Nullable String action;
+
   public Program.Mode mode = Program.Mode.RUN;
   public @Nullable Continuity continuity;
   public @Nullable Batch batch;
@@ -58,6 +75,7 @@ public final class JobSpec implements Cloneable {
     copy.input = null;
     copy.files = JobFiles.NONE;
     copy.stdin = JobSpec::noStdin;
+    copy.isStdinAStream = false;
     return copy;
   }
 

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Holds one call to its limits. Fuel is handed out in slices, and the end of each slice is where
  * the budget, the clocks and cancellation are checked, and where a long call lets others run.
  */
-final class Meter implements Supervisor {
+public final class Meter implements Supervisor {
   /** About a tenth of a millisecond of compiled code. */
   private static final long SLICE_FUEL = 10_000;
 
@@ -33,7 +33,7 @@ final class Meter implements Supervisor {
   private volatile @Nullable Halt stopReason;
   private volatile @Nullable Thread sleeper;
 
-  Meter(Limits limits, HeapBudget budget) {
+  public Meter(Limits limits, HeapBudget budget) {
     this.limits = limits;
     this.budget = budget;
     timeoutNanos = limits.timeout().toNanos();
@@ -41,7 +41,7 @@ final class Meter implements Supervisor {
   }
 
   /** Has the next check end the call. Any thread may call this. */
-  synchronized void stop(Halt reason) {
+  public synchronized void stop(Halt reason) {
     if (stopReason == null) {
       stopReason = reason;
     }
@@ -57,11 +57,11 @@ final class Meter implements Supervisor {
     return stopReason != null;
   }
 
-  Duration elapsed() {
+  public Duration elapsed() {
     return Duration.ofNanos(System.nanoTime() - startNanos);
   }
 
-  long nanosLeft() {
+  public long nanosLeft() {
     return timeoutNanos - (System.nanoTime() - startNanos);
   }
 
@@ -70,13 +70,22 @@ final class Meter implements Supervisor {
     computingSince = System.nanoTime();
   }
 
+  /** For a call that goes on in a container, where it takes no turns. */
+  void leaveProcessors() {
+    turn = null;
+  }
+
   void stopComputing() {
     computeNanosLeft -= System.nanoTime() - computingSince;
   }
 
   /** Runs something that may block, with the processor left to other calls meanwhile. */
   void offProcessor(Runnable work) {
-    Turn held = requireNonNull(turn);
+    Turn held = turn;
+    if (held == null) {
+      work.run();
+      return;
+    }
     stopComputing();
     held.giveUp();
     try {
@@ -103,21 +112,26 @@ final class Meter implements Supervisor {
   }
 
   /** Ends the call if it was stopped or its time is up. */
-  void check() {
+  public void checkDeadline() {
+    checkDeadline(System.nanoTime());
+  }
+
+  private void checkDeadline(long now) {
     Halt reason = stopReason;
     if (reason != null) {
       throw reason;
     }
-    long now = System.nanoTime();
     if (now - startNanos >= timeoutNanos) {
       throw timedOut();
     }
+  }
+
+  /** The same, or if it has computed for too long. A long call lets others run here. */
+  void check() {
+    long now = System.nanoTime();
+    checkDeadline(now);
     if (now - computingSince >= computeNanosLeft) {
-      throw Halt.limit(
-          Limit.COMPUTE,
-          "The program computed for more than "
-              + Units.time(limits.compute())
-              + ". Look for an endless loop, or do less work.");
+      throw Halt.computedTooLong(limits);
     }
     if (requireNonNull(turn).isOver(now)) {
       offProcessor(() -> {});
@@ -191,11 +205,7 @@ final class Meter implements Supervisor {
 
   @Override
   public void memoryCapExceeded() {
-    throw Halt.limit(
-        Limit.MEMORY,
-        "The program needs more than "
-            + Units.bytes(limits.memoryBytes())
-            + " of memory. Keep less data at once.");
+    throw Halt.outOfMemory(limits.memoryBytes());
   }
 
   @Override

@@ -9,53 +9,68 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A call's standard output and error. Past their shared cap, what is kept is an exact prefix. */
-final class Output {
+public final class Output {
   private static final byte[] EMPTY = {};
+  private static final int LATEST_BYTES = 64 * 1024;
 
   /** The buffer, and the string of up to two bytes a character that it becomes. */
   private static final long HEAP_PER_BYTE = 3;
 
   private final Meter meter;
   private final long cap;
+  private final boolean keepsLatest;
   private final Channel stdout;
   private final Channel stderr;
   private @Nullable Throwable listenerFailure;
 
-  Output(JobSpec spec, Meter meter) {
+  /** With {@code keepsLatest} there is no cap: old output is dropped, and any thread may read. */
+  public Output(JobSpec spec, Meter meter, boolean keepsLatest) {
+    this.keepsLatest = keepsLatest;
     this.meter = meter;
-    cap = spec.limits.outputBytes();
+    cap = keepsLatest ? Integer.MAX_VALUE : spec.limits.outputBytes();
     stdout = new Channel(spec.stdoutListener);
     stderr = new Channel(spec.stderrListener);
   }
 
-  void writeStdout(ByteBuffer bytes) {
+  public void writeStdout(ByteBuffer bytes) {
     write(stdout, bytes);
   }
 
-  void writeStderr(ByteBuffer bytes) {
+  public void writeStderr(ByteBuffer bytes) {
     write(stderr, bytes);
   }
 
   /** Tells the listeners of any unfinished character, and gives the buffers' heap back. */
-  void close() {
+  public void close() {
     stdout.notifyListener(true);
     stderr.notifyListener(true);
     meter.releaseHeap(HEAP_PER_BYTE * ((long) stdout.buffer.length + stderr.buffer.length));
   }
 
-  String stdout() {
+  public String stdout() {
     return stdout.text();
   }
 
-  String stderr() {
+  public String stderr() {
     return stderr.text();
   }
 
-  @Nullable Throwable listenerFailure() {
-    return listenerFailure;
+  /** Hands the caller its report, or the exception of its own listener. */
+  public void complete(CompletableFuture<Report> future, Report report) {
+    if (listenerFailure == null) {
+      future.complete(report);
+    } else {
+      future.completeExceptionally(listenerFailure);
+    }
+  }
+
+  /** Whether a listener has been given any of it. */
+  boolean hasStreamed() {
+    return stdout.streamed > 0 || stderr.streamed > 0;
   }
 
   private void write(Channel channel, ByteBuffer bytes) {
@@ -84,7 +99,13 @@ final class Output {
       this.listener = listener;
     }
 
-    void append(ByteBuffer bytes, int length) {
+    synchronized void append(ByteBuffer bytes, int length) {
+      if (keepsLatest && size > 2 * LATEST_BYTES) {
+        int dropped = size - LATEST_BYTES;
+        System.arraycopy(buffer, dropped, buffer, 0, LATEST_BYTES);
+        size = LATEST_BYTES;
+        streamed = Math.max(0, streamed - dropped);
+      }
       if (size + length > buffer.length) {
         int capacity = (int) Math.min(cap, Math.max(128, 2L * (size + length)));
         meter.reserveHeap(HEAP_PER_BYTE * (capacity - buffer.length));
@@ -94,8 +115,9 @@ final class Output {
       size += length;
     }
 
-    String text() {
-      return new String(buffer, 0, size, UTF_8);
+    synchronized String text() {
+      int from = keepsLatest ? Math.max(0, size - LATEST_BYTES) : 0;
+      return new String(buffer, from, size - from, UTF_8);
     }
 
     void notifyListener(boolean atEnd) {

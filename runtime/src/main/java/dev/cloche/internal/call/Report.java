@@ -1,6 +1,10 @@
 package dev.cloche.internal.call;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.GuestError;
 import dev.cloche.HostCall;
+import dev.cloche.Tier;
 import dev.cloche.Usage;
 import dev.cloche.spi.Outcome;
 import java.util.List;
@@ -10,9 +14,19 @@ import org.jspecify.annotations.Nullable;
 /** The fields of a {@link dev.cloche.Result}. */
 public record Report(
     String id,
+    Tier tier,
     Outcome outcome,
     String stdout,
     String stderr,
     Map<String, byte @Nullable []> files,
     List<HostCall> calls,
-    Usage usage) {}
+    Usage usage) {
+  /** Returns this with one more sentence in its error's message. */
+  Report noting(String sentence) {
+    GuestError error = requireNonNull(outcome.error());
+    Outcome noted =
+        Outcome.stopped(
+            outcome.status(), GuestError.of(error.name(), error.message() + " " + sentence));
+    return new Report(id, tier, noted, stdout, stderr, files, calls, usage);
+  }
+}

@@ -3,6 +3,7 @@ package dev.cloche.internal.call;
 import dev.cloche.Interceptor;
 import dev.cloche.Quotas;
 import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.spi.Backend;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -18,5 +19,6 @@ public record Settings(
     int parallelism,
     HeapBudget budget,
     Function<String, Quotas> quotas,
+    @Nullable Backend backend,
     List<Interceptor> interceptors,
     @Nullable BiConsumer<JobSpec, Report> onFinished) {}

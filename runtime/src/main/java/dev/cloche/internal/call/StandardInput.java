@@ -17,13 +17,24 @@ final class StandardInput {
 
   private final InputStream stream;
   private final Meter meter;
+  private boolean hasGivenAny;
 
   StandardInput(InputStream stream, Meter meter) {
     this.stream = stream;
     this.meter = meter;
   }
 
+  boolean hasGivenAny() {
+    return hasGivenAny;
+  }
+
   byte[] read(int maxLength) {
+    byte[] piece = readInTime(maxLength);
+    hasGivenAny |= piece.length > 0;
+    return piece;
+  }
+
+  private byte[] readInTime(int maxLength) {
     try {
       if (stream instanceof ByteArrayInputStream) {
         return readNow(maxLength);

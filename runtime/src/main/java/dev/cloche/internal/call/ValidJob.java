@@ -11,19 +11,33 @@ import dev.cloche.spi.wasm.Image;
 import java.util.Base64;
 
 /** A job that has passed every check that needs no guest, with its program made ready. */
-record ValidJob(JobSpec spec, Language language, Program program) {
+public record ValidJob(JobSpec spec, Language language, Program program) {
   private static final int MAX_CODE_CHARS = 16 << 20;
   private static final int CALL_OVERHEAD_BYTES = 1536;
   private static final byte[] NO_MODULE = {};
 
   static ValidJob of(JobSpec spec, Language language) {
     GuestPaths.check(spec.files, spec.limits);
-    Program program =
-        language instanceof Language.Interpreted interpreted
-            ? new Program(
-                spec.mode, sourceOf(spec, interpreted), NO_MODULE, spec.function, inputOf(spec))
-            : new Program(spec.mode, "", moduleOf(spec), spec.function, inputOf(spec));
-    return new ValidJob(spec, language, program);
+    if (language instanceof Language.Interpreted interpreted) {
+      checkRoomFor(interpreted, spec.limits.memoryBytes());
+      return new ValidJob(spec, language, textProgramOf(spec));
+    }
+    return new ValidJob(
+        spec, language, new Program(spec.mode, "", moduleOf(spec), spec.function, inputOf(spec)));
+  }
+
+  /** Checks and cleans a program that is source text. */
+  public static Program textProgramOf(JobSpec spec) {
+    if (spec.function != null
+        && spec.mode != Program.Mode.CALL
+        && spec.mode != Program.Mode.BATCH) {
+      throw new InvalidJobException("export", "only a wasm module's exports can be called");
+    }
+    if (spec.code.length() > MAX_CODE_CHARS) {
+      throw new InvalidJobException("code", "is longer than " + Units.bytes(MAX_CODE_CHARS));
+    }
+    return new Program(
+        spec.mode, SourceText.clean(spec.code), NO_MODULE, spec.function, inputOf(spec));
   }
 
   /** The heap that the call holds from its admission, apart from what the caller's job does. */
@@ -40,16 +54,7 @@ record ValidJob(JobSpec spec, Language language, Program program) {
         : ((Language.Compiled) language).imageOf(program, host);
   }
 
-  private static String sourceOf(JobSpec spec, Language.Interpreted language) {
-    if (spec.function != null
-        && spec.mode != Program.Mode.CALL
-        && spec.mode != Program.Mode.BATCH) {
-      throw new InvalidJobException("export", "only a wasm module's exports can be called");
-    }
-    if (spec.code.length() > MAX_CODE_CHARS) {
-      throw new InvalidJobException("code", "is longer than " + Units.bytes(MAX_CODE_CHARS));
-    }
-    long cap = spec.limits.memoryBytes();
+  private static void checkRoomFor(Language.Interpreted language, long cap) {
     long needed = language.image().snapshot().footprintBytes();
     if (cap < needed) {
       throw new InvalidJobException(
@@ -57,7 +62,6 @@ record ValidJob(JobSpec spec, Language language, Program program) {
           "is %s, but %s needs %d MiB to start"
               .formatted(Units.bytes(cap), language.name(), (needed >> 20) + 1));
     }
-    return SourceText.clean(spec.code);
   }
 
   private static byte[] moduleOf(JobSpec spec) {

@@ -61,6 +61,11 @@ public abstract class Holding {
   /** Undoes {@link #beginUse}. */
   public final synchronized void endUse() {
     users--;
+    touch();
+  }
+
+  /** Starts its idle time afresh. */
+  public final synchronized void touch() {
     usedNanos = System.nanoTime();
   }
 

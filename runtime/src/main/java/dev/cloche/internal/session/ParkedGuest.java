@@ -1,10 +1,14 @@
 package dev.cloche.internal.session;
 
+import dev.cloche.InvalidJobException;
 import dev.cloche.internal.call.Continuity;
 import dev.cloche.internal.call.Engine;
+import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.call.SavedState;
+import dev.cloche.internal.container.ContainerTier;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.spi.Halt;
+import dev.cloche.spi.Program;
 import org.jspecify.annotations.Nullable;
 
 /** A holding that is a guest's saved state, which counts against the memory budget. */
@@ -23,6 +27,16 @@ public abstract sealed class ParkedGuest extends Holding permits SessionState, P
 
   final synchronized @Nullable SavedState state() {
     return state;
+  }
+
+  /** Makes a job one of its calls. */
+  final void claim(JobSpec spec, Program.Mode mode) {
+    if (ContainerTier.takes(spec)) {
+      throw new InvalidJobException(
+          "needs", "a " + kind() + " runs only in isolates; use a workspace");
+    }
+    spec.mode = mode;
+    spec.parentId = id();
   }
 
   /** Replaces the state, or throws a {@link Halt} and keeps the old one. */
@@ -60,11 +74,6 @@ public abstract sealed class ParkedGuest extends Holding permits SessionState, P
         beginUse();
         start = state;
       }
-    }
-
-    @Override
-    public String id() {
-      return ParkedGuest.this.id();
     }
 
     @Override

@@ -27,7 +27,7 @@ public final class ProgramState extends ParkedGuest {
 
   /** Starts the call that runs the program's top level. */
   public Call load(JobSpec spec) {
-    spec.mode = Program.Mode.LOAD;
+    claim(spec, Program.Mode.LOAD);
     spec.continuity = new Use(true);
     return engine.admit(spec, true);
   }
@@ -47,7 +47,7 @@ public final class ProgramState extends ParkedGuest {
     if (!spec.tenant.equals(template.tenant) || !spec.language.equals(template.language)) {
       throw new InvalidJobException("tenant", "and language must be those of the prepared program");
     }
-    spec.mode = spec.batch == null ? Program.Mode.CALL : Program.Mode.BATCH;
+    claim(spec, spec.batch == null ? Program.Mode.CALL : Program.Mode.BATCH);
     spec.continuity = new Use(false);
     return engine.admit(spec, isAwaited);
   }

@@ -53,8 +53,8 @@ public final class SessionState extends ParkedGuest {
     if (engine.interpreter(spec.language).image() != language.image()) {
       throw new InvalidJobException("language", "must be the session's, which is " + language());
     }
+    claim(spec, Program.Mode.CELL);
     Cell cell = nextCell();
-    spec.mode = Program.Mode.CELL;
     spec.continuity = cell;
     cell.started(engine.admit(spec, isAwaited));
     return requireNonNull(cell.call);

@@ -1,7 +1,6 @@
 package dev.cloche.spi.wasm;
 
-import java.nio.ByteBuffer;
-import java.nio.IntBuffer;
+import java.util.Arrays;
 import java.util.function.LongConsumer;
 
 /**
@@ -9,9 +8,6 @@ import java.util.function.LongConsumer;
  * Immutable.
  */
 public final class Delta {
-  /** The unit of comparison. Shorter lines would cost more to locate than they save. */
-  private static final int LINE_BYTES = 16;
-
   /** The objects around the arrays. */
   private static final int OVERHEAD_BYTES = 320;
 
@@ -30,25 +26,17 @@ public final class Delta {
     this.contents = contents;
   }
 
-  /** Measures first, so that {@code reserveHeap} can refuse before anything is allocated. */
+  /** Finds the runs first, so that {@code reserveHeap} can refuse before they are copied. */
   static Delta of(Instance instance, Registers registers, LongConsumer reserveHeap) {
-    int[] totals = new int[2];
-    forEachRun(
-        instance,
-        (from, to) -> {
-          totals[0] += 2;
-          totals[1] += to - from;
-        });
-    reserveHeap.accept(heapBytes(totals[0], totals[1]));
-    var runs = IntBuffer.allocate(totals[0]);
-    var contents = ByteBuffer.allocate(totals[1]);
-    forEachRun(
-        instance,
-        (from, to) -> {
-          runs.put(from).put(to - from);
-          contents.put(instance.bytes, from, to - from);
-        });
-    return new Delta(instance.size(), registers, runs.array(), contents.array());
+    var finder = new RunFinder(instance);
+    instance.forEachMarkedRange(finder);
+    int[] runs = Arrays.copyOf(finder.runs, finder.count);
+    reserveHeap.accept(heapBytes(runs.length, finder.totalBytes));
+    byte[] contents = new byte[finder.totalBytes];
+    for (int run = 0, offset = 0; run < runs.length; offset += runs[run + 1], run += 2) {
+      System.arraycopy(instance.bytes, runs[run], contents, offset, runs[run + 1]);
+    }
+    return new Delta(instance.size(), registers, runs, contents);
   }
 
   /** The heap that it takes, which is what its maker was asked to reserve. */
@@ -72,35 +60,62 @@ public final class Delta {
     return OVERHEAD_BYTES + (long) Integer.BYTES * runInts + contentBytes;
   }
 
-  /** Leaves out the C stack below its pointer, which holds nothing between calls. */
-  private static void forEachRun(Instance instance, Memory.RangeVisitor visitor) {
-    int deadFrom = (instance.image().layout().stackLow() + LINE_BYTES - 1) & -LINE_BYTES;
-    int deadTo = Math.max(deadFrom, instance.stackPointer & -LINE_BYTES);
-    instance.forEachMarkedRange(
-        (markedFrom, markedTo) -> {
-          int from = markedFrom & -LINE_BYTES;
-          int to = Math.min(markedTo, instance.size());
-          forEachRun(instance, from, Math.min(to, deadFrom), visitor);
-          forEachRun(instance, Math.max(from, deadTo), to, visitor);
-        });
-  }
+  /** Compares what has been written with the snapshot. */
+  private static final class RunFinder implements Memory.RangeVisitor {
+    /** Shorter runs would cost more to locate and to copy than they save. */
+    private static final int LINE_BYTES = 32;
 
-  private static void forEachRun(Instance instance, int from, int to, Memory.RangeVisitor visitor) {
-    Snapshot snapshot = instance.image().snapshot();
-    for (int line = from; line < to; line += LINE_BYTES) {
-      int start = line;
-      while (line < to && differs(instance.bytes, snapshot, line)) {
-        line += LINE_BYTES;
-      }
-      if (line > start) {
-        visitor.visit(start, line);
+    /** Past this, close runs are joined, so that no guest makes the list large. */
+    private static final int MANY_RUNS = 1 << 16;
+
+    private static final int CLOSE_BYTES = 1024;
+
+    int[] runs = new int[512];
+    int count;
+    int totalBytes;
+
+    private final Instance instance;
+    private final Snapshot snapshot;
+
+    // The C stack below its pointer holds nothing between calls.
+    private final int deadFrom;
+    private final int deadTo;
+
+    RunFinder(Instance instance) {
+      this.instance = instance;
+      snapshot = instance.image().snapshot();
+      deadFrom = (instance.image().layout().stackLow() + LINE_BYTES - 1) & -LINE_BYTES;
+      deadTo = Math.max(deadFrom, instance.stackPointer & -LINE_BYTES);
+    }
+
+    @Override
+    public void visit(int from, int markedTo) {
+      int to = Math.min(markedTo, instance.size());
+      compare(from, Math.min(to, deadFrom));
+      compare(Math.max(from, deadTo), to);
+    }
+
+    private void compare(int from, int to) {
+      for (int at = from;
+          at < to && (at = snapshot.firstDifference(instance.bytes, at, to)) < to; ) {
+        add(at & -LINE_BYTES);
+        at = (at & -LINE_BYTES) + LINE_BYTES;
       }
     }
-  }
 
-  private static boolean differs(byte[] memory, Snapshot snapshot, int line) {
-    return (long) MemoryOps.LONG.get(memory, line) != snapshot.longAt(line)
-        || (long) MemoryOps.LONG.get(memory, line + Long.BYTES)
-            != snapshot.longAt(line + Long.BYTES);
+    private void add(int line) {
+      int gap = count == 0 ? Integer.MAX_VALUE : line - runs[count - 2] - runs[count - 1];
+      if (gap <= (count > 2 * MANY_RUNS ? CLOSE_BYTES : 0)) {
+        runs[count - 1] += gap + LINE_BYTES;
+        totalBytes += gap + LINE_BYTES;
+        return;
+      }
+      if (count == runs.length) {
+        runs = Arrays.copyOf(runs, 2 * count);
+      }
+      runs[count++] = line;
+      runs[count++] = LINE_BYTES;
+      totalBytes += LINE_BYTES;
+    }
   }
 }

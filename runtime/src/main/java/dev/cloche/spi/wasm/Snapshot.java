@@ -15,16 +15,22 @@ public record Snapshot(int memoryBytes, byte[] contents, Registers registers) {
     return memoryBytes + Tables.bytesOf(registers.tables());
   }
 
-  /** Reads 64 bits. */
-  long longAt(int address) {
-    if (address <= contents.length - Long.BYTES) {
-      return (long) MemoryOps.LONG.get(contents, address);
+  private static final byte[] ZEROS = new byte[4096];
+
+  /** The first address of a range at which {@code memory} differs from this, or else its end. */
+  int firstDifference(byte[] memory, int from, int to) {
+    for (int at = from; at < to; ) {
+      boolean isStored = at < contents.length;
+      int span = Math.min(to - at, isStored ? contents.length - at : ZEROS.length);
+      int other = isStored ? at : 0;
+      int same =
+          Arrays.mismatch(memory, at, at + span, isStored ? contents : ZEROS, other, other + span);
+      if (same >= 0) {
+        return at + same;
+      }
+      at += span;
     }
-    long bits = 0;
-    for (int at = contents.length - 1; at >= address; at--) {
-      bits = bits << Byte.SIZE | (contents[at] & 0xFF);
-    }
-    return bits;
+    return to;
   }
 
   /** Makes a range of {@code memory} equal to this snapshot's. */

@@ -2,11 +2,9 @@ package dev.cloche.wasi.spi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.Limit;
 import dev.cloche.spi.Halt;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.JobFiles;
-import dev.cloche.spi.Units;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a file system to the call's cap on bytes, to a fixed cap on entries, and to the heap. */
@@ -77,19 +75,13 @@ final class Quota {
   }
 
   Halt tooManyBytes() {
-    return Halt.limit(
-        Limit.FILES,
-        "The files hold more than "
-            + Units.bytes(capBytes())
-            + ". Write less, or delete what is no longer needed.");
+    return Halt.tooManyFileBytes(capBytes());
   }
 
   /** Counts a name that the guest makes. */
   void addEntry() {
     if (entries == JobFiles.MAX_ENTRIES) {
-      throw Halt.limit(
-          Limit.FILES,
-          "There are more than " + JobFiles.MAX_ENTRIES + " files and folders. Make fewer.");
+      throw Halt.tooManyFiles();
     }
     reserveHeap(ENTRY_HEAP_BYTES);
     entries++;

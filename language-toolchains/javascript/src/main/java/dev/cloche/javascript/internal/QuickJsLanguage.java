@@ -5,6 +5,7 @@ import dev.cloche.Result;
 import dev.cloche.spi.Guest;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.Language;
+import dev.cloche.spi.Launcher;
 import dev.cloche.spi.Value;
 import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
@@ -37,6 +38,19 @@ abstract sealed class QuickJsLanguage implements Language.Interpreted
   @Override
   public final Image image() {
     return image.get();
+  }
+
+  @Override
+  public final Launcher launcher() {
+    String run =
+        "require(process.argv[1] + '/launcher.cjs').launch(%s)"
+            .formatted(this instanceof TypeScript);
+    // With V8's background tasks, Node 18 now and then deadlocks in process.exit.
+    return Launcher.of(
+        QuickJsLanguage.class,
+        "/dev/cloche/javascript/container/",
+        List.of("launcher.cjs"),
+        List.of("node", "--single-threaded", "--eval", run, "--"));
   }
 
   @Override

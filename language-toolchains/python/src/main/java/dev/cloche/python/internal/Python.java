@@ -5,6 +5,7 @@ import dev.cloche.Result;
 import dev.cloche.spi.Guest;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.Language;
+import dev.cloche.spi.Launcher;
 import dev.cloche.spi.Value;
 import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Python, on CPython as Pyodide builds it. */
 public final class Python implements Language.Interpreted {
@@ -47,6 +49,20 @@ public final class Python implements Language.Interpreted {
   @Override
   public Image image() {
     return image.get();
+  }
+
+  @Override
+  public Launcher launcher() {
+    return Launcher.of(
+        Python.class,
+        "/dev/cloche/python/container/",
+        Stream.of("__init__", "container", "errors", "program", "values")
+            .map(name -> "_cloche/" + name + ".py")
+            .toList(),
+        List.of(
+            "python3",
+            "-uBc",
+            "import sys; sys.path.append(sys.argv[1]); __import__('_cloche.container').container.launch()"));
   }
 
   @Override

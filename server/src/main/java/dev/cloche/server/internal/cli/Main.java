@@ -36,6 +36,7 @@ public final class Main {
         .addSubcommand(new RunCommand(terminal))
         // `--input @FILE` is ours to read.
         .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true)
         .setOut(new PrintWriter(terminal.out(), true, UTF_8))
         .setErr(new PrintWriter(terminal.err(), true, UTF_8))
         .setParameterExceptionHandler(Main::reportBadUsage)

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
 import dev.cloche.Limits;
+import dev.cloche.Need;
+import dev.cloche.NotGrantedException;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
 import dev.cloche.server.internal.config.Config;
@@ -65,7 +67,9 @@ final class RunCommand implements Callable<Integer> {
           "py",
           "python",
           "wasm",
-          "wasm");
+          "wasm",
+          "sh",
+          "shell");
 
   @Spec CommandSpec spec;
 
@@ -136,6 +140,13 @@ final class RunCommand implements Callable<Integer> {
   List<String> folders = new ArrayList<>();
 
   @Option(
+      names = "--needs",
+      paramLabel = "NEED",
+      split = ",",
+      description = "filesystem, processes or packages. The program then runs in a container.")
+  List<Need> needs = new ArrayList<>();
+
+  @Option(
       names = "--config",
       paramLabel = "FILE",
       description = "YAML that grants capabilities. There are none without it.")
@@ -165,15 +176,19 @@ final class RunCommand implements Callable<Integer> {
       return ResultPrinter.exitStatusOf(result);
     } catch (UncheckedIOException e) {
       return BROKEN_PIPE;
-    } catch (InvalidJobException | ConfigException e) {
+    } catch (InvalidJobException | NotGrantedException | ConfigException e) {
       throw badUsage(String.valueOf(e.getMessage()));
     }
   }
 
   private Config config() {
-    return configFile == null
+    if (configFile != null) {
+      return ConfigReader.read(configFile, terminal.environment(), terminal.err());
+    }
+    // Whoever types the command is the operator, so asking for a container grants one.
+    return needs.isEmpty() && !language().equalsIgnoreCase("shell")
         ? new Config()
-        : ConfigReader.read(configFile, terminal.environment(), terminal.err());
+        : Config.withDefaultContainers();
   }
 
   private Job job() {
@@ -181,7 +196,7 @@ final class RunCommand implements Callable<Integer> {
         language().equalsIgnoreCase("wasm")
             ? Job.wasm(readBytes(file))
             : Job.of(language(), readText(file));
-    job = job.args(args).env(env).limits(limits());
+    job = job.args(args).env(env).limits(limits()).needs(needs.toArray(Need[]::new));
     for (String folder : folders) {
       int divider = folder.lastIndexOf("::");
       if (divider <= 0) {

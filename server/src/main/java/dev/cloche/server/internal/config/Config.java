@@ -1,7 +1,9 @@
 package dev.cloche.server.internal.config;
 
 import dev.cloche.Job;
+import dev.cloche.Quotas;
 import dev.cloche.Sandbox;
+import dev.cloche.containers.Containers;
 import java.lang.System.Logger.Level;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -18,6 +20,16 @@ public final class Config implements AutoCloseable {
 
   private final List<UnaryOperator<Job>> grants = new ArrayList<>();
   private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+
+  /** Grants one container of the default image, and nothing else. */
+  public static Config withDefaultContainers() {
+    var config = new Config();
+    config
+        .sandbox
+        .containers(Containers.builder().build())
+        .quotas(Quotas.defaults().maxContainers(1));
+    return config;
+  }
 
   /** Returns a sandbox with the rules and the audit log, which must be closed before this is. */
   public Sandbox newSandbox() {

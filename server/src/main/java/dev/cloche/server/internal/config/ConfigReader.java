@@ -33,7 +33,10 @@ public final class ConfigReader {
         "keyValue",
         "logger",
         "audit",
-        "denyList");
+        "denyList",
+        "containers",
+        "quotas",
+        "ceilings");
     databases = new Databases(root.membersOf("databases"), config);
   }
 
@@ -65,6 +68,9 @@ public final class ConfigReader {
         .forEach((name, node) -> bind(name, node, new SqlSection(node).binding(databases)));
     root.membersOf("keyValue").forEach(this::keyValue);
     root.find("audit").ifPresent(this::audit);
+    root.find("containers")
+        .ifPresent(node -> config.sandbox.containers(new ContainersSection(node).backend()));
+    config.sandbox.quotas(new QuotasSection(root).quotas());
   }
 
   private static void version(Node node) {

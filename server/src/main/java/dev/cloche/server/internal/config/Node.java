@@ -112,6 +112,17 @@ record Node(Place place, Content content) {
     throw error("must be a whole number from 1 to 999999999");
   }
 
+  int countOrNone() {
+    return content.equals(new Scalar("0")) ? 0 : count();
+  }
+
+  double number() {
+    if (content instanceof Scalar scalar && scalar.text().matches("\\d{1,18}(\\.\\d{1,9})?")) {
+      return Double.parseDouble(scalar.text());
+    }
+    throw error("must be a number, such as 2 or 0.5");
+  }
+
   long bytes() {
     return quantity(new Quantities.Bytes(), "a size, such as 1MiB");
   }

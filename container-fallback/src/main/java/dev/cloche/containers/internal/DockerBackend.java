@@ -1,0 +1,163 @@
+package dev.cloche.containers.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.exception.NotFoundException;
+import com.github.dockerjava.api.model.ContainerConfig;
+import com.github.dockerjava.api.model.HealthCheck;
+import com.github.dockerjava.core.DefaultDockerClientConfig;
+import com.github.dockerjava.core.DockerClientImpl;
+import com.github.dockerjava.zerodep.ZerodepDockerHttpClient;
+import dev.cloche.ContainerException;
+import dev.cloche.spi.Backend;
+import dev.cloche.spi.Container;
+import dev.cloche.spi.OwnThreads;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Creates containers, and removes those that a JVM died between creating and starting. */
+public final class DockerBackend implements Backend {
+  /** When the container will have ended by itself, in seconds since 1970. */
+  private static final String EXPIRY_LABEL = "dev.cloche.expires";
+
+  private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
+  private static final Duration LONGEST_SLEEP = Duration.ofDays(3650);
+
+  final OwnThreads threads = new OwnThreads("cloche-relay");
+  final PreviewServer previews;
+  private final @Nullable String address;
+  private final Map<String, String> images;
+  private final Confinement confinement;
+  private @Nullable DockerClient client;
+  private @Nullable CertificateAuthority authority;
+
+  /** Takes what {@link dev.cloche.containers.Containers.Builder} documents. */
+  public DockerBackend(
+      @Nullable String address,
+      Map<String, String> images,
+      Confinement confinement,
+      InetSocketAddress previewAddress,
+      @Nullable String previewUrl) {
+    this.address = address;
+    this.images = images;
+    this.confinement = confinement;
+    previews = new PreviewServer(previewAddress, previewUrl, threads);
+  }
+
+  @Override
+  public List<String> environments() {
+    return List.copyOf(images.keySet());
+  }
+
+  @Override
+  public Container start(Container.Settings settings) {
+    Confinement caps = confinement.within(settings.jobLimits());
+    DockerContainer container = null;
+    try {
+      DockerClient docker = client();
+      container = new DockerContainer(this, docker, create(docker, settings, caps), settings, caps);
+      container.start();
+      return container;
+    } catch (RuntimeException | Error e) {
+      if (container != null) {
+        container.remove();
+      }
+      throw DockerContainer.unavailable(e);
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    previews.close();
+    threads.close(Duration.ofSeconds(5));
+    try {
+      if (client != null) {
+        client.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  synchronized CertificateAuthority authority() {
+    if (authority == null) {
+      authority = new CertificateAuthority();
+    }
+    return authority;
+  }
+
+  private String create(DockerClient docker, Container.Settings settings, Confinement caps) {
+    String image = requireNonNull(images.get(settings.environment()));
+    long seconds = Collections.min(List.of(settings.lifetime(), LONGEST_SLEEP)).toSeconds() + 2;
+    return docker
+        .createContainerCmd(image)
+        .withHostConfig(caps.hostConfig(volumesOf(docker, image)))
+        .withEntrypoint(Script.SUPERVISE.command())
+        .withCmd(String.valueOf(seconds))
+        .withUser(Confinement.SUPERVISOR_USER)
+        .withWorkingDir("/")
+        .withHostName("localhost")
+        .withHealthcheck(new HealthCheck().withTest(List.of("NONE")))
+        .withLabels(Map.of(EXPIRY_LABEL, String.valueOf(Instant.now().getEpochSecond() + seconds)))
+        .withAttachStdin(true)
+        .withStdinOpen(true)
+        .withStdInOnce(true)
+        .exec()
+        .getId();
+  }
+
+  private static Set<String> volumesOf(DockerClient docker, String image) {
+    try {
+      ContainerConfig config = docker.inspectImageCmd(image).exec().getConfig();
+      return config == null || config.getVolumes() == null
+          ? Set.of()
+          : config.getVolumes().keySet();
+    } catch (NotFoundException e) {
+      throw new ContainerException(
+          ContainerException.Reason.UNAVAILABLE,
+          "The engine has no image " + image + ". The operator must build or pull it.");
+    }
+  }
+
+  private synchronized DockerClient client() {
+    if (client == null) {
+      var settings = DefaultDockerClientConfig.createDefaultConfigBuilder();
+      var config = (address == null ? settings : settings.withDockerHost(address)).build();
+      var transport =
+          new ZerodepDockerHttpClient.Builder()
+              .dockerHost(config.getDockerHost())
+              .sslConfig(config.getSSLConfig())
+              .maxConnections(Integer.MAX_VALUE)
+              .connectionTimeout(Duration.ofSeconds(10))
+              .build();
+      DockerClient connected = DockerClientImpl.getInstance(config, transport);
+      removeExpired(connected);
+      client = connected;
+    }
+    return client;
+  }
+
+  private static void removeExpired(DockerClient docker) {
+    long cutOff = Instant.now().minus(CLOCK_SKEW).getEpochSecond();
+    for (var found :
+        docker
+            .listContainersCmd()
+            .withShowAll(true)
+            .withLabelFilter(List.of(EXPIRY_LABEL))
+            .exec()) {
+      String expiry = found.getLabels().getOrDefault(EXPIRY_LABEL, "");
+      if (expiry.matches("\\d{1,18}") && Long.parseLong(expiry) < cutOff) {
+        DockerContainer.remove(docker, found.getId());
+      }
+    }
+  }
+}

@@ -1,0 +1,183 @@
+package dev.cloche.containers.internal;
+
+import dev.cloche.ContainerException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.net.URI;
+import java.security.SecureRandom;
+import java.util.HexFormat;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.hc.core5.http.impl.io.ChunkedOutputStream;
+import org.apache.hc.core5.http.impl.io.SessionOutputBufferImpl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves exposed ports, each under a host name of its own.
+ *
+ * <p>A connection carries one request, unless that upgrades it. A proxy in front could otherwise
+ * reuse it, and so send one tenant's request to another's container.
+ */
+final class PreviewServer {
+  /** An exposed port. */
+  interface Target {
+    RelayStream connect() throws IOException;
+  }
+
+  private static final int MAX_CONNECTIONS = 512;
+  private static final int HEAD_TIMEOUT_MILLIS = 10_000;
+  private static final SecureRandom NAMES = new SecureRandom();
+
+  private final InetSocketAddress address;
+  private final @Nullable String urlPattern;
+  private final Executor threads;
+  private final Map<String, Target> targets = new ConcurrentHashMap<>();
+  private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
+  private @Nullable ServerSocket listener;
+
+  PreviewServer(InetSocketAddress address, @Nullable String urlPattern, Executor threads) {
+    this.address = address;
+    this.urlPattern = urlPattern;
+    this.threads = threads;
+  }
+
+  URI add(Target target) {
+    int port = listen().getLocalPort();
+    byte[] random = new byte[16];
+    NAMES.nextBytes(random);
+    String name = "p" + HexFormat.of().formatHex(random);
+    targets.put(name, target);
+    return URI.create(
+        Objects.requireNonNullElse(urlPattern, "http://*.localhost:" + port).replace("*", name)
+            + "/");
+  }
+
+  void remove(URI preview) {
+    targets.remove(nameIn(preview.getHost()));
+  }
+
+  synchronized void close() {
+    if (listener != null) {
+      Exec.abandon(listener);
+    }
+    connections.forEach(Exec::abandon);
+  }
+
+  private synchronized ServerSocket listen() {
+    if (listener == null) {
+      try {
+        ServerSocket bound =
+            new ServerSocket(address.getPort(), MAX_CONNECTIONS, address.getAddress());
+        threads.execute(() -> acceptAll(bound));
+        listener = bound;
+      } catch (IOException e) {
+        throw new ContainerException(
+            ContainerException.Reason.UNAVAILABLE,
+            "Previews cannot listen on " + address + ": " + e.getMessage());
+      }
+    }
+    return listener;
+  }
+
+  private void acceptAll(ServerSocket bound) {
+    while (!bound.isClosed()) {
+      try {
+        Socket client = bound.accept();
+        if (connections.size() < MAX_CONNECTIONS) {
+          connections.add(client);
+          threads.execute(() -> serve(client));
+        } else {
+          client.close();
+        }
+      } catch (IOException | RejectedExecutionException e) {
+        LockSupport.parkNanos(10_000_000);
+      }
+    }
+  }
+
+  private void serve(Socket socket) {
+    try (socket) {
+      socket.setTcpNoDelay(true);
+      socket.setSoTimeout(HEAD_TIMEOUT_MILLIS);
+      var client = new HttpWire(socket);
+      HttpWire.Head request = client.readHead();
+      socket.setSoTimeout(0);
+      Target target = targets.get(nameIn(request.header("host")));
+      if (target == null) {
+        client.refuse(HttpWire.response(404, "Not Found"), "There is no such preview.");
+        return;
+      }
+      try (RelayStream stream = target.connect()) {
+        forward(request, client, stream);
+      }
+    } catch (IOException | ContainerException | RejectedExecutionException e) {
+      // One side has gone, or does not speak HTTP.
+    } finally {
+      connections.remove(socket);
+    }
+  }
+
+  private void forward(HttpWire.Head request, HttpWire client, RelayStream stream)
+      throws IOException {
+    var server = new HttpWire(stream);
+    boolean mayUpgrade = !request.header("upgrade").isEmpty();
+    InputStream body = client.bodyOf(request);
+    var isUpgraded = new CompletableFuture<Boolean>();
+    HttpWire.Head response;
+    try {
+      server.write(request.with("Connection", mayUpgrade ? "Upgrade" : "close"));
+      threads.execute(() -> sendRest(request, body, client, stream, isUpgraded));
+      for (response = server.readHead();
+          response.second().matches("10[02-9]");
+          response = server.readHead()) {
+        client.write(response);
+      }
+      isUpgraded.complete(mayUpgrade && response.second().equals("101"));
+    } catch (IOException e) {
+      client.refuse(
+          HttpWire.response(502, "Bad Gateway"), "Nothing answers HTTP on the preview's port.");
+      return;
+    } finally {
+      isUpgraded.complete(false);
+    }
+    client.write(isUpgraded.join() ? response : response.with("Connection", "close"));
+    server.rest().transferTo(client.out);
+  }
+
+  private static void sendRest(
+      HttpWire.Head request,
+      InputStream body,
+      HttpWire client,
+      RelayStream stream,
+      CompletableFuture<Boolean> isUpgraded) {
+    try {
+      OutputStream server = stream.getOutputStream();
+      if (request.isChunked()) {
+        var chunks = new ChunkedOutputStream(new SessionOutputBufferImpl(8192), server, 0);
+        body.transferTo(chunks);
+        chunks.close();
+      } else {
+        body.transferTo(server);
+      }
+      client.rest().transferTo(isUpgraded.join() ? server : OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      // The response may still come.
+    }
+    stream.shutdownOutput();
+  }
+
+  private static String nameIn(String host) {
+    return host.replaceFirst("\\..*", "").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,80 @@
+package dev.cloche.containers.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cloche.ContainerException;
+import dev.cloche.Workspace;
+import dev.cloche.spi.Units;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A container's files, reached as the guest's own user, so that no link leads anywhere else. */
+record WorkspaceFiles(DockerContainer container) {
+  private static final int MAX_READ_BYTES = 64 << 20;
+  private static final int NO_SUCH_FILE = 44;
+  private static final Pattern ENTRY =
+      Pattern.compile("(\\p{XDigit}{1,4}) (\\d{1,18}) \\./([^/]+)/\n");
+  private static final Map<Integer, String> TYPES =
+      Map.of(0x8, "file", 0x4, "directory", 0xA, "link");
+
+  byte[] read(String path) {
+    return perform("read", path, MAX_READ_BYTES + 1, null);
+  }
+
+  void write(String path, byte[] contents) {
+    perform("write", path, contents.length, contents);
+  }
+
+  List<Workspace.Entry> list(String path) {
+    return ENTRY
+        .matcher(new String(perform("list", path, 0, null), UTF_8))
+        .results()
+        .map(
+            entry ->
+                new Workspace.Entry(
+                    entry.group(3),
+                    TYPES.getOrDefault(Integer.parseInt(entry.group(1), 16) >> 12, "other"),
+                    Long.parseLong(entry.group(2))))
+        .sorted(Comparator.comparing(Workspace.Entry::name))
+        .toList();
+  }
+
+  void delete(String path) {
+    perform("delete", path, 0, null);
+  }
+
+  private byte[] perform(String operation, String path, int length, byte @Nullable [] input) {
+    String absolute = path.startsWith("/") ? path : Confinement.WORK + "/" + path;
+    String failure = "Cannot " + operation + " " + path + ": ";
+    try (Exec exec =
+        Exec.script(
+            container,
+            Script.FILES.command(operation, absolute, length),
+            input,
+            Duration.ofMinutes(1))) {
+      byte[] output = exec.readNBytes(MAX_READ_BYTES + 1);
+      if (output.length > MAX_READ_BYTES) {
+        throw new ContainerException(
+            ContainerException.Reason.REFUSED,
+            failure + "it is larger than " + Units.bytes(MAX_READ_BYTES) + ".");
+      }
+      int status = exec.finish(rest -> {});
+      if (status == NO_SUCH_FILE) {
+        throw new ContainerException(
+            ContainerException.Reason.NOT_FOUND, failure + "there is no such file.");
+      }
+      if (status != 0) {
+        throw new ContainerException(ContainerException.Reason.REFUSED, failure + exec.complaint());
+      }
+      return output;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,4 @@
+/**
+ * Containers for what an isolate cannot do. Start from {@link dev.cloche.containers.Containers}.
+ */
+package dev.cloche.containers;

@@ -1,0 +1,29 @@
+# One operation, $1, on the absolute path $2. Status 44 means that there is no such file.
+refuse() {
+  echo "$1" >&2
+  exit 1
+}
+
+[ "$1" = write ] || [ -e "$2" ] || [ -L "$2" ] || exit 44
+case $1 in
+  read)
+    [ -f "$2" ] || refuse "it is not a regular file"
+    head -c "$3" "$2"
+    ;;
+  write)
+    # A write that fails leaves the old file as it was.
+    [ ! -d "$2" ] || refuse "it is a folder"
+    partial=${2%/*}/.cloche-$$
+    trap 'rm -f "$partial"' EXIT
+    mkdir -p "${2%/*}/" && head -c "$3" >"$partial" || exit
+    [ "$(stat -c %s "$partial")" = "$3" ] || refuse "the disk is full"
+    [ ! -f "$2" ] || chmod "$(stat -L -c %a "$2")" "$partial"
+    mv -f "$partial" "$2"
+    ;;
+  list)
+    [ -d "$2" ] || refuse "it is not a folder"
+    # No name has a slash, so one ends each entry.
+    cd "$2" && find . -mindepth 1 -maxdepth 1 -exec stat -c '%f %s %n/' {} +
+    ;;
+  delete) rm -rf "$2" ;;
+esac

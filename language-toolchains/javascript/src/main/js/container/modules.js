@@ -1,0 +1,63 @@
+// A main program's way to modules on Node. The job's own files may mix `import`, `require` and
+// TypeScript, as they may in an isolate; packages load as Node has them.
+
+import { readFileSync } from "node:fs";
+import Module from "node:module";
+import { transform } from "sucrase/dist/esm/index.js";
+
+/** Returns a module whose `evaluate` takes an expression that rewrite.js has made. */
+export function newMainModule(filename) {
+  loadOwnFilesLeniently();
+  const main = new Module(".");
+  Object.assign(main, { filename, paths: Module._nodeModulePaths("/work") });
+  process.mainModule = main;
+  main.evaluate = (code) => main._compile(`return ${code}`, filename);
+  const importFromMain = main.evaluate("(specifier) => import(specifier)");
+  globalThis.__cloche = {
+    exportDefault: (value) => Object.assign(main.exports, { default: value }),
+    link: async (specifier, bindings) =>
+      bind(specifier, bindings, await load(specifier, main, importFromMain)),
+    meta: { dirname: "/work", filename, main: true, url: `file://${filename}` },
+  };
+  return main;
+}
+
+/** Only `require` finds the image's global packages, and only `import` loads an ES package. */
+async function load(specifier, main, importFromMain) {
+  try {
+    const exports = main.require(specifier);
+    return exports?.__esModule
+      ? { default: exports, ...exports }
+      : { ...exports, default: exports };
+  } catch (error) {
+    if (!/^ERR_(?:REQUIRE_|PACKAGE_PATH_NOT_EXPORTED)/.test(error?.code)) throw error;
+    return importFromMain(specifier);
+  }
+}
+
+function bind(specifier, bindings, namespace) {
+  for (const [local, imported] of bindings) {
+    if (imported !== "*" && !(imported in namespace)) {
+      throw new SyntaxError(`The module '${specifier}' has no export named '${imported}'.`);
+    }
+    const get = () => (imported === "*" ? namespace : namespace[imported]);
+    Object.defineProperty(globalThis, local, { get, configurable: true });
+  }
+}
+
+function loadOwnFilesLeniently() {
+  const loadAsNodeDoes = Module._extensions[".js"];
+  const loadOwn = (module, filename) => {
+    const source = readFileSync(filename, "utf8");
+    const isTyped = filename.endsWith(".ts");
+    if (
+      filename.includes("/node_modules/") ||
+      !(isTyped || /^\s*(?:import|export)\b/m.test(source))
+    ) {
+      return loadAsNodeDoes(module, filename);
+    }
+    const transforms = isTyped ? ["typescript", "imports"] : ["imports"];
+    module._compile(transform(source, { transforms, disableESTransforms: true }).code, filename);
+  };
+  Object.assign(Module._extensions, { ".js": loadOwn, ".ts": loadOwn });
+}

@@ -1,0 +1,195 @@
+package dev.cloche;
+
+import dev.cloche.internal.container.ContainerCall;
+import dev.cloche.internal.container.Lease;
+import dev.cloche.internal.session.Lifetime;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A container for work that takes several steps. It belongs to one tenant and user, and is removed
+ * when it is closed or expires.
+ *
+ * <pre>{@code
+ * try (Workspace workspace = sandbox.workspace().tenant("acme").fetch(fetch.binding()).open()) {
+ *   workspace.run("git clone https://github.com/acme/site . && npm install");
+ *   workspace.start(Job.shell("npm run dev"));
+ *   URI preview = workspace.expose(5173);
+ * }
+ * }</pre>
+ *
+ * <p>It is thread-safe, and runs commands side by side. Paths are absolute or in {@code /work}.
+ * Once it has ended, its methods throw {@link IllegalStateException}; file methods throw {@link
+ * ContainerException} for what the container refuses. Everything is audited.
+ */
+public final class Workspace implements AutoCloseable {
+  /**
+   * A name in a folder.
+   *
+   * @param type {@code file}, {@code directory}, {@code link} or {@code other}
+   */
+  public record Entry(String name, String type, long sizeBytes) {}
+
+  private final Admission admission;
+  private final Lease lease;
+
+  Workspace(Admission admission, Lease lease) {
+    this.admission = admission;
+    this.lease = lease;
+  }
+
+  /** Returns its id, which is opaque and unguessable. */
+  public String id() {
+    return lease.id();
+  }
+
+  /** Runs a shell command with every default. */
+  public Result run(String command) {
+    return run(Job.shell(command));
+  }
+
+  /**
+   * Runs a job in any language but Wasm, and waits for it. Its files are written first, and its
+   * result has none, since they stay here. Its limits on time, output and value apply; those on
+   * memory and disk are the workspace's. A limit or cancellation kills its processes.
+   */
+  public Result run(Job job) {
+    return admission.await(admit(job, false));
+  }
+
+  /** As {@link #run(Job)}, without waiting. */
+  public Submission submit(Job job) {
+    return new Submission(admit(job, false));
+  }
+
+  /** Starts a job that has no timeout, and of whose output only the latest is kept. */
+  public BackgroundProcess start(Job job) {
+    return new BackgroundProcess(admit(job, true));
+  }
+
+  /** Finds one of the latest 64 processes that were {@linkplain #start started}. */
+  public Optional<BackgroundProcess> findProcess(String id) {
+    return lease.findProcess(id).map(BackgroundProcess::new);
+  }
+
+  /** Reads a file of at most 64 MiB. */
+  public byte[] read(String path) {
+    return lease.perform("read", checked(path), container -> container.read(path));
+  }
+
+  /** Writes a file, and makes the folders above it. */
+  public void write(String path, byte[] contents) {
+    lease.perform("write", checked(path), container -> container.write(path, contents));
+  }
+
+  /** Lists a folder, in order of name. */
+  public List<Entry> list(String path) {
+    return lease.perform("list", checked(path), container -> container.list(path));
+  }
+
+  /** Deletes a file, or a folder with all that is in it. */
+  public void delete(String path) {
+    lease.perform("delete", checked(path), container -> container.delete(path));
+  }
+
+  /**
+   * Returns a URL that leads to a port, for HTTP and WebSocket. It is unguessable and has an origin
+   * of its own; whoever has it needs nothing else.
+   */
+  public URI expose(int port) {
+    if (port < 1 || port > 65_535) {
+      throw new InvalidJobException("port", "must be from 1 to 65535, but is " + port);
+    }
+    return lease.perform("expose", String.valueOf(port), container -> container.expose(port));
+  }
+
+  /** Returns whether it has not ended. */
+  public boolean isOpen() {
+    return lease.isOpen();
+  }
+
+  /** Cancels its commands, and returns once the container is removed. */
+  @Override
+  public void close() {
+    lease.closeAndWait();
+  }
+
+  private ContainerCall admit(Job job, boolean inBackground) {
+    return admission.admit(
+        job.spec,
+        lease.owner(),
+        spec -> admission.engine.containers().runIn(lease, spec, inBackground));
+  }
+
+  private static String checked(String path) {
+    if (path.isEmpty() || path.length() > 4096 || path.indexOf('\0') >= 0) {
+      throw new InvalidJobException("path", "must have 1 to 4096 characters, and no NUL");
+    }
+    return path;
+  }
+
+  /** The settings of a {@link Workspace}. */
+  public static final class Builder {
+    private final Admission admission;
+    private Job settings = Job.shell("");
+    private Lifetime lifetime = Lifetime.DEFAULT;
+
+    Builder(Admission admission) {
+      this.admission = admission;
+    }
+
+    /** Sets the tenant, which must be granted containers. The default is {@code "default"}. */
+    public Builder tenant(String tenant) {
+      settings = settings.tenant(tenant);
+      return this;
+    }
+
+    /** Names the tenant's end user. There is none by default. */
+    public Builder user(String user) {
+      settings = settings.user(user);
+      return this;
+    }
+
+    /** Picks one of the images that the operator has named. The default is the first. */
+    public Builder environment(String name) {
+      settings = settings.environment(name);
+      return this;
+    }
+
+    /** Lets its programs make the HTTP requests that a {@code fetch} binding allows. */
+    public Builder fetch(Binding fetch) {
+      settings = settings.bind("fetch", fetch);
+      return this;
+    }
+
+    /** Ends it once it has had no command or request for so long. The default is 10 minutes. */
+    public Builder idleTimeout(Duration timeout) {
+      lifetime = new Lifetime(timeout, lifetime.max());
+      return this;
+    }
+
+    /** Ends it so long after it opens, whatever it is doing. The default is 10 minutes. */
+    public Builder maxLifetime(Duration max) {
+      lifetime = new Lifetime(lifetime.idle(), max);
+      return this;
+    }
+
+    /**
+     * Starts the container.
+     *
+     * @throws NotGrantedException if the tenant is not granted containers
+     * @throws SandboxFullException if it has all that it is granted
+     * @throws ContainerException if the container cannot be started
+     */
+    public Workspace open() {
+      Lease lease =
+          admission.admit(
+              settings.spec,
+              null,
+              spec -> admission.engine.containers().openWorkspace(spec, lifetime));
+      return new Workspace(admission, lease);
+    }
+  }
+}
