@@ -186,6 +186,19 @@ public final class Sandbox implements AutoCloseable {
     return engine.budget().usedBytes();
   }
 
+  /** Returns the limits of a tenant's jobs that set none: the defaults, lowered to its ceilings. */
+  public Limits defaultLimits(String tenant) {
+    return Limits.defaults().within(engine.quotasOf(tenant).ceilings());
+  }
+
+  /**
+   * Loads each language, and runs sample programs for about this long, so that the first real calls
+   * meet compiled code. It leaves no audit record.
+   */
+  public void warmUp(Duration time) {
+    new WarmUp(engine).run(time);
+  }
+
   /** Returns the names of the languages that this sandbox can run, in alphabetical order. */
   public List<String> languages() {
     return engine.languages();

@@ -46,6 +46,15 @@ public final class Fetch implements AutoCloseable {
     return binding;
   }
 
+  /**
+   * Makes a request for a call, as the binding would. It is for handlers of one's own.
+   *
+   * @throws dev.cloche.RefusalException if it is not granted, or fails
+   */
+  public FetchResponse send(FetchRequest request, CallContext call) {
+    return gateway.fetch(request, call);
+  }
+
   /** Closes the connections. Requests in flight, and later ones, fail. */
   @Override
   public void close() {

@@ -13,7 +13,7 @@ import java.util.Map;
  * either case, with any of its characters escaped as in a URL, JSON or HTML, and across the line
  * breaks of wrapped base64 and the zero bytes of UTF-16.
  */
-final class Scrubber {
+public final class Scrubber {
   private static final String REPLACEMENT = "[redacted]";
   private static final int MAX_GAP_CHARS = 3;
   private static final Map<Character, String> ENTITIES =
@@ -24,7 +24,8 @@ final class Scrubber {
 
   private final List<String> forms;
 
-  Scrubber(List<String> secrets) {
+  /** Takes the secrets to remove. */
+  public Scrubber(List<String> secrets) {
     forms = secrets.stream().flatMap(secret -> SecretForms.of(secret).stream()).distinct().toList();
   }
 
@@ -32,7 +33,8 @@ final class Scrubber {
     return forms.isEmpty() ? bytes : scrub(new String(bytes, ISO_8859_1)).getBytes(ISO_8859_1);
   }
 
-  String scrub(String text) {
+  /** Returns the text without them. */
+  public String scrub(String text) {
     // All are found before any is replaced, so that overlapping secrets leave nothing behind.
     var hidden = new BitSet();
     for (String form : forms) {
@@ -89,7 +91,7 @@ final class Scrubber {
     if (!isEscape(found)) {
       return Character.toLowerCase(found) == Character.toLowerCase(wanted) ? at + 1 : -1;
     }
-    for (String spelling : SPELLINGS.get(wanted)) {
+    for (String spelling : wanted < SPELLINGS.size() ? SPELLINGS.get(wanted) : List.<String>of()) {
       if (spelling.charAt(0) == found
           && text.regionMatches(true, at, spelling, 0, spelling.length())) {
         return at + spelling.length();

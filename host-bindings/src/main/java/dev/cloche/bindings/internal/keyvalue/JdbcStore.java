@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.CallContext;
 import dev.cloche.bindings.internal.JsonText;
+import dev.cloche.bindings.internal.Tables;
 import dev.cloche.bindings.internal.Transaction;
 import dev.cloche.bindings.internal.Transaction.Work;
 import java.sql.ResultSet;
@@ -23,6 +24,21 @@ import javax.sql.DataSource;
  * some.
  */
 public final class JdbcStore extends Store {
+  private static final Tables TABLES =
+      new Tables(
+          "key-value",
+          "cloche_kv_schema",
+          List.of(
+              """
+          create table if not exists cloche_kv_owners (
+            tenant varchar not null, user_name varchar not null, writes bigint not null,
+            primary key (tenant, user_name))""",
+              """
+          create table if not exists cloche_kv_entries (
+            tenant varchar not null, user_name varchar not null, entry_key bytea not null,
+            entry_value varchar not null, entry_bytes bigint not null,
+            primary key (tenant, user_name, entry_key))"""));
+
   private static final String OF_OWNER = " where tenant = ? and user_name = ?";
   private static final String AT_KEY = OF_OWNER + " and entry_key = ?";
   private static final String UNIQUE_VIOLATION = "23505";
@@ -31,7 +47,7 @@ public final class JdbcStore extends Store {
 
   /** Makes the tables if they are missing. */
   public JdbcStore(DataSource dataSource) {
-    Tables.prepare(dataSource);
+    TABLES.prepare(dataSource);
     this.dataSource = dataSource;
   }
 

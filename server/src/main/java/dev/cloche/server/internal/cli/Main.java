@@ -2,6 +2,7 @@ package dev.cloche.server.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cloche.server.internal.config.ConfigException;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -34,12 +35,22 @@ public final class Main {
   static int execute(Terminal terminal, String... args) {
     return new CommandLine(new Main())
         .addSubcommand(new RunCommand(terminal))
+        .addSubcommand(new ServeCommand(terminal))
+        .addSubcommand(new McpCommand(terminal))
+        .addSubcommand(new KeyCommand(terminal))
         // `--input @FILE` is ours to read.
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)
         .setOut(new PrintWriter(terminal.out(), true, UTF_8))
         .setErr(new PrintWriter(terminal.err(), true, UTF_8))
         .setParameterExceptionHandler(Main::reportBadUsage)
+        .setExecutionExceptionHandler(
+            (failure, command, parsed) -> {
+              if (failure instanceof ConfigException) {
+                return reportBadUsage(new ParameterException(command, failure.getMessage()), args);
+              }
+              throw failure;
+            })
         .execute(args);
   }
 

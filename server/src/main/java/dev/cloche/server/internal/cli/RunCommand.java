@@ -10,7 +10,6 @@ import dev.cloche.NotGrantedException;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
 import dev.cloche.server.internal.config.Config;
-import dev.cloche.server.internal.config.ConfigException;
 import dev.cloche.server.internal.config.ConfigReader;
 import dev.cloche.server.internal.config.Quantities;
 import java.io.IOException;
@@ -165,7 +164,7 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() {
     var printer = new ResultPrinter(terminal);
     try (Config config = config();
-        Sandbox sandbox = config.newSandbox()) {
+        Sandbox sandbox = config.sandbox().build()) {
       Job job = config.grant(job());
       Result result = sandbox.run(json ? job : printer.streaming(job));
       if (json) {
@@ -176,7 +175,7 @@ final class RunCommand implements Callable<Integer> {
       return ResultPrinter.exitStatusOf(result);
     } catch (UncheckedIOException e) {
       return BROKEN_PIPE;
-    } catch (InvalidJobException | NotGrantedException | ConfigException e) {
+    } catch (InvalidJobException | NotGrantedException e) {
       throw badUsage(String.valueOf(e.getMessage()));
     }
   }

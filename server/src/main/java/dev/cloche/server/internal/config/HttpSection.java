@@ -30,6 +30,12 @@ record HttpSection(Node node) {
             "allowPrivateAddresses",
             grant,
             (it, value) -> value.isTrue() ? it.allowPrivateAddresses() : it);
+    return withSecrets(grant, node);
+  }
+
+  /** Adds the headers under a node's {@code secretHeaders}. */
+  static HttpGrant withSecrets(HttpGrant plain, Node node) {
+    HttpGrant grant = plain;
     for (Map.Entry<String, Node> header : node.membersOf("secretHeaders").entrySet()) {
       grant = withSecret(grant, header.getKey(), header.getValue());
     }

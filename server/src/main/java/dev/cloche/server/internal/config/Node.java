@@ -20,6 +20,10 @@ record Node(Place place, Content content) {
 
   record Mapping(Map<String, Node> members) implements Content {}
 
+  static Node empty(Place place) {
+    return new Node(place, new Mapping(Map.of()));
+  }
+
   ConfigException error(String problem) {
     return place.error(problem);
   }
@@ -56,6 +60,11 @@ record Node(Place place, Content content) {
 
   Node get(String key) {
     return find(key).orElseThrow(() -> error("needs the key " + key));
+  }
+
+  /** The mapping under a key, which is empty if the key is not there. */
+  Node sectionOf(String key) {
+    return find(key).orElse(empty(place));
   }
 
   /** The members under a key, if it is there. */

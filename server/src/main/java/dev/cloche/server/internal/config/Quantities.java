@@ -17,7 +17,7 @@ public final class Quantities {
 
   private Quantities() {}
 
-  /** Reads {@code 500ms}, {@code 5s}, {@code 2m} or {@code 1h}. */
+  /** Reads {@code 500ms}, {@code 5s}, {@code 2m}, {@code 1h} or {@code 30d}. */
   public static final class Time implements ITypeConverter<Duration> {
     private static final Map<String, Long> NANOS =
         Map.of(
@@ -30,7 +30,9 @@ public final class Quantities {
             "min",
             60_000_000_000L,
             "h",
-            3_600_000_000_000L);
+            3_600_000_000_000L,
+            "d",
+            86_400_000_000_000L);
 
     @Override
     public Duration convert(String text) {

@@ -5,8 +5,8 @@ import dev.cloche.Quotas;
 
 /** A tenant's {@code quotas} and {@code ceilings} keys. */
 record QuotasSection(Node tenant) {
-  Quotas quotas() {
-    Quotas quotas = tenant.apply("quotas", Quotas.defaults(), QuotasSection::withCaps);
+  Quotas quotas(Quotas defaults) {
+    Quotas quotas = tenant.apply("quotas", defaults, QuotasSection::withCaps);
     return tenant.apply("ceilings", quotas, (it, value) -> it.ceilings(ceilingsOf(value)));
   }
 

@@ -1,0 +1,114 @@
+package dev.cloche.server.internal.cli;
+
+import dev.cloche.server.internal.config.Config;
+import dev.cloche.server.internal.config.ConfigReader;
+import dev.cloche.server.internal.http.Server;
+import io.javalin.util.JavalinBindException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Spec;
+
+/** {@code cloche serve}: the HTTP server, until it is told to end. */
+@Command(
+    name = "serve",
+    sortOptions = false,
+    description = "Serves the HTTP API, MCP, Piston's protocol and the playground.")
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class ServeCommand implements Runnable {
+  @Spec CommandSpec spec;
+
+  @Option(names = "--host", paramLabel = "ADDRESS", description = "The default is 127.0.0.1.")
+  String host = "127.0.0.1";
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The default is 8080; 0 takes a free one.")
+  int port = 8080;
+
+  @Option(
+      names = "--config",
+      paramLabel = "FILE",
+      description = "YAML with tenants, keys and capabilities.")
+  @Nullable Path configFile;
+
+  @Option(
+      names = "--data",
+      paramLabel = "DIR",
+      description = "The embedded database's folder. The default is cloche-data.")
+  @Nullable Path data;
+
+  private final Terminal terminal;
+
+  ServeCommand(Terminal terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void run() {
+    InetAddress address = address();
+    var stopped = new CompletableFuture<Boolean>();
+    var toldToStop = new CompletableFuture<Boolean>();
+    try (Config config =
+        ConfigReader.readForServer(configFile, data, terminal.environment(), terminal.err())) {
+      if (!address.isLoopbackAddress() && !config.server().mayBePublic()) {
+        throw badUsage(
+            "without keys the server listens only on loopback; give a tenant keys, or name one as server.anonymous");
+      }
+      try (var server = new Server(config, address.isLoopbackAddress())) {
+        int bound = listen(server, address);
+        Runtime.getRuntime()
+            .addShutdownHook(
+                new Thread(
+                    () -> {
+                      toldToStop.complete(true);
+                      stopped.join();
+                    }));
+        terminal
+            .out()
+            .println(
+                "Listening on http://"
+                    + (host.contains(":") ? "[" + host + "]" : host)
+                    + ":"
+                    + bound);
+        CompletableFuture.runAsync(server::warmUp)
+            .thenCompose(warm -> toldToStop)
+            .acceptEither(toldToStop, told -> {})
+            .join();
+      }
+    } finally {
+      stopped.complete(true);
+    }
+  }
+
+  private InetAddress address() {
+    try {
+      return InetAddress.getAllByName(host)[0];
+    } catch (UnknownHostException e) {
+      throw badUsage("--host '" + host + "' is not an address");
+    }
+  }
+
+  private int listen(Server server, InetAddress address) {
+    if (port < 0 || port > 65_535) {
+      throw badUsage("--port must be from 0 to 65535");
+    }
+    try {
+      return server.start(address.getHostAddress(), port);
+    } catch (JavalinBindException e) {
+      throw badUsage(
+          "cannot listen on " + host + ":" + port + "; it is in use, or not this machine's");
+    }
+  }
+
+  private ParameterException badUsage(String message) {
+    return new ParameterException(spec.commandLine(), message);
+  }
+}

@@ -1,0 +1,48 @@
+package dev.cloche.server.internal.config;
+
+import dev.cloche.Binding;
+import dev.cloche.Declarations;
+import dev.cloche.Job;
+import dev.cloche.Quotas;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What a configuration gives one tenant.
+ *
+ * @param keyHashes its API keys' SHA-256, in hexadecimal
+ * @param maxLifetime the longest that its sessions and workspaces may ask to live
+ */
+public record Tenant(
+    String name,
+    Quotas quotas,
+    Map<String, Binding> bindings,
+    List<String> keyHashes,
+    Optional<RateLimit> rateLimit,
+    Duration maxLifetime) {
+  static final Duration DEFAULT_MAX_LIFETIME = Duration.ofDays(1);
+
+  /** So many requests a second, of which {@code burst} may come at once. */
+  public record RateLimit(int perSecond, int burst) {}
+
+  static Tenant withNothing(Quotas quotas) {
+    return new Tenant(
+        "default", quotas, Map.of(), List.of(), Optional.empty(), DEFAULT_MAX_LIFETIME);
+  }
+
+  /** Returns the job as this tenant's, with its bindings. */
+  public Job grant(Job job) {
+    Job granted = job.tenant(name);
+    for (var binding : bindings.entrySet()) {
+      granted = granted.bind(binding.getKey(), binding.getValue());
+    }
+    return granted;
+  }
+
+  /** Its bindings as programs see them. */
+  public Declarations declarations() {
+    return grant(Job.javascript("")).declarations();
+  }
+}

@@ -1,0 +1,56 @@
+package dev.cloche.server.internal.http;
+
+import dev.cloche.bindings.JdbcAudit;
+import dev.cloche.server.internal.request.Caller;
+import dev.cloche.server.internal.request.Problem;
+import java.util.List;
+
+/** A caller's own audit records. */
+record AuditRoutes(JdbcAudit audit) {
+  private static final int MAX_PAGE = 1000;
+
+  List<Route> all() {
+    return List.of(Route.get("/v1/audit", this::page), Route.get("/v1/audit/{id}", this::one));
+  }
+
+  private void page(Request request) {
+    Caller caller = request.caller();
+    int limit = (int) number(request, "limit", 100, MAX_PAGE);
+    long before = number(request, "cursor", Long.MAX_VALUE, Long.MAX_VALUE);
+    request.blocking(
+        () -> {
+          JdbcAudit.Page page = audit.page(caller.tenant().name(), caller.user(), before, limit);
+          String next = page.next().isPresent() ? "\"" + page.next().getAsLong() + "\"" : "null";
+          request.answerJson(
+              200,
+              "{\"records\":["
+                  + String.join(",", page.records())
+                  + "],\"nextCursor\":"
+                  + next
+                  + "}");
+        });
+  }
+
+  private void one(Request request) {
+    Caller caller = request.caller();
+    request.blocking(
+        () ->
+            request.answerJson(
+                200,
+                audit
+                    .find(caller.tenant().name(), caller.user(), request.id())
+                    .orElseThrow(() -> Problem.noSuch("record"))));
+  }
+
+  private static long number(Request request, String name, long byDefault, long most) {
+    String text = request.context.queryParam(name);
+    if (text != null && (!text.matches("[1-9]\\d{0,17}") || Long.parseLong(text) > most)) {
+      throw Problem.in(
+          name,
+          most == Long.MAX_VALUE
+              ? "must be an earlier page's nextCursor"
+              : "must be from 1 to " + most);
+    }
+    return text == null ? byDefault : Long.parseLong(text);
+  }
+}

@@ -1,0 +1,125 @@
+package dev.cloche.server.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cloche.Declarations;
+import dev.cloche.Job;
+import dev.cloche.PreparedProgram;
+import dev.cloche.Result;
+import dev.cloche.Session;
+import dev.cloche.server.internal.request.Caller;
+import dev.cloche.server.internal.request.Fields;
+import dev.cloche.server.internal.request.JobFields;
+import dev.cloche.server.internal.request.Json;
+import dev.cloche.server.internal.request.Problem;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** Jobs, sessions and prepared programs. */
+final class JobRoutes {
+  private static final List<String> CALL_FIELDS =
+      List.of("function", "arguments", "rows", "stdin", "args", "env", "files", "limits", "seed");
+
+  private JobRoutes() {}
+
+  static List<Route> all() {
+    return List.of(
+        Route.post("/v1/run", JobRoutes::run),
+        Route.get("/v1/bindings", JobRoutes::bindings),
+        Route.post("/v1/sessions", JobRoutes::openSession),
+        Route.post("/v1/sessions/{id}/run", JobRoutes::runInSession),
+        Route.post("/v1/sessions/{id}/fork", JobRoutes::fork),
+        Route.delete("/v1/sessions/{id}", JobRoutes::closeSession),
+        Route.post("/v1/programs", JobRoutes::prepare),
+        Route.post("/v1/programs/{id}/call", JobRoutes::call),
+        Route.delete("/v1/programs/{id}", JobRoutes::closeProgram));
+  }
+
+  private static void run(Request request) {
+    Job job = new JobFields(request.fields(JobFields.NAMES)).job();
+    request.answerCall(request.caller().grant(job), request.caller().sandbox()::submit);
+  }
+
+  private static void bindings(Request request) {
+    Declarations declarations = request.caller().tenant().declarations();
+    request.answer(
+        200, Json.object("typescript", declarations.typescript(), "python", declarations.python()));
+  }
+
+  private static void openSession(Request request) {
+    Fields fields = request.fields(Caller.LIFETIME_FIELDS, "language");
+    request.answer(201, Map.of("id", request.caller().openSession(fields).id()));
+  }
+
+  private static void runInSession(Request request) {
+    var fields = new JobFields(request.fields(JobFields.NAMES));
+    Session session = request.caller().session(request.id());
+    request.answerCall(request.caller().grant(fields.job(session.language())), session::submit);
+  }
+
+  private static void fork(Request request) {
+    request.fields(List.of());
+    request.answer(201, Map.of("id", request.caller().session(request.id()).fork().id()));
+  }
+
+  private static void closeSession(Request request) {
+    request.caller().session(request.id()).close();
+    request.context.status(204);
+  }
+
+  private static void prepare(Request request) {
+    Fields fields = request.fields(JobFields.NAMES, "idleTimeoutMs");
+    request.blocking(
+        () -> request.answer(201, Map.of("id", request.caller().prepare(fields).id())));
+  }
+
+  private static void call(Request request) {
+    Fields fields = request.fields(CALL_FIELDS);
+    PreparedProgram program =
+        request.caller().program(request.id()).with(new JobFields(fields)::applyTo);
+    String function = fields.text("function").orElse("default");
+    Optional<List<?>> rows = fields.list("rows");
+    if (rows.isEmpty()) {
+      Object[] arguments = fields.list("arguments").orElse(List.of()).toArray();
+      request.answerLater(program.submit(function, arguments).thenApply(Result::toJson));
+    } else if (fields.any("arguments").isPresent()) {
+      throw fields.fault("rows", "and arguments cannot both be given");
+    } else {
+      request.blocking(() -> batch(request, program, function, rows.get()));
+    }
+  }
+
+  /** The result with {@code rows} as its first field, written as they come. */
+  private static void batch(
+      Request request, PreparedProgram program, String function, List<?> rows) {
+    var begun = new AtomicBoolean();
+    Consumer<String> write =
+        text -> {
+          try {
+            request.context.contentType("application/json");
+            request
+                .context
+                .res()
+                .getOutputStream()
+                .write(((begun.getAndSet(true) ? "" : "{\"rows\":[") + text).getBytes(UTF_8));
+          } catch (IOException e) {
+            throw new Problem(400, "The client has gone.");
+          }
+        };
+    Result result =
+        program.batch(
+            function,
+            rows.stream(),
+            row -> write.accept((row.index() == 0 ? "" : ",") + row.toJson()));
+    write.accept("]," + result.toJson().substring(1));
+  }
+
+  private static void closeProgram(Request request) {
+    request.caller().program(request.id()).close();
+    request.context.status(204);
+  }
+}

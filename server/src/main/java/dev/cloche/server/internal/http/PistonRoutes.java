@@ -1,0 +1,224 @@
+package dev.cloche.server.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cloche.GuestError;
+import dev.cloche.Job;
+import dev.cloche.Limit;
+import dev.cloche.Limits;
+import dev.cloche.Result;
+import dev.cloche.Sandbox;
+import dev.cloche.Status;
+import dev.cloche.server.internal.request.Fields;
+import dev.cloche.server.internal.request.Json;
+import dev.cloche.server.internal.request.Problem;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Piston's protocol. As there, unknown fields are ignored. */
+final class PistonRoutes {
+  static final String PREFIX = "/api/v2/";
+
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(3);
+
+  /**
+   * A language as Piston lists it.
+   *
+   * @param ending keeps the last expression from being a value, which a process does not have
+   */
+  private record Offer(
+      String language, String version, String runtime, List<String> aliases, String ending) {}
+
+  private static final List<Offer> OFFERS =
+      List.of(
+          new Offer(
+              "javascript",
+              "0.18.0",
+              "quickjs-ng",
+              List.of("js", "node-js", "node-javascript"),
+              "\n;void 0"),
+          new Offer(
+              "typescript", "0.18.0", "quickjs-ng", List.of("ts", "tsc", "node-ts"), "\n;void 0"),
+          new Offer("python", "3.14.2", "cpython", List.of("py", "py3", "python3"), "\n\nNone"));
+
+  /** Both streams, in the order written. Only the guest's thread adds to it. */
+  private static final class Interleaved {
+    final StringBuilder text = new StringBuilder();
+    boolean lastWasStderr;
+
+    void add(String piece, boolean isStderr) {
+      text.append(piece);
+      lastWasStderr = isStderr;
+    }
+  }
+
+  private final Sandbox sandbox;
+
+  PistonRoutes(Sandbox sandbox) {
+    this.sandbox = sandbox;
+  }
+
+  List<Route> all() {
+    return List.of(
+        Route.get(PREFIX + "runtimes", PistonRoutes::runtimes),
+        Route.post(PREFIX + "execute", this::execute));
+  }
+
+  private static void runtimes(Request request) {
+    request.answerJson(
+        200,
+        Json.plain(
+            OFFERS.stream()
+                .map(
+                    offer ->
+                        Json.object(
+                            "language",
+                            offer.language(),
+                            "version",
+                            offer.version(),
+                            "aliases",
+                            offer.aliases(),
+                            "runtime",
+                            offer.runtime()))
+                .toList()));
+  }
+
+  private void execute(Request request) {
+    Fields fields = Fields.parse(request.json());
+    String name = fields.requiredText("language").toLowerCase(Locale.ROOT);
+    Offer offer =
+        OFFERS.stream()
+            .filter(
+                candidate ->
+                    candidate.language().equals(name) || candidate.aliases().contains(name))
+            .findAny()
+            .orElseThrow(
+                () ->
+                    fields.fault("language", "is not a runtime here; see " + PREFIX + "runtimes"));
+    String stdin = fields.text("stdin").orElse("");
+    var output = new Interleaved();
+    Job job =
+        programOf(fields, offer)
+            .stdin(stdin.endsWith("\n") ? stdin : stdin + "\n")
+            .args(fields.texts("args"))
+            .limits(limitsOf(fields, request.caller().tenant().quotas().ceilings()))
+            .onStdout(text -> output.add(text, false))
+            .onStderr(text -> output.add(text, true));
+    request.answerLater(
+        sandbox
+            .submit(request.caller().grant(job))
+            .thenApply(
+                result ->
+                    Json.plain(
+                        Json.object(
+                            "language",
+                            offer.language(),
+                            "version",
+                            offer.version(),
+                            "run",
+                            stageOf(result, output.text.toString(), output.lastWasStderr)))));
+  }
+
+  private static Job programOf(Fields fields, Offer offer) {
+    Map<String, byte[]> files = new LinkedHashMap<>();
+    String code = null;
+    for (Fields file : fields.objects("files")) {
+      String content = file.requiredText("content");
+      String encoding = file.text("encoding").orElse("utf8");
+      code = code == null && encoding.equals("utf8") ? content : code;
+      files.put(
+          file.text("name")
+              .filter(given -> !given.isEmpty())
+              .orElse("file" + files.size() + ".code"),
+          decode(file, content, encoding));
+    }
+    if (code == null) {
+      throw fields.fault("files", "must have a UTF-8 file, which is the program");
+    }
+    return Job.of(offer.language(), code + offer.ending()).files(files);
+  }
+
+  private static byte[] decode(Fields file, String content, String encoding) {
+    try {
+      return switch (encoding) {
+        case "utf8" -> content.getBytes(UTF_8);
+        case "base64" -> Base64.getMimeDecoder().decode(content);
+        case "hex" -> HexFormat.of().parseHex(content);
+        default -> throw file.fault("encoding", "must be utf8, base64 or hex");
+      };
+    } catch (IllegalArgumentException e) {
+      throw file.fault("content", "is not " + encoding);
+    }
+  }
+
+  /** A limit of -1 or 0 is as if left out. */
+  private static Limits limitsOf(Fields fields, Limits ceilings) {
+    Function<String, Optional<Long>> given = name -> fields.whole(name).filter(limit -> limit > 0);
+    Duration byDefault = Collections.min(List.of(DEFAULT_TIMEOUT, ceilings.timeout()));
+    Limits limits =
+        Limits.defaults()
+            .timeout(given.apply("run_timeout").map(Duration::ofMillis).orElse(byDefault));
+    limits =
+        given.apply("run_cpu_time").map(Duration::ofMillis).map(limits::compute).orElse(limits);
+    return given.apply("run_memory_limit").map(limits::memoryBytes).orElse(limits);
+  }
+
+  private static Map<String, @Nullable Object> stageOf(
+      Result result, String output, boolean lastWasStderr) {
+    if (result.status() == Status.OVERLOADED) {
+      throw new Problem(429, result.error().orElseThrow().message());
+    }
+    GuestError error = result.error().orElse(null);
+    String status = error == null ? null : statusOf(error.limit(), lastWasStderr);
+    boolean isKilled = status != null && !status.equals("RE");
+    String report = error == null || isKilled || error.name().equals("Exit") ? "" : reportOf(error);
+    return Json.object(
+        "stdout",
+        result.stdout(),
+        "stderr",
+        result.stderr() + report,
+        "output",
+        output + report,
+        "code",
+        isKilled ? null : (Object) result.exitCode().orElse(1),
+        "signal",
+        isKilled ? "SIGKILL" : null,
+        "message",
+        error == null ? null : error.message(),
+        "status",
+        status,
+        "cpu_time",
+        result.usage().wall().toMillis(),
+        "wall_time",
+        result.usage().wall().toMillis(),
+        "memory",
+        result.usage().memoryBytes());
+  }
+
+  private static String statusOf(@Nullable Limit limit, boolean lastWasStderr) {
+    if (limit == Limit.OUTPUT) {
+      return lastWasStderr ? "EL" : "OL";
+    }
+    return limit == Limit.TIMEOUT || limit == Limit.COMPUTE || limit == Limit.FUEL ? "TO" : "RE";
+  }
+
+  /** What the language's own command would have printed. A traceback ends with its error. */
+  private static String reportOf(GuestError error) {
+    String stack = Objects.requireNonNullElse(error.stack(), "");
+    return (stack.isEmpty() || stack.startsWith("    at ")
+                ? error.name() + ": " + error.message() + "\n" + stack
+                : stack)
+            .stripTrailing()
+        + "\n";
+  }
+}

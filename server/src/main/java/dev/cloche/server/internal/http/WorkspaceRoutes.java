@@ -1,0 +1,158 @@
+package dev.cloche.server.internal.http;
+
+import dev.cloche.BackgroundProcess;
+import dev.cloche.Job;
+import dev.cloche.Result;
+import dev.cloche.Workspace;
+import dev.cloche.server.internal.request.Caller;
+import dev.cloche.server.internal.request.Fields;
+import dev.cloche.server.internal.request.JobFields;
+import dev.cloche.server.internal.request.Json;
+import dev.cloche.server.internal.request.Problem;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Workspaces, with their files, processes and ports. */
+final class WorkspaceRoutes {
+  private static final String ONE = "/v1/workspaces/{id}";
+  private static final List<String> COMMAND_FIELDS =
+      List.of("command", "language", "code", "input", "stdin", "args", "env", "files", "limits");
+
+  private WorkspaceRoutes() {}
+
+  static List<Route> all() {
+    return List.of(
+        Route.post("/v1/workspaces", WorkspaceRoutes::open),
+        Route.get(ONE, request -> request.answer(200, Map.of("id", workspaceOf(request).id()))),
+        Route.delete(ONE, request -> change(request, Workspace::close)),
+        Route.post(ONE + "/exec", WorkspaceRoutes::exec),
+        Route.get(ONE + "/files", request -> list(request, ".")),
+        Route.get(ONE + "/files/<path>", WorkspaceRoutes::read),
+        Route.put(ONE + "/files/<path>", WorkspaceRoutes::write),
+        Route.delete(
+            ONE + "/files/<path>",
+            request -> change(request, workspace -> workspace.delete(pathOf(request)))),
+        Route.post(ONE + "/processes", WorkspaceRoutes::start),
+        Route.get(
+            ONE + "/processes/{pid}", request -> request.answer(200, describe(processOf(request)))),
+        Route.delete(ONE + "/processes/{pid}", WorkspaceRoutes::stop),
+        Route.post(ONE + "/ports", WorkspaceRoutes::expose));
+  }
+
+  private static void open(Request request) {
+    Fields fields = request.fields(Caller.LIFETIME_FIELDS, "environment");
+    request.blocking(
+        () -> request.answer(201, Map.of("id", request.caller().openWorkspace(fields).id())));
+  }
+
+  private static void exec(Request request) {
+    Job job = jobOf(request);
+    request.answerCall(job, workspaceOf(request)::submit);
+  }
+
+  private static void read(Request request) {
+    String path = pathOf(request);
+    if (path.endsWith("/")) {
+      list(request, path);
+      return;
+    }
+    Workspace workspace = workspaceOf(request);
+    request.blocking(
+        () ->
+            request
+                .context
+                .result(workspace.read(path))
+                .contentType("application/octet-stream")
+                .header("Content-Disposition", "attachment"));
+  }
+
+  private static void list(Request request, String path) {
+    Workspace workspace = workspaceOf(request);
+    request.blocking(() -> request.answer(200, Map.of("entries", workspace.list(path))));
+  }
+
+  private static void write(Request request) {
+    workspaceOf(request);
+    byte[] contents = request.bytes();
+    change(request, workspace -> workspace.write(pathOf(request), contents));
+  }
+
+  private static void start(Request request) {
+    Job job = jobOf(request);
+    request.answer(201, describe(workspaceOf(request).start(job)));
+  }
+
+  private static void stop(Request request) {
+    BackgroundProcess process = processOf(request);
+    change(request, workspace -> process.stop());
+  }
+
+  private static void expose(Request request) {
+    Fields fields = request.fields(List.of("port"));
+    long port =
+        fields
+            .whole("port")
+            .filter(number -> number >= 1 && number <= 65_535)
+            .orElseThrow(() -> fields.fault("port", "must be from 1 to 65535"));
+    Workspace workspace = workspaceOf(request);
+    request.blocking(
+        () ->
+            request.answer(
+                201, Json.object("port", port, "url", workspace.expose((int) port).toString())));
+  }
+
+  private static void change(Request request, Consumer<Workspace> change) {
+    Workspace workspace = workspaceOf(request);
+    request.blocking(
+        () -> {
+          change.accept(workspace);
+          request.context.status(204);
+        });
+  }
+
+  private static Map<String, @Nullable Object> describe(BackgroundProcess process) {
+    Result result = process.result().getNow(null);
+    Integer exitCode =
+        result == null || result.exitCode().isEmpty() ? null : result.exitCode().getAsInt();
+    return Json.object(
+        "id",
+        process.id(),
+        "status",
+        result == null ? "running" : result.status().toString(),
+        "exitCode",
+        exitCode,
+        "stdout",
+        process.stdout(),
+        "stderr",
+        process.stderr());
+  }
+
+  private static Job jobOf(Request request) {
+    Fields fields = request.fields(COMMAND_FIELDS);
+    Optional<String> command = fields.text("command");
+    if (command.isPresent() == fields.any("code").isPresent()) {
+      throw fields.fault("command", "or else code is required, and not both");
+    }
+    var job = new JobFields(fields);
+    return request
+        .caller()
+        .grant(command.isPresent() ? job.applyTo(Job.shell(command.get())) : job.job("shell"));
+  }
+
+  private static Workspace workspaceOf(Request request) {
+    return request.caller().workspace(request.id());
+  }
+
+  private static BackgroundProcess processOf(Request request) {
+    return workspaceOf(request)
+        .findProcess(request.context.pathParam("pid"))
+        .orElseThrow(() -> Problem.noSuch("process"));
+  }
+
+  private static String pathOf(Request request) {
+    return request.context.pathParam("path");
+  }
+}

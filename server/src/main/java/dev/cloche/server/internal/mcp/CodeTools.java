@@ -1,0 +1,185 @@
+package dev.cloche.server.internal.mcp;
+
+import dev.cloche.Declarations;
+import dev.cloche.Job;
+import dev.cloche.Limits;
+import dev.cloche.Need;
+import dev.cloche.Sandbox;
+import dev.cloche.Session;
+import dev.cloche.Submission;
+import dev.cloche.server.internal.config.Tenant;
+import dev.cloche.server.internal.request.Caller;
+import dev.cloche.server.internal.request.Fields;
+import dev.cloche.server.internal.request.JobFields;
+import dev.cloche.server.internal.request.Json;
+import dev.cloche.server.internal.request.Problem;
+import dev.cloche.spi.Units;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import reactor.core.publisher.Mono;
+
+/** The tools that MCP offers one tenant, on either transport. */
+public record CodeTools(Sandbox sandbox, Tenant tenant) {
+  /** How the server introduces itself. */
+  public static final String SERVER_NAME = "cloche";
+
+  /** The release, if the jar's manifest has it. */
+  public static final String VERSION =
+      Objects.requireNonNullElse(
+          CodeTools.class.getPackage().getImplementationVersion(), "unreleased");
+
+  private static final String NEW_SESSION = "new";
+
+  /** One tool. A refusal is a result too, since a model can act on that. */
+  public record Tool(
+      McpSchema.Tool definition, BiFunction<Caller, Fields, Mono<CallToolResult>> handler) {
+    /** Answers a call. */
+    public Mono<CallToolResult> call(Caller caller, McpSchema.CallToolRequest request) {
+      return Mono.defer(
+              () ->
+                  handler.apply(
+                      caller,
+                      Fields.parse(
+                          Json.plain(Objects.requireNonNullElse(request.arguments(), Map.of())))))
+          .onErrorResume(
+              failure -> Problem.of(failure).isPresent(),
+              failure ->
+                  Mono.just(
+                      CallToolResult.builder()
+                          .addTextContent(Problem.of(failure).orElseThrow().getMessage())
+                          .isError(true)
+                          .build()));
+    }
+  }
+
+  /** Returns them. */
+  public List<Tool> all() {
+    var closing = Map.of("session", property("string", "Its id."));
+    return List.of(
+        new Tool(
+            define("run_code", description(), runProperties(), List.of("language", "code")),
+            CodeTools::run),
+        new Tool(
+            define(
+                "close_session",
+                "Ends a session of run_code, and frees its state.",
+                closing,
+                List.of("session")),
+            CodeTools::close));
+  }
+
+  private static Mono<CallToolResult> run(Caller caller, Fields fields) {
+    Job job = caller.grant(new JobFields(fields).job());
+    Session session =
+        fields
+            .text("session")
+            .map(id -> id.equals(NEW_SESSION) ? caller.openSession(fields) : caller.session(id))
+            .orElse(null);
+    Submission call = session == null ? caller.sandbox().submit(job) : session.submit(job);
+    return Mono.fromFuture(call)
+        .map(
+            result ->
+                new ResultContent(result, session == null ? null : session.id()).toolResult());
+  }
+
+  private static Mono<CallToolResult> close(Caller caller, Fields fields) {
+    caller.session(fields.requiredText("session")).close();
+    return Mono.just(
+        CallToolResult.builder().addTextContent("The session is closed.").isError(false).build());
+  }
+
+  private String description() {
+    Limits limits = sandbox.defaultLimits(tenant.name());
+    Declarations declarations = tenant.declarations();
+    String bindings =
+        tenant.bindings().isEmpty()
+            ? "There is no network."
+            : "These globals are the only way out.\n\nJavaScript and TypeScript:\n```ts\n%s```\n\nPython:\n```python\n%s```"
+                .formatted(declarations.typescript(), declarations.python());
+    return """
+        Runs a program in a sandbox, and returns its value, output, error and the files that it wrote. \
+        The last expression is the value, and top-level await works. Python has its standard library, \
+        and JavaScript part of Node's; there are no other packages%s. Nothing lasts between calls unless they share a session.
+
+        Default limits: %s in all, %s of computing, %s of memory, %s of output, %s of files, %d calls to bindings.
+
+        %s"""
+        .formatted(
+            hasContainers() ? " without needs" : "",
+            Units.time(limits.timeout()),
+            Units.time(limits.compute()),
+            Units.bytes(limits.memoryBytes()),
+            Units.bytes(limits.outputBytes()),
+            Units.bytes(limits.fileBytes()),
+            limits.hostCalls(),
+            bindings);
+  }
+
+  private Map<String, ?> runProperties() {
+    List<String> languages = new ArrayList<>(List.of("javascript", "typescript", "python"));
+    Map<String, Object> properties = new LinkedHashMap<>();
+    properties.put("language", Json.object("type", "string", "enum", languages));
+    properties.put("code", property("string", "The program."));
+    properties.put(
+        "input",
+        Map.of("description", "Any JSON: the global `input` in JavaScript, `inputs` in Python."));
+    properties.put("stdin", property("string", "Standard input."));
+    properties.put(
+        "files",
+        property("object", "Text, or {\"$bytes\": base64}, by path in the working directory."));
+    properties.put(
+        "limits",
+        property(
+            "object",
+            "Such as {\"timeoutMs\": 5000}; also computeMs, memoryBytes, outputBytes, fileBytes and hostCalls."));
+    properties.put(
+        "session",
+        property(
+            "string",
+            "\"new\" starts a session, whose id comes back. Pass that id to keep variables, imports and files."));
+    if (hasContainers()) {
+      languages.add("shell");
+      var need = Map.of("enum", Stream.of(Need.values()).map(Need::toString).toList());
+      properties.put(
+          "needs",
+          Json.object(
+              "type",
+              "array",
+              "items",
+              need,
+              "description",
+              "Any of these runs it in a container, which is slower and has no session."));
+    }
+    return properties;
+  }
+
+  private boolean hasContainers() {
+    return tenant.quotas().maxContainers() > 0;
+  }
+
+  private static Map<String, String> property(String type, String description) {
+    return Map.of("type", type, "description", description);
+  }
+
+  private static McpSchema.Tool define(
+      String name, String description, Map<String, ?> properties, List<String> required) {
+    Map<String, Object> schema =
+        Map.of(
+            "type",
+            "object",
+            "properties",
+            properties,
+            "required",
+            required,
+            "additionalProperties",
+            false);
+    return McpSchema.Tool.builder(name, schema).description(description).build();
+  }
+}

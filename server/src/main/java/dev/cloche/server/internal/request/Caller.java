@@ -1,0 +1,91 @@
+package dev.cloche.server.internal.request;
+
+import dev.cloche.Job;
+import dev.cloche.PreparedProgram;
+import dev.cloche.Sandbox;
+import dev.cloche.Session;
+import dev.cloche.Workspace;
+import dev.cloche.server.internal.config.Tenant;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A tenant and its user, and the sandbox as they may see it. */
+public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
+  /** The fields that say how long something lives. */
+  public static final List<String> LIFETIME_FIELDS = List.of("idleTimeoutMs", "maxLifetimeMs");
+
+  private static final Duration DEFAULT_LIFETIME = Duration.ofMinutes(10);
+  private static final Pattern USER = Pattern.compile("(?!\\s*$)[^\\p{Cc}\\p{Cs}]{1,256}");
+
+  /** Checks the user's name. */
+  public Caller {
+    if (user != null && !USER.matcher(user).matches()) {
+      throw Problem.in("user", "must be 1 to 256 characters, none of them a control character");
+    }
+  }
+
+  /** Returns the job as theirs. */
+  public Job grant(Job job) {
+    return tenant.grant(user == null ? job : job.user(user));
+  }
+
+  /** Opens a session. */
+  public Session openSession(Fields fields) {
+    Session.Builder builder =
+        sandbox.session(fields.requiredText("language")).tenant(tenant.name());
+    builder
+        .idleTimeout(lifetime(fields, "idleTimeoutMs"))
+        .maxLifetime(lifetime(fields, "maxLifetimeMs"));
+    return (user == null ? builder : builder.user(user)).open();
+  }
+
+  /** Opens a workspace. */
+  public Workspace openWorkspace(Fields fields) {
+    Workspace.Builder builder = sandbox.workspace().tenant(tenant.name());
+    builder
+        .idleTimeout(lifetime(fields, "idleTimeoutMs"))
+        .maxLifetime(lifetime(fields, "maxLifetimeMs"));
+    fields.text("environment").ifPresent(builder::environment);
+    Optional.ofNullable(tenant.bindings().get("fetch")).ifPresent(builder::fetch);
+    return (user == null ? builder : builder.user(user)).open();
+  }
+
+  /** Prepares a program. */
+  public PreparedProgram prepare(Fields fields) {
+    return sandbox.prepare(grant(new JobFields(fields).job()), lifetime(fields, "idleTimeoutMs"));
+  }
+
+  /** Finds one of their sessions. */
+  public Session session(String id) {
+    return sandbox
+        .findSession(tenant.name(), user, id)
+        .orElseThrow(() -> Problem.noSuch("session"));
+  }
+
+  /** Finds one of their prepared programs. */
+  public PreparedProgram program(String id) {
+    return sandbox
+        .findProgram(tenant.name(), user, id)
+        .orElseThrow(() -> Problem.noSuch("program"));
+  }
+
+  /** Finds one of their workspaces. */
+  public Workspace workspace(String id) {
+    return sandbox
+        .findWorkspace(tenant.name(), user, id)
+        .orElseThrow(() -> Problem.noSuch("workspace"));
+  }
+
+  private Duration lifetime(Fields fields, String name) {
+    Duration ceiling = tenant.maxLifetime();
+    Duration time = fields.millis(name).orElse(Collections.min(List.of(DEFAULT_LIFETIME, ceiling)));
+    if (time.compareTo(ceiling) > 0) {
+      throw fields.fault(name, "is above the tenant's ceiling of " + ceiling.toMillis());
+    }
+    return time;
+  }
+}

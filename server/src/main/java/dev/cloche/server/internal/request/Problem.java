@@ -1,0 +1,83 @@
+package dev.cloche.server.internal.request;
+
+import dev.cloche.ContainerException;
+import dev.cloche.GuestException;
+import dev.cloche.InvalidJobException;
+import dev.cloche.NotGrantedException;
+import dev.cloche.SandboxFullException;
+import dev.cloche.SessionBusyException;
+import dev.cloche.Status;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A refusal of a request, with its HTTP status. */
+public final class Problem extends RuntimeException {
+  private final int status;
+  private final @Nullable String field;
+
+  /** Takes a sentence that names the cause. */
+  public Problem(int status, String detail) {
+    this(status, null, detail);
+  }
+
+  private Problem(int status, @Nullable String field, String detail) {
+    super(detail, null, false, false);
+    this.status = status;
+    this.field = field;
+  }
+
+  /** A field is wrong. */
+  public static Problem in(String field, String fault) {
+    return new Problem(400, field, field + ": " + fault);
+  }
+
+  /** Something does not exist, or is another's. */
+  public static Problem noSuch(String kind) {
+    return new Problem(
+        404, "There is no such " + kind + ". It may have ended, or be another user's.");
+  }
+
+  /** What one of the library's exceptions means to a remote caller, if it is a refusal. */
+  public static Optional<Problem> of(Throwable failure) {
+    String detail = String.valueOf(failure.getMessage());
+    if (failure instanceof Problem problem) {
+      return Optional.of(problem);
+    } else if (failure instanceof InvalidJobException invalid) {
+      return Optional.of(new Problem(400, invalid.field(), detail));
+    } else if (failure instanceof GuestException guest) {
+      boolean isOverloaded = guest.result().status() == Status.OVERLOADED;
+      return Optional.of(
+          isOverloaded
+              ? new Problem(429, detail)
+              : in("code", "failed as it was loaded: " + detail));
+    } else if (failure instanceof NotGrantedException) {
+      return Optional.of(new Problem(403, detail));
+    } else if (failure instanceof SessionBusyException) {
+      return Optional.of(new Problem(409, detail));
+
+    } else if (failure instanceof SandboxFullException) {
+      return Optional.of(new Problem(429, detail));
+    } else if (failure instanceof ContainerException container) {
+      return Optional.of(new Problem(statusOf(container.reason()), detail));
+    }
+    return Optional.empty();
+  }
+
+  /** The HTTP status. */
+  public int status() {
+    return status;
+  }
+
+  /** The field at fault, if it is one field. */
+  public @Nullable String field() {
+    return field;
+  }
+
+  private static int statusOf(ContainerException.Reason reason) {
+    return switch (reason) {
+      case NOT_FOUND -> 404;
+      case REFUSED -> 400;
+      case UNAVAILABLE -> 503;
+    };
+  }
+}

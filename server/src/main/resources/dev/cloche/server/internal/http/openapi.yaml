@@ -1,0 +1,491 @@
+openapi: 3.1.0
+info:
+  title: Cloche
+  version: "1"
+  description: >-
+    Runs untrusted code. Clients must tolerate new statuses, limit names, events and response fields.
+    Messages, fuel counts and seeded sequences are stable only within a release.
+security:
+  - key: []
+  - {}
+paths:
+  /v1/run:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: run
+      summary: Runs a job
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/bindings:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: getBindings
+      summary: The caller's capabilities, for a prompt
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Declarations"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/sessions:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: openSession
+      summary: Opens a session
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewSession"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/sessions/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    delete:
+      operationId: closeSession
+      summary: Closes a session, and cancels its call
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/sessions/{id}/run:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: runInSession
+      summary: Runs a job in a session. A second at once is 409
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/sessions/{id}/fork:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: forkSession
+      summary: Copies a session
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/programs:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: prepareProgram
+      summary: Runs a program's top level, and keeps its state
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewProgram"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/programs/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    delete:
+      operationId: closeProgram
+      summary: Drops a prepared program
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/programs/{id}/call:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: callProgram
+      summary: Calls a function once, or on each row
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/ProgramCall"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: openWorkspace
+      summary: Starts a container
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewWorkspace"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: getWorkspace
+      summary: Tells whether a workspace is open
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: closeWorkspace
+      summary: Removes a workspace
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/exec:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: exec
+      summary: Runs a command
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Command"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/files:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: listFiles
+      summary: Lists the working directory
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Listing"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/files/{path}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/path"
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: readFile
+      summary: Reads a file, or lists a folder whose path ends in a slash
+      responses:
+        "200": {description: Done, content: {application/octet-stream: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    put:
+      operationId: writeFile
+      summary: Writes a file
+      requestBody: {content: {application/octet-stream: {}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: deleteFile
+      summary: Deletes a file or a folder
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/processes:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: startProcess
+      summary: Starts a command that has no timeout
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Command"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Process"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/processes/{pid}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/pid"
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: getProcess
+      summary: A process's status and latest output
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Process"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    delete:
+      operationId: stopProcess
+      summary: Kills a process
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/ports:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: exposePort
+      summary: Gives a port a preview URL
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Port"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Port"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/audit:
+    parameters:
+      - $ref: "#/components/parameters/user"
+      - $ref: "#/components/parameters/limit"
+      - $ref: "#/components/parameters/cursor"
+    get:
+      operationId: listRecords
+      summary: The tenant's audit records, or one user's, the latest first
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/AuditPage"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/audit/{id}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: getRecord
+      summary: The audit record with a result's id
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/AuditRecord"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /mcp:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: mcp
+      summary: Model Context Protocol, over streamable HTTP
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /api/v2/runtimes:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: pistonRuntimes
+      summary: Piston's list of languages
+      responses:
+        "200": {description: Done, content: {application/json: {}}}
+        default: {description: "A refusal, as {message}"}
+  /api/v2/execute:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: pistonExecute
+      summary: Runs a program by Piston's protocol
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        default: {description: "A refusal, as {message}"}
+  /:
+    get:
+      operationId: playground
+      summary: The playground
+      security: []
+      responses:
+        "200": {description: Done, content: {text/html: {}}}
+  /openapi.json:
+    get:
+      operationId: openApi
+      summary: This document
+      security: []
+      responses:
+        "200": {description: Done, content: {application/json: {}}}
+  /metrics:
+    get:
+      operationId: metrics
+      summary: Prometheus metrics
+      security: []
+      responses:
+        "200": {description: Done, content: {text/plain: {}}}
+  /healthz:
+    get:
+      operationId: health
+      summary: 200 while the process answers
+      security: []
+      responses:
+        "200": {description: Done, content: {application/json: {}}}
+  /readyz:
+    get:
+      operationId: readiness
+      summary: 200 once warmed up, and 503 before that and while draining
+      security: []
+      responses:
+        "200": {description: Done, content: {application/json: {}}}
+components:
+  securitySchemes:
+    key: {type: http, scheme: bearer}
+  parameters:
+    id: {name: id, in: path, required: true, schema: {type: string}}
+    pid: {name: pid, in: path, required: true, schema: {type: string}}
+    path: {name: path, in: path, required: true, schema: {type: string}, description: In /work; it may have slashes}
+    user: {name: user, in: query, schema: {type: string}, description: The end user. A JSON body may name it instead}
+    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    cursor: {name: cursor, in: query, schema: {type: string}, description: An earlier page's nextCursor}
+  responses:
+    Call:
+      description: >-
+        The result, whatever the guest did. As events: started {id}, then stdout {text} and
+        stderr {text}, then one result.
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Result"}}
+        text/event-stream: {}
+    Refusal:
+      description: 400, 401, 403, 404, 409, 413, 429 with Retry-After, or 503
+      content:
+        application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+  schemas:
+    Bytes:
+      type: object
+      required: [$bytes]
+      properties:
+        $bytes: {type: string, contentEncoding: base64}
+    Contents:
+      oneOf: [{type: string}, {$ref: "#/components/schemas/Bytes"}]
+    Limits:
+      type: object
+      additionalProperties: false
+      properties:
+        timeoutMs: {type: integer, default: 60000}
+        computeMs: {type: integer, default: 30000}
+        fuel: {type: integer}
+        memoryBytes: {type: integer, default: 134217728}
+        outputBytes: {type: integer, default: 1048576}
+        valueBytes: {type: integer, default: 8388608}
+        hostCalls: {type: integer, default: 1000}
+        fileBytes: {type: integer, default: 67108864}
+    Job:
+      type: object
+      required: [code]
+      additionalProperties: false
+      properties:
+        language: {type: string, description: "javascript, typescript, python, wasm or shell. Only a session's job may leave it out"}
+        code: {type: string, description: "Source text, or a Wasm module in base64"}
+        input: {description: "Any value: input in JavaScript, inputs in Python"}
+        stdin: {$ref: "#/components/schemas/Contents"}
+        args: {type: array, items: {type: string}}
+        env: {type: object, additionalProperties: {type: string}}
+        files: {type: object, additionalProperties: {$ref: "#/components/schemas/Contents"}}
+        user: {type: string, maxLength: 256}
+        limits: {$ref: "#/components/schemas/Limits"}
+        needs: {type: array, items: {enum: [filesystem, processes, packages]}}
+        environment: {type: string, description: One of the images that the operator has named}
+        fallback: {type: boolean, default: true}
+        seed: {type: integer}
+        export: {type: string, description: "A Wasm function to call, with input as its arguments"}
+    Error:
+      type: [object, "null"]
+      properties:
+        name: {type: string}
+        message: {type: string}
+        line: {type: [integer, "null"]}
+        stack: {type: [string, "null"]}
+        limit: {type: [string, "null"], examples: [timeout, compute, fuel, memory, stack, output, value, hostCalls, files]}
+    Result:
+      type: object
+      properties:
+        id: {type: string}
+        status: {type: string, examples: [ok, error, limit_exceeded, needs_container, cancelled, overloaded, internal_error]}
+        tier: {type: string, examples: [isolate, container]}
+        value: {}
+        stdout: {type: string}
+        stderr: {type: string}
+        exitCode: {type: [integer, "null"]}
+        error: {$ref: "#/components/schemas/Error"}
+        files:
+          type: object
+          additionalProperties:
+            oneOf: [{$ref: "#/components/schemas/Bytes"}, {type: "null"}]
+        calls:
+          type: array
+          items:
+            properties: {name: {type: string}, durationMs: {type: number}, outcome: {type: string}}
+        usage:
+          properties: {wallMs: {type: number}, fuel: {type: integer}, memoryBytes: {type: integer}, hostCalls: {type: integer}}
+        rows:
+          description: Only for a batch
+          type: array
+          items:
+            properties: {value: {}, error: {$ref: "#/components/schemas/Error"}}
+    NewSession:
+      type: object
+      required: [language]
+      additionalProperties: false
+      properties:
+        language: {$ref: "#/components/schemas/Job/properties/language"}
+        user: {$ref: "#/components/schemas/Job/properties/user"}
+        idleTimeoutMs: {type: integer, minimum: 1, default: 600000}
+        maxLifetimeMs: {type: integer, minimum: 1, default: 600000}
+    NewProgram:
+      type: object
+      required: [language, code]
+      properties:
+        language: {$ref: "#/components/schemas/Job/properties/language"}
+        code: {$ref: "#/components/schemas/Job/properties/code"}
+        input: {$ref: "#/components/schemas/Job/properties/input"}
+        stdin: {$ref: "#/components/schemas/Job/properties/stdin"}
+        args: {$ref: "#/components/schemas/Job/properties/args"}
+        env: {$ref: "#/components/schemas/Job/properties/env"}
+        files: {$ref: "#/components/schemas/Job/properties/files"}
+        user: {$ref: "#/components/schemas/Job/properties/user"}
+        limits: {$ref: "#/components/schemas/Job/properties/limits"}
+        seed: {$ref: "#/components/schemas/Job/properties/seed"}
+        idleTimeoutMs: {type: integer, minimum: 1, default: 600000}
+    ProgramCall:
+      type: object
+      additionalProperties: false
+      properties:
+        function: {type: string, default: default}
+        arguments: {type: array}
+        rows: {type: array, description: "In place of arguments, for a batch"}
+        stdin: {$ref: "#/components/schemas/Job/properties/stdin"}
+        args: {$ref: "#/components/schemas/Job/properties/args"}
+        env: {$ref: "#/components/schemas/Job/properties/env"}
+        files: {$ref: "#/components/schemas/Job/properties/files"}
+        user: {$ref: "#/components/schemas/Job/properties/user"}
+        limits: {$ref: "#/components/schemas/Job/properties/limits"}
+        seed: {$ref: "#/components/schemas/Job/properties/seed"}
+    NewWorkspace:
+      type: object
+      additionalProperties: false
+      properties:
+        environment: {$ref: "#/components/schemas/Job/properties/environment"}
+        user: {$ref: "#/components/schemas/Job/properties/user"}
+        idleTimeoutMs: {type: integer, minimum: 1, default: 600000}
+        maxLifetimeMs: {type: integer, minimum: 1, default: 600000}
+    Command:
+      type: object
+      additionalProperties: false
+      properties:
+        command: {type: string, description: "A shell script, in place of language and code"}
+        language: {$ref: "#/components/schemas/Job/properties/language"}
+        code: {$ref: "#/components/schemas/Job/properties/code"}
+        input: {$ref: "#/components/schemas/Job/properties/input"}
+        stdin: {$ref: "#/components/schemas/Job/properties/stdin"}
+        args: {$ref: "#/components/schemas/Job/properties/args"}
+        env: {$ref: "#/components/schemas/Job/properties/env"}
+        files: {$ref: "#/components/schemas/Job/properties/files"}
+        user: {$ref: "#/components/schemas/Job/properties/user"}
+        limits: {$ref: "#/components/schemas/Job/properties/limits"}
+    Process:
+      properties:
+        id: {type: string}
+        status: {type: string, description: "running, or a result's status"}
+        exitCode: {type: [integer, "null"]}
+        stdout: {type: string}
+        stderr: {type: string}
+    Port:
+      required: [port]
+      properties:
+        port: {type: integer, minimum: 1, maximum: 65535}
+        url: {type: string, readOnly: true}
+    Listing:
+      properties:
+        entries:
+          type: array
+          items:
+            properties: {name: {type: string}, type: {type: string}, sizeBytes: {type: integer}}
+    Created:
+      properties: {id: {type: string}}
+    Declarations:
+      properties: {typescript: {type: string}, python: {type: string}}
+    AuditRecord:
+      type: object
+      description: Who ran what, with which grants, and how it ended. It has no input, output or value.
+    AuditPage:
+      properties:
+        records: {type: array, items: {$ref: "#/components/schemas/AuditRecord"}}
+        nextCursor: {type: [string, "null"]}
+    Message:
+      type: object
+      description: As that protocol defines it
+    Problem:
+      properties:
+        type: {type: string}
+        title: {type: string}
+        status: {type: integer}
+        detail: {type: string}
+        field: {type: string, description: "The field at fault, if it is one field"}

@@ -1,0 +1,64 @@
+// Drives a server with the official MCP client: over HTTP given a URL and a key, else over stdio.
+
+import assert from "node:assert/strict";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
+
+const [target, ...args] = process.argv.slice(2);
+const client = new Client({ name: "test", version: "1" });
+await client.connect(
+  target.startsWith("http:")
+    ? new StreamableHTTPClientTransport(new URL(target), {
+        requestInit: { headers: { authorization: `Bearer ${args[0]}` } },
+      })
+    : new StdioClientTransport({ command: target, args }),
+);
+
+const call = (name, fields) => client.callTool({ name, arguments: fields });
+const run = async (fields) =>
+  JSON.parse((await call("run_code", { language: "python", ...fields })).content[0].text);
+
+const { description } = (await client.listTools()).tools.find(({ name }) => name === "run_code");
+assert.match(description, /20 s in all.*declare const kv.*```python/s);
+
+assert.deepEqual(await run({ code: "print('é'); kv.set('k', inputs); kv.get('k')", input: [1] }), {
+  status: "ok",
+  value: [1],
+  stdout: "é\n",
+});
+
+const { session } = await run({ code: "total = 40", session: "new" });
+assert.equal((await run({ code: "total + 2", session })).value, 42);
+await call("close_session", { session });
+assert.match(
+  (await call("run_code", { language: "python", code: "total", session })).content[0].text,
+  /no such session/,
+);
+
+const failed = await call("run_code", {
+  language: "typescript",
+  code: "\nthrow new Error('no' as string)",
+});
+assert.equal(failed.isError, true);
+assert.equal(JSON.parse(failed.content[0].text).error, "Error: no (line 2)");
+
+const drawn = await call("run_code", {
+  language: "python",
+  code: "open('a.png', 'wb').write(b'PNG')",
+});
+assert.deepEqual(drawn.content[1], { type: "image", data: "UE5H", mimeType: "image/png" });
+
+const answers = await Promise.all(
+  Array.from({ length: 40 }, (_, input) => run({ code: "inputs", input })),
+);
+assert.deepEqual(
+  answers.map(({ value }) => value),
+  [...answers.keys()],
+);
+
+assert.equal(
+  (await call("run_code", { language: "python", code: "1", tenant: "other" })).isError,
+  true,
+);
+await client.close();

@@ -1,0 +1,168 @@
+package dev.cloche.server.internal.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.net.httpserver.HttpServer;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Clients and servers that others wrote. */
+class ClientsTest {
+  private static final Path ROOT = Path.of(System.getProperty("cloche.root"));
+
+  @AutoClose private static TestServer running;
+
+  @BeforeAll
+  static void start(@TempDir Path folder) throws IOException {
+    String yaml =
+        """
+        tenant: acme
+        tenants:
+          acme: {keys: ["%s"], keyValue: {kv: {}}, ceilings: {timeout: 20s}}
+          visitors: {}
+        server: {anonymous: visitors, hosts: [Cloche.example]}
+        """;
+    running = new TestServer(folder, yaml.formatted(Api.hashOf("t0ken-of-the-host")));
+  }
+
+  private static String run(List<String> command) throws Exception {
+    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).as(output).isZero();
+    return output;
+  }
+
+  private static void node(String script, List<String> arguments) throws Exception {
+    run(
+        Stream.concat(Stream.of("node", "src/test/clients/" + script), arguments.stream())
+            .toList());
+  }
+
+  @Test
+  void curlWorksAsTheReadmeShowsIt() throws Exception {
+    String command =
+        Files.readAllLines(ROOT.resolve("README.md")).stream()
+            .filter(line -> line.startsWith("curl "))
+            .findFirst()
+            .orElseThrow();
+    assertThat(run(List.of("sh", "-c", command.replace("localhost:8080", running.api.url()))))
+        .contains("\"value\":42");
+  }
+
+  @Test
+  void mcpOverHttp() throws Exception {
+    node("mcp.js", List.of(running.api.url() + "/mcp", "t0ken-of-the-host"));
+  }
+
+  @Test
+  void mcpOverStdio() throws Exception {
+    node("mcp.js", ProcessTest.cloche("mcp", "--config", running.configFile.toString()));
+  }
+
+  @Test
+  void pistonsClient() throws Exception {
+    node("piston.js", List.of(running.api.url()));
+  }
+
+  @Test
+  void thePlaygroundInChromium() throws Exception {
+    Optional<Path> chromium =
+        Stream.of(System.getenv("PATH").split(File.pathSeparator))
+            .map(folder -> Path.of(folder, "chromium"))
+            .filter(Files::isExecutable)
+            .findFirst();
+    assumeTrue(chromium.isPresent() || System.getenv("CI") != null, "chromium is not on the PATH");
+    node(
+        "playground.js",
+        List.of(running.api.url(), chromium.orElseThrow().toString(), "target/playground.png"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "localhost:1, 200",
+    "[::1], 200",
+    "cloche.example, 200",
+    "rebound.example, 403",
+    "127.0.0.1.example, 403",
+    "10.0.0.1, 403"
+  })
+  void aCallerWithoutAKeyMustUseTheServersOwnName(String host, String status) throws IOException {
+    try (Socket socket = running.api.raw("GET /v1/bindings HTTP/1.1\nHost: " + host + "\n\n")) {
+      assertThat(Api.lineOf(socket, "HTTP")).contains(status);
+    }
+  }
+
+  @Test
+  void endpointsAndMcpServersBecomeBindingsWhoseSecretsStayOnTheHost(@TempDir Path folder)
+      throws IOException {
+    var endpoint = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    endpoint.createContext(
+        "/",
+        exchange -> {
+          try (exchange) {
+            var headers = exchange.getRequestHeaders();
+            String body =
+                "[%s, \"%s\", \"%s\"]"
+                    .formatted(
+                        new String(exchange.getRequestBody().readAllBytes(), UTF_8),
+                        headers.getFirst("Cloche-User"),
+                        headers.getFirst("X-Key"));
+            exchange.getResponseHeaders().set("Content-Type", "application/json");
+            exchange.sendResponseHeaders(body.contains("fail") ? 500 : 200, 0);
+            exchange.getResponseBody().write(body.getBytes(UTF_8));
+          }
+        });
+    endpoint.start();
+    String yaml =
+        """
+        tools:
+          crm:
+            find:
+              url: http://localhost:%d/find
+              schema: '{"type": "object", "properties": {"name": {"type": "string"}}, "required": ["name"]}'
+              secretHeaders: {X-Key: {env: TOKEN}}
+        mcpServers:
+          local: {command: [node, src/test/clients/tools-server.js], env: {TOKEN: {env: TOKEN}}, tools: [double-it, leak]}
+          remote: {url: "%s/mcp", secretHeaders: {Authorization: {env: TOKEN, prefix: "Bearer "}}}
+        """;
+    try (var server =
+        new TestServer(
+            folder, yaml.formatted(endpoint.getAddress().getPort(), running.api.url()))) {
+      Api api = server.api;
+      assertThat(
+              api.post("/v1/run?user=u", "{'language': 'js', 'code': 'crm.find({name: `a`})'}")
+                  .at("/value"))
+          .isEqualTo("[{\"name\":\"a\"},\"u\",\"[redacted]\"]");
+      assertThat(api.run("js", "crm.find({name: `fail`})").at("/error/message"))
+          .startsWith("The tool answered 500")
+          .doesNotContain("t0ken");
+      assertThat(api.run("js", "crm.find({})").at("/error/name")).isEqualTo("TypeError");
+      assertThat(api.run("py", "local.double_it(n=21)").at("/value/n")).isEqualTo("42");
+      assertThat(api.run("py", "local.leak(n=1)").at("/error/message"))
+          .isEqualTo("bad token [redacted]");
+      assertThat(api.run("js", "remote.run_code({language: `python`, code: `6 * 7`})").at("/value"))
+          .contains("42");
+      assertThat(api.get("/v1/bindings").text())
+          .contains("double_it")
+          .doesNotContain("hidden", "t0ken");
+    } finally {
+      endpoint.stop(0);
+    }
+  }
+}
