@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Awaitable, Callable
+from types import CoroutineType
 
 import _cloche_host as host
 
@@ -25,24 +26,32 @@ def call(name: str, arguments_json: bytes) -> object:
 
 
 def run_batch(name: str) -> object:
-    """Reports an outcome for each row. Only an `async` function has an event loop around it."""
+    """Reports an outcome for each row. There is no event loop until a row needs one."""
     transform = _function_named(name)
-    if inspect.iscoroutinefunction(transform):
-        return _run_batch_awaiting(transform)
+    first = _run_until_coroutine(transform)
+    return first and _run_batch_awaiting(transform, first)
+
+
+async def _run_batch_awaiting(transform: Function, pending: Awaitable[object] | None) -> None:
+    while pending is not None:
+        try:
+            host.finish(values.encode(await pending))
+        except Exception as error:
+            host.fail(errors.report(error))
+        pending = _run_until_coroutine(transform)
+
+
+def _run_until_coroutine(transform: Function) -> Awaitable[object] | None:
+    """Goes by what is returned, since a decorator hides that a function is `async`."""
     while (row := host.next_row(None)) is not None:
         try:
-            host.finish(values.encode(transform(values.decode(row))))
+            value = transform(values.decode(row))
+            if type(value) is CoroutineType:
+                return value
+            host.finish(values.encode(value))
         except Exception as error:
             host.fail(errors.report(error))
     return None
-
-
-async def _run_batch_awaiting(transform: Callable[..., Awaitable[object]]) -> None:
-    while (row := host.next_row(None)) is not None:
-        try:
-            host.finish(values.encode(await transform(values.decode(row))))
-        except Exception as error:
-            host.fail(errors.report(error))
 
 
 def _function_named(name: str) -> Function:

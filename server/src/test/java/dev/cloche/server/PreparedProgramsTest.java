@@ -105,6 +105,7 @@ class PreparedProgramsTest {
           js | async function rule({ n }) { if (n == 5) await new Promise(r => setTimeout(r, 5))\\n if (n % 1000 == 7) throw Error('no'); return 2 * n }
           py | def rule(row):\\n  assert row['n'] % 1000 != 7, 'no'\\n  return 2 * row['n']
           py | async def rule(row):\\n  assert row['n'] % 1000 != 7, 'no'\\n  return await __import__('asyncio').sleep(0.005 * (row['n'] == 5), 2 * row['n'])
+          py | async def inner(n):\\n  assert n % 1000 != 7, 'no'\\n  return 2 * n\\nrule = lambda row: inner(row['n'])
           """)
   void aBatchGivesOrderedResultsWithAnErrorARow(String language, String code) {
     List<RowResult> rows = new ArrayList<>();
@@ -143,6 +144,30 @@ class PreparedProgramsTest {
     assertThat(result.error().orElseThrow().limit()).isEqualTo(Limit.FUEL);
     assertThat(rows).extracting(RowResult::value).containsExactly(0, 1, 2);
     assertThat(pulled.get()).isLessThan(3000);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          js | const rule = n => n == 1 ? process.exit(0) : n
+          py | rule = lambda n: exit() if n == 1 else n
+          """)
+  void aBatchThatExitsEarlyIsNotOk(String language, String code) {
+    List<RowResult> rows = new ArrayList<>();
+    Result result = prepare(language, code).batch("rule", Stream.of(0, 1, 2), rows::add);
+    assertThat(rows).hasSize(1);
+    assertThat(result.error().orElseThrow().message()).contains("middle of the batch");
+  }
+
+  @Test
+  void anInterruptEndsABatchThatWaitsForItsSource() {
+    PreparedProgram program = prepare("js", "const rule = n => n");
+    Thread.currentThread().interrupt();
+    Result result = program.batch("rule", Stream.of(1, 2, 3), row -> {});
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(result.status()).isEqualTo(Status.CANCELLED);
   }
 
   @Test

@@ -37,10 +37,16 @@ public final class Batch {
   private final Window answers = new Window();
   private volatile boolean hasAllRows;
 
+  /** Whether the guest has been told that no row is left. */
+  private boolean isExhausted;
+
   /** Feeds a call and passes its answers on, until it ends. Runs on the caller's thread. */
   public void pump(Call call, Iterator<?> source, Consumer<Outcome> sink) {
     boolean hasEnded;
     do {
+      if (Thread.currentThread().isInterrupted()) {
+        call.stop(Halt.cancelled());
+      }
       hasEnded = call.report().isDone();
       for (Outcome answer = answers.poll(); answer != null; answer = answers.poll()) {
         sink.accept(answer);
@@ -65,11 +71,24 @@ public final class Batch {
         meter.await(this::canGoOn, Long.MAX_VALUE);
       }
       Outcome row = rows.poll();
-      if (row == null || row.status() == Status.OK) {
-        return row == null ? null : row.value().text();
+      if (row == null) {
+        isExhausted = true;
+        return null;
+      }
+      if (row.status() == Status.OK) {
+        return row.value().text();
       }
       answers.add(row);
     }
+  }
+
+  /** A batch is ok only if every row has had its turn, which an exit with code 0 prevents. */
+  Outcome checked(Outcome ending) {
+    if (isExhausted || ending.status() != Status.OK) {
+      return ending;
+    }
+    return Outcome.failed(
+        GuestError.of("Exit", "The program exited in the middle of the batch. Return or throw."));
   }
 
   private boolean canGoOn() {
@@ -90,9 +109,6 @@ public final class Batch {
   }
 
   private static void pause(Call call) {
-    if (Thread.currentThread().isInterrupted()) {
-      call.stop(Halt.cancelled());
-    }
     try {
       call.report().get(POLL_NANOS, TimeUnit.NANOSECONDS);
     } catch (InterruptedException e) {

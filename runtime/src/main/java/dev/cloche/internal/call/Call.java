@@ -143,7 +143,7 @@ public final class Call implements Task, Running {
     } while (outcome == null && (canGoOn() || !suspend()));
     if (outcome != null) {
       turn.afterwards(this::publish);
-      finish(outcome);
+      finish(job.spec().batch == null ? outcome : job.spec().batch.checked(outcome));
     }
   }
 
