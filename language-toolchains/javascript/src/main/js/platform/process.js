@@ -78,6 +78,7 @@ export const process = Object.assign(new EventEmitter(), {
 
 let argv;
 let env;
+let givenEnv;
 
 const readArgv = () => ["node", mainFile.name, ...JSON.parse(processInfo()).args];
 const readEnv = () => JSON.parse(processInfo()).env;
@@ -87,7 +88,8 @@ defineLazy(process, "argv", () => {
   return argv;
 });
 defineLazy(process, "env", () => {
-  env = readEnv();
+  givenEnv = readEnv();
+  env = { ...givenEnv };
   return env;
 });
 
@@ -96,5 +98,8 @@ export function renewProcess() {
   process.exitCode = undefined;
   InputStream.rewind(stdin);
   argv?.splice(0, argv.length, ...readArgv());
-  if (env) Object.assign(env, readEnv());
+  if (!env) return;
+  for (const name in givenEnv) if (env[name] === givenEnv[name]) delete env[name];
+  givenEnv = readEnv();
+  Object.assign(env, givenEnv);
 }

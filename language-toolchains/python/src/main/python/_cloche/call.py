@@ -33,6 +33,7 @@ _lasts = False
 _loop: EventLoop | None = None
 _cell_count = 0
 _last_inputs: object = None
+_given_environment: dict[str, str] = {}
 
 
 def start(source: bytes, input_json: bytes, setup_json: bytes) -> float | None:
@@ -121,11 +122,16 @@ def _enter(setup_json: bytes) -> None:
     randomness.renew()
     logging._startTime = time.time_ns()  # pyright: ignore[reportAttributeAccessIssue]
     sys.argv[:] = ["main.py"]
+    while _given_environment:
+        name, value = _given_environment.popitem()
+        if os.environ.get(name) == value:
+            del os.environ[name]
     if setup_json:
         arguments, environment, has_files, function_names = values.decode(setup_json)
         bindings.install(function_names)
         sys.argv += arguments
         os.environ.update(environment)
+        _given_environment.update(environment)
         if has_files:
             _let_files_shadow_modules()
 
@@ -169,6 +175,15 @@ def _drop_unfinished_work() -> None:
     bindings.forget_calls()
     if _loop is not None:
         _loop.drop_callbacks()
+    if host.has_read_stdin(None):
+        _forget_stdin(sys.__stdin__)
+
+
+def _forget_stdin(stream: Any) -> None:
+    """Empties both buffers in place, since the program may hold either object."""
+    with contextlib.suppress(Exception):
+        stream.buffer.__init__(stream.buffer.raw)
+        stream.__init__(stream.buffer, stream.encoding, stream.errors, "\n")
 
 
 def _flush_files() -> None:

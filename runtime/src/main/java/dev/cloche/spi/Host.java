@@ -24,6 +24,11 @@ public interface Host {
   /** Reads some of standard input, waiting if need be. Returns no bytes at its end. */
   byte[] readStdin(int maxLength);
 
+  /** Whether this call has been given any of its standard input. */
+  default boolean hasReadStdin() {
+    return false;
+  }
+
   /** Appends to standard output. */
   void writeStdout(ByteBuffer bytes);
 

@@ -266,6 +266,24 @@ class SessionsTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          js | process.env.OWN = 'o'              | [require('fs').readFileSync(0, 'utf8')[0], process.env.K, process.env.OWN]
+          py | import os; os.environ['OWN'] = 'o' | [input(), os.getenv('K'), os.getenv('OWN')]
+          """)
+  void aJobsVariablesAndUnreadInputDoNotReachTheNext(String language, String setup, String read) {
+    try (Session session = open(language)) {
+      session.run(setup).value();
+      Job job = Job.of(language, read);
+      assertThat(session.run(job.stdin("a\nb\n").env("K", "k")).valueJson())
+          .isEqualTo("[\"a\",\"k\",\"o\"]");
+      assertThat(session.run(job.stdin("c\n")).valueJson()).isEqualTo("[\"c\",null,\"o\"]");
+    }
+  }
+
   @Test
   void itEndsWhenIdleAtItsLifetimeAndOnClose() throws Exception {
     Job endless = Job.javascript("await new Promise(r => setTimeout(r, 1e6))");

@@ -103,6 +103,11 @@ final class CallHost implements Host {
   }
 
   @Override
+  public boolean hasReadStdin() {
+    return stdin.hasGivenAny();
+  }
+
+  @Override
   public void writeStdout(ByteBuffer bytes) {
     output.writeStdout(bytes);
   }

@@ -26,6 +26,7 @@ final class HostFunctions {
           "sleep",
           "needs_container",
           "has_writable_files",
+          "has_read_stdin",
           "finish",
           "fail",
           "exit",
@@ -73,6 +74,9 @@ final class HostFunctions {
                   (at, length) -> memory.readString(at, Math.min(length, MAX_NAME_BYTES))));
       case "has_writable_files" -> {
         return python.api("PyBool_FromLong", system.get().descriptors().hasWritableFiles() ? 1 : 0);
+      }
+      case "has_read_stdin" -> {
+        return python.api("PyBool_FromLong", host.hasReadStdin() ? 1 : 0);
       }
       case "start_host_call" -> {
         return python.api("PyLong_FromLong", host.calls().start(valueOf(argument)));
