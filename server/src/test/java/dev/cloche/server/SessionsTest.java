@@ -285,6 +285,24 @@ class SessionsTest {
   }
 
   @Test
+  void aFolderReplacesTheOneThatWasGrantedInItsPlace(@TempDir Path first, @TempDir Path second)
+      throws IOException {
+    Files.writeString(first.resolve("a"), "1");
+    Files.writeString(first.resolve("b"), "");
+    Files.writeString(second.resolve("a"), "2");
+    Files.writeString(second.resolve("c"), "");
+    Job job = Job.python("import os; [*sorted(os.listdir('in')), open('in/a').read()]");
+    try (Session session = open("py")) {
+      assertThat(session.run(job.folder(first, "in")).value()).isEqualTo(List.of("a", "b", "1"));
+      Result replaced = session.run(job.folder(second, "in"));
+      assertThat(replaced.value()).isEqualTo(List.of("a", "c", "2"));
+      assertThat(replaced.files()).isEmpty();
+      session.run("open('in/a', 'w').write('3')").value();
+      assertThat(session.run(job.folder(second, "in")).value()).isEqualTo(List.of("a", "c", "3"));
+    }
+  }
+
+  @Test
   void itEndsWhenIdleAtItsLifetimeAndOnClose() throws Exception {
     Job endless = Job.javascript("await new Promise(r => setTimeout(r, 1e6))");
     Session aged = sandbox.session("js").maxLifetime(Duration.ofMillis(500)).open();

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -78,6 +79,14 @@ public final class Directory extends Node {
       byName.put(copy.name(), copy);
       byPosition.put(copy.position(), copy);
     }
+  }
+
+  /** Takes another layer, and returns the entries of the old one, which must be removed. */
+  List<Entry> replaceLayer(Layer next) {
+    layer = next;
+    isFullyLoaded = false;
+    suppliedNames.clear();
+    return layerPositions.stream().map(byPosition::get).toList();
   }
 
   @Nullable Node find(String entryName, Quota quota) {

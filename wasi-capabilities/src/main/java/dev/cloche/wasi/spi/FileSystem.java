@@ -2,6 +2,7 @@ package dev.cloche.wasi.spi;
 
 import dev.cloche.spi.JobFiles;
 import dev.cloche.wasi.spi.PathResolver.Target;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -64,9 +65,7 @@ public final class FileSystem {
   void beginCall() {
     if (changeScan == null) {
       JobFiles given = quota.host().files();
-      given
-          .folders()
-          .forEach((path, folder) -> makeDirectories(path).layer = new HostFolder(folder));
+      given.folders().forEach(this::mount);
       given.contents().forEach(this::give);
       changeScan = new ChangeScan(work, quota);
     }
@@ -275,6 +274,16 @@ public final class FileSystem {
     } else if (node instanceof Directory directory && directory.isDeleted()) {
       // One that is still open would otherwise hold all its deleted ancestors, outside the quota.
       directory.parent = directory;
+    }
+  }
+
+  /** An earlier call may have been granted another folder there. */
+  private void mount(String path, Path folder) {
+    Directory directory = makeDirectories(path);
+    if (!(directory.layer instanceof HostFolder earlier && earlier.isAt(folder))) {
+      for (Directory.Entry stale : directory.replaceLayer(new HostFolder(folder))) {
+        remove(directory, stale.name(), stale.node());
+      }
     }
   }
 

@@ -36,6 +36,10 @@ final class HostFolder implements Directory.Layer {
     this.folder = folder;
   }
 
+  boolean isAt(Path path) {
+    return folder.equals(path);
+  }
+
   @Override
   public @Nullable Node load(String name) {
     try {
