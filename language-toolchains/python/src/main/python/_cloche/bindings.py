@@ -33,6 +33,9 @@ type Reply = dict[str, Any]
 # Who waits for each unanswered call's reply, by its id.
 _pending: dict[int, Callable[[Reply], None]] = {}
 
+# The built-ins that are bindings, this call's or an earlier one's.
+_installed_names: set[str] = set()
+
 
 class Function:
     def __init__(self, name: str) -> None:
@@ -81,7 +84,11 @@ def install(function_names: list[str]) -> None:
             installed[owner] = Function(name)
     # A binding named like a built-in must not replace it for the library too.
     for name, binding in installed.items():
-        setattr(sys.modules["__main__"] if hasattr(builtins, name) else builtins, name, binding)
+        if hasattr(builtins, name) and name not in _installed_names:
+            setattr(sys.modules["__main__"], name, binding)
+        else:
+            setattr(builtins, name, binding)
+            _installed_names.add(name)
 
 
 def forget_calls() -> None:

@@ -14,16 +14,13 @@ import sys
 import time
 import zipfile
 from collections.abc import Callable
-from importlib.machinery import ModuleSpec
 from typing import Any
 
 import _cloche_host as host
 
 from . import bindings, errors, prepared, program, randomness, values
 from .loop import EventLoop
-from .program import Program
-
-WORK = "/work"
+from .program import WORK, Program
 
 _main = sys.modules["__main__"]
 _task: asyncio.Task[object] | None = None
@@ -133,18 +130,7 @@ def _enter(setup_json: bytes) -> None:
         os.environ.update(environment)
         _given_environment.update(environment)
         if has_files:
-            _let_files_shadow_modules()
-
-
-def _let_files_shadow_modules() -> None:
-    """A job's own `statistics.py` wins over the library's, which is imported already."""
-    for name in os.listdir(WORK):
-        module = name.removesuffix(".py")
-        spec = getattr(sys.modules.get(module), "__spec__", None)
-        is_module = module != name or os.path.exists(f"{WORK}/{name}/__init__.py")
-        if isinstance(spec, ModuleSpec) and spec.has_location and is_module:
-            for loaded in [key for key in sys.modules if key.partition(".")[0] == module]:
-                del sys.modules[loaded]
+            program.let_files_shadow_modules()
 
 
 def _end(value: object, error: BaseException | None = None) -> None:
@@ -154,7 +140,7 @@ def _end(value: object, error: BaseException | None = None) -> None:
         print(error.code, file=sys.stderr)
         error = SystemExit(1)
     if _lasts:
-        _drop_unfinished_work()
+        _drop_unfinished_work(has_failed=error is not None)
     else:
         atexit._run_exitfuncs()
     _flush_files()
@@ -170,11 +156,11 @@ def _end(value: object, error: BaseException | None = None) -> None:
     return host.finish(encoded)
 
 
-def _drop_unfinished_work() -> None:
+def _drop_unfinished_work(has_failed: bool) -> None:
     """Nothing that this call began may run in the next."""
+    if has_failed and _loop is not None and not _loop.is_closed():
+        _loop.abandon_tasks()
     bindings.forget_calls()
-    if _loop is not None:
-        _loop.drop_callbacks()
     if host.has_read_stdin(None):
         _forget_stdin(sys.__stdin__)
 

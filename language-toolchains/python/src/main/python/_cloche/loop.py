@@ -2,6 +2,7 @@
 
 import asyncio
 import asyncio.unix_events
+import contextlib
 import heapq
 import math
 import time
@@ -13,6 +14,9 @@ import _cloche_host as host
 from . import bindings
 
 STUCK = "The program waits for something that can never happen. Resolve every future it awaits."
+
+# A task may ignore its cancellation for ever.
+UNWINDING_TURNS = 100
 
 
 class _Selector:
@@ -64,8 +68,15 @@ class EventLoop(asyncio.BaseEventLoop):
         finally:
             self._run_forever_cleanup()
 
-    def drop_callbacks(self) -> None:
-        """Abandons every task that has not ended."""
+    def abandon_tasks(self) -> None:
+        """Cancels every task, so that it lets go of its locks, but waits for none."""
+        for task in asyncio.all_tasks(self):
+            task.cancel()
+        for _ in range(UNWINDING_TURNS):
+            if self._ready:
+                self.stop()
+                with contextlib.suppress(KeyboardInterrupt, SystemExit):
+                    self.run_forever()
         for task in asyncio.all_tasks(self):
             task._log_destroy_pending = False  # pyright: ignore[reportAttributeAccessIssue]
         self._ready.clear()

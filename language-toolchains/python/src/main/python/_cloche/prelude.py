@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Iterable
 
-from . import call, fetch, loop, randomness, system
+from . import call, fetch, loop, program, randomness, system
 
 PRELOADED = """
     abc argparse array ast asyncio base64 bisect calendar collections collections.abc contextlib
@@ -25,7 +25,7 @@ def prepare() -> None:
     randomness.install()
     fetch.install()
     os.environ.clear()
-    sys.path[:] = [call.WORK, system.LIBRARY, f"{system.LIBRARY}/site-packages"]
+    sys.path[:] = [program.WORK, system.LIBRARY, f"{system.LIBRARY}/site-packages"]
     call.rehearse()
     preload(PRELOADED.split())
 
@@ -38,7 +38,7 @@ def preload(modules: Iterable[str]) -> None:
     randomness.forget_chosen_seed()
     # Calls differ in what these folders hold, so their listings must not be remembered.
     for path in list(sys.path_importer_cache):
-        if path == call.WORK or path.endswith("site-packages"):
+        if path == program.WORK or path.endswith("site-packages"):
             del sys.path_importer_cache[path]
     # A collection writes to every object that it visits, and each page written must be restored.
     gc.collect()

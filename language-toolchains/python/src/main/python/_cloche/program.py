@@ -3,11 +3,15 @@
 import ast
 import inspect
 import linecache
+import os
+import sys
 from collections.abc import Coroutine
+from importlib.machinery import ModuleSpec
 from types import CodeType
 from typing import Any
 
-MAIN_FILE = "/work/main.py"
+WORK = "/work"
+MAIN_FILE = f"{WORK}/main.py"
 
 # The name of the running call's code in tracebacks.
 current_file = MAIN_FILE
@@ -20,6 +24,23 @@ def rename(file: str) -> None:
     if not _defines_functions:
         linecache.cache.pop(current_file, None)
     current_file = file
+
+
+def let_files_shadow_modules() -> None:
+    """A job's own `statistics.py` wins over the library's, which is imported already."""
+    for name in os.listdir(WORK):
+        module = name.removesuffix(".py")
+        is_module = module != name or os.path.exists(f"{WORK}/{name}/__init__.py")
+        if is_module and _is_from_library(module):
+            for loaded in [key for key in sys.modules if key.partition(".")[0] == module]:
+                del sys.modules[loaded]
+
+
+def _is_from_library(module: str) -> bool:
+    """One that an earlier call imported from its own files has state, which must last."""
+    spec = getattr(sys.modules.get(module), "__spec__", None)
+    origin = spec.origin if isinstance(spec, ModuleSpec) and spec.has_location else None
+    return origin is not None and not origin.startswith(f"{WORK}/")
 
 
 class Program:

@@ -303,6 +303,39 @@ class SessionsTest {
   }
 
   @Test
+  void aLaterJobsFilesAndBindingsLeavePythonsNamesAlone() {
+    Binding rate = Binding.function(() -> 7);
+    try (Session session = open("py")) {
+      Job first = Job.python("import lib; lib.n = 2; rate = rate()").file("lib.py", "n = 1");
+      session.run(first.bind("rate", rate)).value();
+      Job second = Job.python("import lib; [lib.n, rate]").file("data.txt", "");
+      assertThat(session.run(second.bind("rate", rate)).valueJson()).isEqualTo("[2,7]");
+    }
+  }
+
+  @Test
+  void anErrorCancelsPythonsTasksSoThatTheirLocksAreFree() {
+    String failing =
+        """
+        import asyncio
+        lock = asyncio.Lock()
+        async def hold():
+            async with lock: await asyncio.sleep(99)
+        async def insist():
+            while True:
+                try: await asyncio.sleep(0)
+                except asyncio.CancelledError: pass
+        tasks = [asyncio.create_task(hold()), asyncio.create_task(insist())]
+        await asyncio.sleep(0)
+        1 / 0
+        """;
+    try (Session session = open("py")) {
+      assertThat(session.run(failing).error().orElseThrow().name()).isEqualTo("ZeroDivisionError");
+      assertThat(session.run("await lock.acquire()").value()).isEqualTo(true);
+    }
+  }
+
+  @Test
   void itEndsWhenIdleAtItsLifetimeAndOnClose() throws Exception {
     Job endless = Job.javascript("await new Promise(r => setTimeout(r, 1e6))");
     Session aged = sandbox.session("js").maxLifetime(Duration.ofMillis(500)).open();
