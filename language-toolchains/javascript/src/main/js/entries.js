@@ -7,7 +7,7 @@ import { fail, finish, forgetPrinting } from "./host.js";
 import { mainFile } from "./main-file.js";
 import { nameMainFile, renewMainExports } from "./modules/index.js";
 import { renewProcess } from "./platform/process.js";
-import { functionNamed, noteDefault, runBatch } from "./prepared.js";
+import { beginLoading, endLoading, functionNamed, runBatch } from "./prepared.js";
 import { compileProgram, encodeResult, runCell, runProgram } from "./program.js";
 import { forgetRandomBatch } from "./random.js";
 import { reportOf } from "./report.js";
@@ -15,7 +15,7 @@ import { decode, encode } from "./values.js";
 
 const AS_PROGRAM = { encode: encodeResult, lasts: false };
 const AS_CELL = { encode: encodeResult, lasts: true };
-const AS_LOADING = { encode: noteDefault, lasts: true };
+const AS_LOADING = { encode: endLoading, lasts: true };
 const AS_FUNCTION = { encode, lasts: false };
 
 let cellCount = 0;
@@ -48,6 +48,7 @@ export function startCell(source, isTypeScript, inputText, functionNames) {
 export function load(source, isTypeScript, inputText, functionNames) {
   if (isTypeScript) nameMainFile("main.ts");
   enterProgram(inputText, functionNames);
+  beginLoading();
   return run(() => runCell(source, isTypeScript), AS_LOADING);
 }
 

@@ -2,15 +2,31 @@
 
 import { fail, finish, nextRow } from "./host.js";
 import { mainModule } from "./modules/require.js";
+import { loneDeclaration } from "./program.js";
 import { reportOf } from "./report.js";
 import { decode, encode } from "./values.js";
 
-/** The program's last expression, if that was a function. */
+/** The program's last expression if that was a function, or the one function that it is. */
 let lastFunction;
 
+let globalsBefore;
+
+export function beginLoading() {
+  globalsBefore = Object.getOwnPropertyDescriptors(globalThis);
+}
+
 /** Takes the value of the program's top level, and returns that of the call which loaded it. */
-export function noteDefault(value) {
-  if (typeof value === "function") lastFunction = value;
+export function endLoading(value) {
+  lastFunction = typeof value === "function" ? value : loneDeclaration();
+  // An import, or a variable with a built-in's name, is the program's too.
+  for (const name of Object.getOwnPropertyNames(globalThis)) {
+    const now = Object.getOwnPropertyDescriptor(globalThis, name);
+    const before = globalsBefore[name];
+    if (!Object.is(now.value, before?.value) || now.get !== before?.get) {
+      Reflect.defineProperty(globalThis, name, { enumerable: true });
+    }
+  }
+  globalsBefore = undefined;
   return "null";
 }
 

@@ -166,6 +166,12 @@ function lastExpressionOf({ value }) {
 
 const isClass = (candidate) => /^class\b/.test(Function.prototype.toString.call(candidate));
 
+/** The function that a cell has declared, if it is all that the cell consists of. */
+export function loneDeclaration() {
+  const candidate = globalThis[LEADING_FUNCTION.exec(mainSource)?.[1]];
+  return typeof candidate === "function" && isWholeProgram(candidate) ? candidate : undefined;
+}
+
 function isWholeProgram(candidate) {
   const text = Function.prototype.toString.call(candidate);
   const at = mainSource.indexOf(text);

@@ -22,7 +22,7 @@ export function rewriteCell(source, importsMayBeTypes = false) {
     (statement) => isModuleSyntax(statement) || statement.directive === "use strict",
   );
   const start = `${isStrict ? '"use strict";void 0;' : ""}${names.length > 0 ? `var ${names};` : ""}`;
-  const body = `${links}${renamedExports(program)}${edits}`;
+  const body = `${links}${reExports(program)}${renamedExports(program)}${edits}`;
   if (!returns) return { code: start + body };
   const functions = declarations
     .filter(({ type }) => type === "FunctionDeclaration")
@@ -57,6 +57,34 @@ function namesIn(pattern) {
   return parts
     ? parts.flatMap(namesIn)
     : namesIn(pattern.value ?? pattern.left ?? pattern.argument);
+}
+
+/** A prepared program may hand on other files' functions. Its own names come before `export *`. */
+function reExports(program) {
+  const exporting = program.body.filter(({ type }) => type === "ExportNamedDeclaration");
+  const own = exporting.flatMap(({ declaration, specifiers }) =>
+    declaration
+      ? (declaration.declarations ?? [declaration]).flatMap(({ id }) => namesIn(id))
+      : specifiers.map(({ exported }) => nameOf(exported)),
+  );
+  const hidden = JSON.stringify(["default", ...own]);
+  const importOf = ({ value }) => `(await import(${JSON.stringify(value)}))`;
+  const quoted = (name) => JSON.stringify(nameOf(name));
+  const all = program.body
+    .filter(({ type, exported }) => type === "ExportAllDeclaration" && !exported)
+    .map(
+      ({ source }) =>
+        `for(const[k,v]of Object.entries(${importOf(source)}))if(!${hidden}.includes(k))exports[k]=v;`,
+    );
+  const named = exporting
+    .filter(({ source }) => source)
+    .flatMap(({ source, specifiers }) =>
+      specifiers.map(
+        ({ local, exported }) =>
+          `exports[${quoted(exported)}]=${importOf(source)}[${quoted(local)}];`,
+      ),
+    );
+  return all.length + named.length === 0 ? "" : `${all.join("")}${named.join("")}void 0;`;
 }
 
 /** `export { a as b }` gives a prepared program a function named `b`. */

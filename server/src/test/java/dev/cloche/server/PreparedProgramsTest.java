@@ -45,6 +45,14 @@ class PreparedProgramsTest {
           js | add     | export function add(a, b) { return a + b }
           js | add     | const plus = (a, b) => a + b; export { plus as add }
           js | add     | module.exports = { add(a, b) { return this.id(a) + b }, id: a => a }
+          js | process | const process = (a, b) => a + b
+          js | escape  | export const escape = (a, b) => a + b
+          js | add     | import { add } from './lib.js'; export { add }
+          js | plus    | export { add as plus } from './lib.js'
+          js | add     | export * from './lib.js'
+          js | wrong   | export * from './lib.js'; export const wrong = (a, b) => a + b
+          js | default | export { add as default } from './lib.js'
+          js | default | async function main(a, b) { return a + b }
           js | default | export default (a, b) => a + b
           js | default | module.exports = (a, b) => a + b
           js | default | function (a, b) { return a + b }
@@ -54,7 +62,10 @@ class PreparedProgramsTest {
           py | add     | import asyncio\\nawait asyncio.sleep(0.001)\\nasync def add(a, b): return await asyncio.sleep(0.001, a + b)
           """)
   void aFunctionIsCalledHoweverItIsDeclared(String language, String function, String code) {
-    assertThat(prepare(language, code).call(function, 40, 2).value()).isEqualTo(42);
+    Job job =
+        Job.of(language, code.translateEscapes())
+            .file("lib.js", "export const add = (a, b) => a + b, wrong = () => 0");
+    assertThat(sandbox.prepare(job).call(function, 40, 2).value()).isEqualTo(42);
   }
 
   @ParameterizedTest
