@@ -9,11 +9,13 @@ import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
 import dev.cloche.BackgroundProcess;
+import dev.cloche.Binding;
 import dev.cloche.HostCall;
 import dev.cloche.Job;
 import dev.cloche.Limit;
 import dev.cloche.Limits;
 import dev.cloche.Need;
+import dev.cloche.RefusalException;
 import dev.cloche.Result;
 import dev.cloche.Workspace;
 import dev.cloche.bindings.http.Fetch;
@@ -120,6 +122,23 @@ class NetworkTest extends WithEngine {
       assertThat(ask(preview, "GET / HTTP/1.1\r\nHost: %s\r\n\r\n")).startsWith("HTTP/1.1 404");
     }
     assertThat(records).anyMatch(record -> record.code().equals("GET " + registry + "/greeting"));
+  }
+
+  @Test
+  void aRefusalThatComesAtOnceIsDelivered() {
+    Binding refusing =
+        Fetch.handledBy(
+            (request, call) -> {
+              throw new RefusalException("No.");
+            });
+    String code =
+        """
+        const said = new Set();
+        for (let n = 0; n < 500; n++) await fetch('http://a.test/').catch(e => said.add(e.message));
+        said
+        """;
+    Result result = sandbox.run(Job.javascript(code).needs(Need.PROCESSES).bind("fetch", refusing));
+    assertThat(result.valueJson()).isEqualTo("[\"No.\"]");
   }
 
   @Test

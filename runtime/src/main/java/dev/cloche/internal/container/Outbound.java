@@ -31,6 +31,7 @@ final class Outbound {
   private final Meter meter;
   private final GuestCalls calls;
   private final Map<Integer, CompletableFuture<Map<?, ?>>> waiting = new HashMap<>();
+  private int startedCount;
   private boolean closed;
 
   Outbound(Engine engine, String id, JobSpec spec, Meter meter) {
@@ -70,7 +71,10 @@ final class Outbound {
     }
     try {
       var reply = new CompletableFuture<Map<?, ?>>();
-      waiting.put(calls.start(call), reply);
+      // Ids count from zero. A quick refusal is delivered on this thread, before `start` returns.
+      waiting.put(startedCount, reply);
+      calls.start(call);
+      startedCount++;
       return reply;
     } catch (Halt limit) {
       meter.stop(limit);
