@@ -17,9 +17,10 @@ export async function fetchThroughProxy(resource, options) {
   });
   const bytes = await buffer(answer);
   if (answer.headers["x-cloche-refusal"]) throw new TypeError(bytes.toString().trim());
-  return new Response(WITHOUT_BODY.includes(answer.statusCode) ? null : bytes, {
+  const response = new Response(WITHOUT_BODY.includes(answer.statusCode) ? null : bytes, {
     status: answer.statusCode,
     statusText: answer.statusMessage,
     headers: answer.headers,
   });
+  return Object.defineProperty(response, "url", { value: request.url });
 }

@@ -1,5 +1,6 @@
 // Runs a job on a container's own Node, as the host's Launcher class describes.
 
+import { EventEmitter } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { inspect } from "node:util";
 import { describeError, syntaxError } from "../error-report.js";
@@ -32,13 +33,16 @@ export function launch(isTypeScript) {
   process.once("beforeExit", () => {
     if (!settled) fail(Object.assign(new Error(UNSETTLED), { name: "UnsettledPromise" }));
     try {
-      report("value", encode(settled.value));
+      report("value", isHandle(settled.value) ? "null" : encode(settled.value));
     } catch (error) {
       // A call that is made for its effect, such as to start a process, returns what it likes.
       if (endingOf(settled.source) === "value") fail(error);
     }
   });
 }
+
+/** An emitter or a timer only happens to be what the last line left. */
+const isHandle = (value) => value instanceof EventEmitter || typeof value?.hasRef === "function";
 
 const UNSETTLED =
   "The program waits for a promise that nothing can settle. Resolve or reject it on every path.";
@@ -60,9 +64,14 @@ async function run(code, isTypeScript) {
   const value = await main.evaluate(parsing(() => rewriteProgram(source, true).code));
   const exported =
     main.exports?.default ?? (typeof main.exports === "function" ? main.exports : undefined);
-  if (exported === undefined || source.includes("require.main")) return { source, value };
-  return { source, value: typeof exported === "function" ? await exported(input) : exported };
+  if (typeof exported !== "function") return { source, value: exported ?? value };
+  // A script that has done its work, and exports its function for tests, must not run twice.
+  const hasRun = exported === main.exports && (hasPrinted() || source.includes("require.main"));
+  const isClass = /^class\b/.test(Function.prototype.toString.call(exported));
+  return { source, value: hasRun || isClass ? undefined : await exported(input) };
 }
+
+const hasPrinted = () => process.stdout.bytesWritten + process.stderr.bytesWritten > 0;
 
 /** A program that is one function becomes its own default export. */
 function sourceOf(code, isTypeScript) {

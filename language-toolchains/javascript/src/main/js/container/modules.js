@@ -3,6 +3,7 @@
 
 import { readFileSync } from "node:fs";
 import Module from "node:module";
+import { compileFunction } from "node:vm";
 import { transform } from "sucrase/dist/esm/index.js";
 
 /** Returns a module whose `evaluate` takes an expression that rewrite.js has made. */
@@ -57,7 +58,19 @@ function loadOwnFilesLeniently() {
       return loadAsNodeDoes(module, filename);
     }
     const transforms = isTyped ? ["typescript", "imports"] : ["imports"];
-    module._compile(transform(source, { transforms, disableESTransforms: true }).code, filename);
+    const { code } = transform(source, { transforms, disableESTransforms: true });
+    return isTyped || isScript(code)
+      ? module._compile(code, filename)
+      : loadAsNodeDoes(module, filename);
   };
   Object.assign(Module._extensions, { ".js": loadOwn, ".ts": loadOwn });
+}
+
+/** Top-level `await` and `import.meta` work only in what Node itself takes for an ES module. */
+function isScript(code) {
+  try {
+    return Boolean(compileFunction(code));
+  } catch {
+    return false;
+  }
 }

@@ -25,6 +25,8 @@ export function rewriteProgram(source, asFunction = false) {
     linkedNameOf(local.name),
     imported,
   ]);
+  if (asFunction && !returnsAtTopLevel(program))
+    returnFromBranches(lastStatementOf(program), edits);
   const strict = program.body.some(isModuleSyntax) ? '"use strict";void 0;' : "";
   const body = strict + scoped(program, links, edits);
   return { code: returns ? `(async () => {${body}\n})()` : body };
@@ -44,6 +46,23 @@ export function rewriteAsScript(program, source, edits, returns, bindingOf) {
   }
   if (source.includes("import.meta")) rewriteImportMeta(program, edits);
   return links.join("");
+}
+
+/** To the engine, a last `if` or `try` has the value of the branch that ran. */
+function returnFromBranches(statement, edits) {
+  const { type, body, consequent, alternate, block, handler } = statement ?? {};
+  const branches =
+    type === "BlockStatement"
+      ? [lastStatementOf({ body })]
+      : [consequent, alternate, block, handler?.body];
+  for (const branch of branches) {
+    if (branch?.type === "ExpressionStatement") {
+      edits.insert(branch.start, "{return ");
+      edits.insert(branch.end, "}");
+    } else if (branch) {
+      returnFromBranches(branch, edits);
+    }
+  }
 }
 
 /**

@@ -1,5 +1,6 @@
 """Runs a job on a container's own Python, 3.10 or later, as the host's Launcher class describes."""
 
+import ast
 import builtins
 import json
 import sys
@@ -8,7 +9,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from . import errors, values
-from .program import MAIN_FILE, Program
+from .program import MAIN_FILE, WORK, Program, let_files_shadow_modules
 
 
 class _Binding:
@@ -23,7 +24,10 @@ class _Binding:
 
 
 def launch() -> None:
-    folder = Path(sys.path.pop())
+    # The job's own `token.py` must not be found until the launcher has its modules.
+    folder = Path(sys.path[0])
+    sys.path[0] = WORK
+    let_files_shadow_modules()
     sys.argv[:2] = ["main.py"]
     job = json.loads((folder / "job.json").read_bytes())
     names = vars(sys.modules["__main__"])
@@ -52,11 +56,15 @@ def _run(code: str, names: dict[str, object]) -> object:
 
 def _encode(value: object, code: str) -> bytes:
     """A call that is made for its effect, such as to start a process, returns what it likes."""
-    if hasattr(value, "tolist") and not isinstance(value, memoryview):
-        value = value.tolist()  # pyright: ignore[reportAttributeAccessIssue]
     try:
         return values.encode(value)
     except TypeError:
-        if code.rstrip().endswith(")"):
+        # Nothing returns a dictionary by the way, so its fault is worth reporting.
+        if _ends_in_call(code) and not isinstance(value, dict):
             return b"null"
         raise
+
+
+def _ends_in_call(code: str) -> bool:
+    last = ast.parse(code).body[-1]
+    return isinstance(last, ast.Expr) and isinstance(last.value, ast.Call | ast.Await)

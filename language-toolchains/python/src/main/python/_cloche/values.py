@@ -91,6 +91,11 @@ def _simplify_scalar(value: object, ancestors: set[int]) -> object:
             return _simplify(int(value), ancestors)
         case float():
             return _simplify(float(value), ancestors)
+    # The arrays and scalars of numpy and pandas, which know their plain form.
+    if to_list := getattr(type(value), "tolist", None):
+        plain = to_list(value)
+        if type(plain) is not type(value):
+            return _simplify(plain, ancestors)
     raise _Obstacle(f"an object of type {type(value).__name__}")
 
 

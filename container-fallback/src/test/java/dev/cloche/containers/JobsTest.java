@@ -85,6 +85,45 @@ class JobsTest extends WithEngine {
         .doesNotContain("cloche", "<string>", "node:");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          js | null      | function main() { console.log('once') }\\nmain()\\nmodule.exports = main
+          js | null      | module.exports = class {}
+          js | null      | const timer = setTimeout(() => {}); timer
+          js | 2         | try { null.x } catch { if (input) 1\\nelse { 2 } }
+          js | "lib.js"  | import { name } from './lib.js'; name
+          py | 1         | import os; os.chdir('/tmp'); import token; token.own
+          py | {"a":[1]} | import array; dict(a=array.array('i', [1]))
+          """)
+  void aProgramHasTheSameValueInEitherTier(String language, String value, String code) {
+    Job job =
+        Job.of(language, code.translateEscapes())
+            .file("package.json", "{\"type\": \"module\"}")
+            .file("lib.js", "export const name = await import.meta.url.split('/').pop()")
+            .file("token.py", "own = 1");
+    Result isolated = sandbox.run(job);
+    Result contained = sandbox.run(job.needs(Need.FILESYSTEM));
+    assertThat(stdoutOf(contained)).isEqualTo(stdoutOf(isolated));
+    assertThat(contained.valueJson()).isEqualTo(isolated.valueJson()).isEqualTo(value);
+  }
+
+  @Test
+  void aLastCallMayReturnAnythingButAFaultyDictionary() {
+    String started = "import subprocess\nsubprocess.run(['true'])  # Start it.";
+    assertThat(sandbox.run(Job.python(started)).valueJson()).isEqualTo("null");
+    assertThat(sandbox.run(contained("py", "dict(a=object())")).error().orElseThrow().message())
+        .contains("at $.a");
+  }
+
+  @Test
+  void aScriptWithNoInputReadsNull() {
+    assertThat(stdoutOf(sandbox.run(Job.shell("cat \"$INPUT_FILE\"")))).isEqualTo("null");
+  }
+
   @Test
   void aFunctionIsCalledWithTheInput() {
     assertThat(sandbox.run(contained("js", "async function (n) { return n + 1 }").input(1)).value())

@@ -120,7 +120,11 @@ final class TaskRun {
     String code = task.program().code();
     return task.program().input() == Value.NULL
         && code.length() <= MAX_INLINE_CHARS
-        && code.indexOf('\0') < 0;
+        && code.indexOf('\0') < 0
+        && !code.contains("INPUT_FILE")
+        // The shell would take it for an option.
+        && !code.startsWith("-")
+        && !code.startsWith("+");
   }
 
   /** A shell takes a carriage return for part of the line's last word. */

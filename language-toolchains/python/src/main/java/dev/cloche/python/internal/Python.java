@@ -62,7 +62,7 @@ public final class Python implements Language.Interpreted {
         List.of(
             "python3",
             "-uBc",
-            "import sys; sys.path.append(sys.argv[1]); __import__('_cloche.container').container.launch()"));
+            "import sys; sys.path[0] = sys.argv[1]; __import__('_cloche.container').container.launch()"));
   }
 
   @Override
