@@ -19,6 +19,8 @@ import java.io.PipedOutputStream;
 import java.time.Duration;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WorkspacesTest extends WithEngine {
   private Workspace open() {
@@ -109,6 +111,34 @@ class WorkspacesTest extends WithEngine {
     try (var never = new PipedOutputStream()) {
       assertThat(stdoutOf(open().run(Job.shell("echo done").stdin(new PipedInputStream(never)))))
           .isEqualTo("done\n");
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"small", "dev"})
+  void aWriteFollowsALinkAndARefusalChangesNothing(String environment) {
+    Workspace workspace = sandbox.workspace().environment(environment).open();
+    stdoutOf(workspace.run("echo old >file; ln -s file link"));
+    workspace.write("link", new byte[] {1});
+    assertThatThrownBy(() -> workspace.write("new/", new byte[1])).hasMessageContaining("folder");
+    assertThatThrownBy(() -> workspace.delete("/work/")).isInstanceOf(ContainerException.class);
+    assertThat(workspace.list("."))
+        .extracting(Workspace.Entry::type)
+        .containsExactly("file", "link");
+    workspace.delete("link");
+    assertThat(workspace.read("file")).containsExactly(1);
+  }
+
+  @Test
+  void aCallersMistakesAreNamed() {
+    Workspace workspace = open();
+    assertThatThrownBy(() -> workspace.run(Job.shell("true").environment("dev")))
+        .hasMessage("environment: must be the workspace's, which is small");
+    Thread.currentThread().interrupt();
+    try {
+      assertThatThrownBy(() -> workspace.list(".")).hasMessageContaining("interrupted");
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
     }
   }
 

@@ -159,6 +159,10 @@ final class DockerContainer implements Container {
     if (failure instanceof ContainerException known) {
       return known;
     }
+    if (Thread.currentThread().isInterrupted()) {
+      return new ContainerException(
+          ContainerException.Reason.REFUSED, "The calling thread was interrupted.");
+    }
     boolean hasAnswered = failure instanceof DockerException;
     System.getLogger("dev.cloche")
         .log(

@@ -12,7 +12,8 @@ case $1 in
     ;;
   write)
     # A write that fails leaves the old file as it was.
-    [ ! -d "$2" ] || refuse "it is a folder"
+    [ ! -d "$2" ] && [ "${2%/}" = "$2" ] || refuse "it is a folder"
+    [ ! -L "$2" ] || set -- "$1" "$(readlink -f "$2" || echo "$2")" "$3"
     partial=${2%/*}/.cloche-$$
     trap 'rm -f "$partial"' EXIT
     mkdir -p "${2%/*}/" && head -c "$3" >"$partial" || exit
@@ -25,5 +26,10 @@ case $1 in
     # No name has a slash, so one ends each entry.
     cd "$2" && find . -mindepth 1 -maxdepth 1 -exec stat -c '%f %s %n/' {} +
     ;;
-  delete) rm -rf "$2" ;;
+  delete)
+    # Of a mount, rm would delete all the contents before it failed.
+    [ -L "$2" ] || [ "$(stat -c %d "$2")" = "$(stat -L -c %d "$(dirname "$2")")" ] ||
+      refuse "only what is in it can be deleted"
+    rm -rf "$2"
+    ;;
 esac

@@ -76,6 +76,10 @@ public final class ContainerTier {
 
   /** Starts a job in a workspace. */
   public ContainerCall runIn(Lease workspace, JobSpec spec, boolean inBackground) {
+    if (spec.environment != null && !spec.environment.equals(workspace.environment())) {
+      throw new InvalidJobException(
+          "environment", "must be the workspace's, which is " + workspace.environment());
+    }
     spec.parentId = workspace.id();
     spec.action = inBackground ? "start" : "exec";
     Limits limits = inBackground ? spec.limits.timeout(Duration.ofDays(365)) : spec.limits;
