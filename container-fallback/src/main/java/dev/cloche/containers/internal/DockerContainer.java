@@ -154,6 +154,13 @@ final class DockerContainer implements Container {
     }
   }
 
+  /** What fails because the container has been closed under it is nothing for the log. */
+  ContainerException failure(RuntimeException cause) {
+    return hasEnded
+        ? new ContainerException(ContainerException.Reason.UNAVAILABLE, "The container has ended.")
+        : unavailable(cause);
+  }
+
   /** Says what the engine's failure means, unless it has been said. */
   static ContainerException unavailable(Throwable failure) {
     if (failure instanceof ContainerException known) {

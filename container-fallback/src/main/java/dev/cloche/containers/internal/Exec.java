@@ -110,7 +110,7 @@ final class Exec extends InputStream {
           .withStdIn(stdin == null ? null : new QuietInput(stdin))
           .exec(callback);
     } catch (RuntimeException e) {
-      throw DockerContainer.unavailable(e);
+      throw container.failure(e);
     }
   }
 
@@ -217,7 +217,7 @@ final class Exec extends InputStream {
     try {
       return container.docker.inspectExecCmd(id).exec();
     } catch (RuntimeException e) {
-      throw DockerContainer.unavailable(e);
+      throw container.failure(e);
     }
   }
 
