@@ -142,6 +142,36 @@ class NetworkTest extends WithEngine {
   }
 
   @Test
+  void visitorsWhoLeaveDoNotUseUpAPreview() throws Exception {
+    String neverCloses =
+        """
+        import socket
+        server, clients = socket.create_server(('', 8000)), []
+        print('ready')
+        while True:
+            clients.append(server.accept()[0])
+            clients[-1].send(b'HTTP/1.1 200 OK\\r\\n\\r\\n')
+        """;
+    Workspace workspace = sandbox.workspace().open();
+    BackgroundProcess server = workspace.start(Job.python(neverCloses));
+    eventually(() -> server.stdout().contains("ready"));
+    URI preview = workspace.expose(8000);
+    for (int visit = 0; visit < 140; visit++) {
+      eventually(() -> answers(preview));
+    }
+  }
+
+  private static boolean answers(URI preview) {
+    try (var socket = new Socket(InetAddress.getLoopbackAddress(), preview.getPort())) {
+      String request = "GET / HTTP/1.1\r\nHost: " + preview.getAuthority() + "\r\n\r\n";
+      socket.getOutputStream().write(request.getBytes(UTF_8));
+      return socket.getInputStream().read(new byte[1000]) > 0;
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  @Test
   void aJobsRequestsAreItsHostCalls() throws Exception {
     String echo =
         serve(

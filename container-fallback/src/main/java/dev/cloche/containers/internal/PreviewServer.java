@@ -37,6 +37,12 @@ final class PreviewServer {
 
   private static final int MAX_CONNECTIONS = 512;
   private static final int HEAD_TIMEOUT_MILLIS = 10_000;
+
+  /**
+   * How long a response may go on once its client has stopped sending, as one that has left does.
+   */
+  private static final int LINGER_SECONDS = 5;
+
   private static final SecureRandom NAMES = new SecureRandom();
 
   private final InetSocketAddress address;
@@ -175,6 +181,8 @@ final class PreviewServer {
       // The response may still come.
     }
     stream.shutdownOutput();
+    // A silent server that ignores this would otherwise use up the container's streams.
+    stream.closeWithin(LINGER_SECONDS);
   }
 
   private static String nameIn(String host) {

@@ -7,8 +7,9 @@ import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.TimeUnit;
 
 /**
  * One connection through the {@link Relay}. It is a socket only so that TLS can be layered on it.
@@ -20,7 +21,7 @@ final class RelayStream extends Socket {
   private final Relay relay;
   private final Conduit incoming = new Conduit();
   private final Semaphore window = new Semaphore(Relay.WINDOW);
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile boolean isPeerGone;
   private ByteBuffer unread = ByteBuffer.allocate(0);
 
@@ -99,6 +100,12 @@ final class RelayStream extends Socket {
     }
   }
 
+  /** Waits for someone else to close it, and otherwise does. */
+  void closeWithin(int seconds) {
+    closed.copy().completeOnTimeout(true, seconds, TimeUnit.SECONDS).join();
+    close();
+  }
+
   void closedByPeer() {
     isPeerGone = true;
     incoming.close();
@@ -128,7 +135,7 @@ final class RelayStream extends Socket {
   @Override
   @SuppressWarnings("UnsynchronizedOverridesSynchronized") // It holds no state of a socket's.
   public void close() {
-    if (closed.compareAndSet(false, true)) {
+    if (closed.complete(true)) {
       closedByPeer();
       relay.forget(this);
       relay.send(Relay.CLOSE, number, NOTHING);
@@ -142,7 +149,7 @@ final class RelayStream extends Socket {
 
   @Override
   public boolean isClosed() {
-    return closed.get();
+    return closed.isDone();
   }
 
   @Override
