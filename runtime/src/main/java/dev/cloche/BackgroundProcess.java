@@ -1,6 +1,7 @@
 package dev.cloche;
 
 import dev.cloche.internal.container.ContainerCall;
+import java.util.Optional;
 
 /** A job that a {@link Workspace} runs until it ends by itself or is stopped. Thread-safe. */
 public final class BackgroundProcess {
@@ -28,6 +29,11 @@ public final class BackgroundProcess {
   /** Returns its result to come. Cancelling that stops the process. */
   public Submission result() {
     return new Submission(call);
+  }
+
+  /** Returns its result, if it has ended. */
+  public Optional<Result> ending() {
+    return Optional.ofNullable(call.report().getNow(null)).map(Result::new);
   }
 
   /** Kills it and what it has started, unless it has ended, and returns its result. */

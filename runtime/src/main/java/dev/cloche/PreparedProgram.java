@@ -55,7 +55,7 @@ public final class PreparedProgram implements AutoCloseable {
   /**
    * Calls a function, and otherwise behaves as {@link Sandbox#run} does.
    *
-   * @throws IllegalStateException if the program is closed
+   * @throws EndedException if the program is closed
    */
   public Result call(String function, @Nullable Object... arguments) {
     return admission.await(admit(function, arguments, null, true));

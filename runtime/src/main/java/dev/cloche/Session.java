@@ -52,7 +52,7 @@ public final class Session implements AutoCloseable {
    *
    * @throws InvalidJobException if the job names another language, tenant or user
    * @throws SessionBusyException if the session is running a call
-   * @throws IllegalStateException if the session has ended; the message says why
+   * @throws EndedException if the session has ended; the message says why
    */
   public Result run(Job job) {
     return admission.await(admit(job, true));

@@ -21,7 +21,7 @@ import java.util.Optional;
  * }</pre>
  *
  * <p>It is thread-safe, and runs commands side by side. Paths are absolute or in {@code /work}.
- * Once it has ended, its methods throw {@link IllegalStateException}; file methods throw {@link
+ * Once it has ended, its methods throw {@link EndedException}; file methods throw {@link
  * ContainerException} for what the container refuses. Everything is audited.
  */
 public final class Workspace implements AutoCloseable {

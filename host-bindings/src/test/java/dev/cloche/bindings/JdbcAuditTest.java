@@ -1,6 +1,18 @@
 package dev.cloche.bindings;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cloche.Job;
+import dev.cloche.Sandbox;
+import dev.cloche.Submission;
 import dev.cloche.bindings.TestDatabase.Kind;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class JdbcAuditTest {
   private static final Duration DAY = Duration.ofDays(1);
@@ -29,17 +41,24 @@ class JdbcAuditTest {
       try (JdbcAudit audit = JdbcAudit.over(database.source(), DAY);
           Sandbox sandbox = Sandbox.builder().audit(audit).build()) {
         sandbox.run(Job.javascript("'old'"));
-        database.execute("update cloche_audit set time_millis = time_millis - " + 2 * DAY.toMillis());
+        database.execute(
+            "update cloche_audit set time_millis = time_millis - " + 2 * DAY.toMillis());
         sandbox.run(Job.javascript("'new'"));
       }
       try (JdbcAudit audit = JdbcAudit.over(database.source(), DAY)) {
-        for (int tries = 0; tries < 500 && database.count("select count(*) from cloche_audit") > 1; tries++) {
+        for (int tries = 0;
+            tries < 500 && database.count("select count(*) from cloche_audit") > 1;
+            tries++) {
           Thread.sleep(20);
         }
-        assertThat(audit.page("default", null, Long.MAX_VALUE, 9).records()).singleElement().asString().contains("'new'");
+        assertThat(audit.page("default", null, Long.MAX_VALUE, 9).records())
+            .singleElement()
+            .asString()
+            .contains("'new'");
       }
       database.execute("update cloche_audit_schema set version = 2");
-      assertThatThrownBy(() -> JdbcAudit.over(database.source(), DAY)).hasMessageContaining("schema version 2");
+      assertThatThrownBy(() -> JdbcAudit.over(database.source(), DAY))
+          .hasMessageContaining("schema version 2");
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.cloche.bench.density;
 
 import static dev.cloche.bench.density.Measures.expect;
 import static dev.cloche.bench.density.Measures.liveHeapBytes;
+import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Job;
 import dev.cloche.Sandbox;
@@ -27,6 +28,8 @@ final class LiveSessions {
       "state = {'id': inputs, 'notes': [f'user-{inputs}']}\ndef next():\n  state['id'] += 1\n  return state['id']";
   private static final Duration HOUR = Duration.ofHours(1);
 
+  private static final Duration WARM_UP = Duration.ofSeconds(25);
+
   private LiveSessions() {}
 
   static void weigh(Sandbox sandbox) {
@@ -40,8 +43,13 @@ final class LiveSessions {
     for (Job setup : List.of(Job.javascript(JAVASCRIPT), Job.python(PYTHON))) {
       Job fresh = Job.of(setup.language(), "1 + 1");
       List<Session> sessions = new ArrayList<>();
-      for (int count : new int[] {1, 1, setup.language().equals("python") ? 20_000 : 100_000}) {
-        boolean isWarmUp = sessions.isEmpty();
+      sessions.add(open(sandbox, setup, 0));
+      Measures.sortedMillis(
+          WARM_UP,
+          () ->
+              expect(
+                  sessions.get(0).run(fresh).value(), requireNonNull(sandbox.run(fresh).value())));
+      for (int count : new int[] {1, setup.language().equals("python") ? 20_000 : 100_000}) {
         while (sessions.size() < count) {
           sessions.add(open(sandbox, setup, sessions.size()));
         }
@@ -49,23 +57,21 @@ final class LiveSessions {
         double freshMillis = medianMillis(() -> expect(sandbox.run(fresh).value(), 2));
         double resumedMillis =
             medianMillis(() -> expect(sessions.get(random.nextInt(count)).run(fresh).value(), 2));
-        if (!isWarmUp) {
-          System.out.printf(
-              Locale.ROOT,
-              "%s with %,d sessions: fresh call %.3f ms, resumed %.3f ms (%.1fx)%n",
-              setup.language(),
-              count,
-              freshMillis,
-              resumedMillis,
-              resumedMillis / freshMillis);
-        }
+        System.out.printf(
+            Locale.ROOT,
+            "%s with %,d sessions: fresh call %.3f ms, resumed %.3f ms (%.1fx)%n",
+            setup.language(),
+            count,
+            freshMillis,
+            resumedMillis,
+            resumedMillis / freshMillis);
       }
       sessions.forEach(Session::close);
     }
   }
 
   private static double medianMillis(Runnable call) {
-    return Measures.percentile(Measures.sortedMillis(Duration.ofSeconds(5), call), 50);
+    return Measures.percentile(Measures.sortedMillis(Duration.ofSeconds(3), call), 50);
   }
 
   private static List<Session> weigh(Sandbox sandbox, Job setup, int count) {

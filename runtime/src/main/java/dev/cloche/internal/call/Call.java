@@ -248,7 +248,12 @@ public final class Call implements Task, Running {
 
     List<HostCall> hostCalls = calls.close();
     var usage =
-        new Usage(meter.elapsed(), isolate.fuelUsed(), isolate.footprintBytes(), hostCalls.size());
+        new Usage(
+            meter.elapsed(),
+            meter.computed(),
+            isolate.fuelUsed(),
+            isolate.footprintBytes(),
+            hostCalls.size());
     try {
       finished = collect(outcome, hostCalls, usage);
     } catch (RuntimeException | Error e) {

@@ -61,6 +61,10 @@ public final class Meter implements Supervisor {
     return Duration.ofNanos(System.nanoTime() - startNanos);
   }
 
+  Duration computed() {
+    return limits.compute().minusNanos(computeNanosLeft);
+  }
+
   public long nanosLeft() {
     return timeoutNanos - (System.nanoTime() - startNanos);
   }

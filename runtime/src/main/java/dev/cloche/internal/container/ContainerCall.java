@@ -12,6 +12,7 @@ import dev.cloche.internal.call.Running;
 import dev.cloche.spi.Container;
 import dev.cloche.spi.Halt;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -79,7 +80,7 @@ public final class ContainerCall implements Running {
     List<HostCall> calls = outbound == null ? List.of() : outbound.close();
     output.close();
     lease.ended(this);
-    var usage = new Usage(meter.elapsed(), 0, ending.memoryBytes(), calls.size());
+    var usage = new Usage(meter.elapsed(), Duration.ZERO, 0, ending.memoryBytes(), calls.size());
     var finished =
         new Report(
             id,

@@ -227,7 +227,7 @@ public final class Lease extends Holding {
       record.parentId = id();
       record.action = action;
       record.code = subject;
-      var usage = new Usage(Duration.ofNanos(System.nanoTime() - start), 0, 0, 0);
+      var usage = new Usage(Duration.ofNanos(System.nanoTime() - start), Duration.ZERO, 0, 0, 0);
       tier.engine.audit(
           record, new Report(id, Tier.CONTAINER, outcome, "", "", Map.of(), List.of(), usage));
     }

@@ -1,5 +1,6 @@
 package dev.cloche.internal.session;
 
+import dev.cloche.EndedException;
 import dev.cloche.spi.Units;
 import java.util.UUID;
 import java.util.concurrent.Future;
@@ -75,10 +76,10 @@ public abstract class Holding {
   /** Gives back what it holds, once. This must not block, since alarms call it. */
   protected abstract void release(String message);
 
-  /** Throws {@link IllegalStateException} if it has ended, saying why. */
+  /** Throws {@link EndedException} if it has ended, saying why. */
   protected final synchronized void checkOpen() {
     if (endedBecause != null) {
-      throw new IllegalStateException("the " + kind() + " " + endedBecause);
+      throw new EndedException("the " + kind() + " " + endedBecause);
     }
   }
 

@@ -198,7 +198,7 @@ final class PistonRoutes {
         "status",
         status,
         "cpu_time",
-        result.usage().wall().toMillis(),
+        result.usage().compute().toMillis(),
         "wall_time",
         result.usage().wall().toMillis(),
         "memory",

@@ -158,7 +158,8 @@ final class Request {
     }
   }
 
-  private void hold(long bytes) {
+  /** Reserves heap until the answer has been sent. */
+  void hold(long bytes) {
     capacity.reserve(bytes, heldBytes);
     heldBytes += bytes;
   }

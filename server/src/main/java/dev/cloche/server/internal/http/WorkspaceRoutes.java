@@ -21,6 +21,9 @@ final class WorkspaceRoutes {
   private static final List<String> COMMAND_FIELDS =
       List.of("command", "language", "code", "input", "stdin", "args", "env", "files", "limits");
 
+  /** The largest file that can be read. Its size is not known before. */
+  private static final int READ_HEAP_BYTES = 64 << 20;
+
   private WorkspaceRoutes() {}
 
   static List<Route> all() {
@@ -60,6 +63,7 @@ final class WorkspaceRoutes {
       return;
     }
     Workspace workspace = workspaceOf(request);
+    request.hold(READ_HEAP_BYTES);
     request.blocking(
         () ->
             request
@@ -114,7 +118,7 @@ final class WorkspaceRoutes {
   }
 
   private static Map<String, @Nullable Object> describe(BackgroundProcess process) {
-    Result result = process.result().getNow(null);
+    Result result = process.ending().orElse(null);
     Integer exitCode =
         result == null || result.exitCode().isEmpty() ? null : result.exitCode().getAsInt();
     return Json.object(

@@ -1,6 +1,7 @@
 package dev.cloche.server.internal.request;
 
 import dev.cloche.ContainerException;
+import dev.cloche.EndedException;
 import dev.cloche.GuestException;
 import dev.cloche.InvalidJobException;
 import dev.cloche.NotGrantedException;
@@ -55,6 +56,8 @@ public final class Problem extends RuntimeException {
     } else if (failure instanceof SessionBusyException) {
       return Optional.of(new Problem(409, detail));
 
+    } else if (failure instanceof EndedException) {
+      return Optional.of(new Problem(404, detail));
     } else if (failure instanceof SandboxFullException) {
       return Optional.of(new Problem(429, detail));
     } else if (failure instanceof ContainerException container) {
