@@ -2,6 +2,7 @@ package dev.cloche;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cloche.internal.call.CallIds;
 import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.ResultJson;
@@ -9,7 +10,6 @@ import dev.cloche.spi.Digests;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ public final class AuditRecord {
     this(
         spec,
         Instant.now(),
-        UUID.randomUUID().toString(),
+        CallIds.next(),
         null,
         GuestError.of(refusal.getClass().getSimpleName(), String.valueOf(refusal.getMessage())));
   }

@@ -17,7 +17,6 @@ import dev.cloche.spi.Step;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.function.BiConsumer;
@@ -43,7 +42,7 @@ public final class Call implements Task, Running {
   /** A larger one first waits on its thread, for several times as long as parking would take. */
   private static final long GRACE_NANOS_PER_BYTE = 8;
 
-  private final String id = UUID.randomUUID().toString();
+  private final String id = CallIds.next();
   private final CompletableFuture<Report> report = new CompletableFuture<>();
   private final Engine engine;
   private final ValidJob job;

@@ -4,6 +4,7 @@ import dev.cloche.ContainerException;
 import dev.cloche.InvalidJobException;
 import dev.cloche.Limits;
 import dev.cloche.NotGrantedException;
+import dev.cloche.internal.call.CallIds;
 import dev.cloche.internal.call.Engine;
 import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.call.Meter;
@@ -13,7 +14,6 @@ import dev.cloche.spi.OwnThreads;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Decides which jobs run in a container, and starts them there. */
@@ -43,7 +43,7 @@ public final class ContainerTier {
 
   /** Starts a job in a container of its own. */
   public ContainerCall run(JobSpec spec) {
-    return run(spec, UUID.randomUUID().toString(), new Meter(spec.limits, engine.budget()));
+    return run(spec, CallIds.next(), new Meter(spec.limits, engine.budget()));
   }
 
   /**
@@ -86,7 +86,7 @@ public final class ContainerTier {
     var meter = new Meter(limits, engine.budget());
     ContainerJob job = ContainerJob.of(spec, engine);
     return workspace.start(
-        new ContainerCall(UUID.randomUUID().toString(), job, meter, workspace, null, inBackground));
+        new ContainerCall(CallIds.next(), job, meter, workspace, null, inBackground));
   }
 
   /** Waits for the closed leases' containers to go. */

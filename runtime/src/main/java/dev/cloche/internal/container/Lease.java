@@ -5,6 +5,7 @@ import dev.cloche.SandboxFullException;
 import dev.cloche.Status;
 import dev.cloche.Tier;
 import dev.cloche.Usage;
+import dev.cloche.internal.call.CallIds;
 import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.call.Meter;
 import dev.cloche.internal.call.Report;
@@ -23,7 +24,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
@@ -211,7 +211,7 @@ public final class Lease extends Holding {
   }
 
   private <T> T audited(String action, String subject, Function<String, T> work) {
-    String id = UUID.randomUUID().toString();
+    String id = CallIds.next();
     long start = System.nanoTime();
     Outcome outcome = Outcome.ok(Value.NULL);
     try {

@@ -63,10 +63,12 @@ final class Worker implements Turn {
   }
 
   private void work() {
-    while (awaitTask()) {
+    boolean isFree = true;
+    // After a callback the processors are the application's to use, and spinning would take one.
+    while (awaitTask(isFree ? SPIN_NANOS : 0)) {
       Task current = requireNonNull(task);
       task = null;
-      boolean isFree = false;
+      isFree = false;
       try {
         current.run(this);
         // An application's callback may block, so the thread takes no new task until it is done.
@@ -90,11 +92,11 @@ final class Worker implements Turn {
     }
   }
 
-  private boolean awaitTask() {
+  private boolean awaitTask(long spinNanos) {
     long idleSince = System.nanoTime();
     while (!granted) {
       long idleNanos = System.nanoTime() - idleSince;
-      if (idleNanos < SPIN_NANOS) {
+      if (idleNanos < spinNanos) {
         Thread.onSpinWait();
       } else if (idleNanos < KEEP_ALIVE_NANOS && !scheduler.isDraining()) {
         park(KEEP_ALIVE_NANOS - idleNanos);

@@ -59,7 +59,7 @@ record ServerSection(Node node, Config config) {
             .map(host -> host.toLowerCase(Locale.ROOT))
             .toList(),
         (int) maxBodyBytes,
-        node.find("warmUp").map(Node::duration).orElse(Duration.ofSeconds(5)),
+        node.find("warmUp").map(Node::duration).orElse(Duration.ofSeconds(15)),
         node.find("drainTimeout").map(Node::duration).orElse(Duration.ofSeconds(25)),
         audit);
   }

@@ -1,6 +1,7 @@
 package dev.cloche.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import dev.cloche.server.internal.config.ServerSettings;
 import dev.cloche.server.internal.config.Tenant;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Decides a request's tenant from its key alone, and keeps other sites' pages out. */
 final class Gate {
+  private static final Tenant.RateLimit QUICK_REFUSALS = new Tenant.RateLimit(100, 1000);
   private static final Pattern BEARER = Pattern.compile("(?i)^Bearer +");
   private static final Pattern PORT = Pattern.compile(":\\d*$");
   private static final Pattern LOOPBACK = Pattern.compile("localhost|127(\\.\\d{1,3}){3}|\\[::1]");
@@ -27,6 +29,7 @@ final class Gate {
 
   private final Map<String, Tenant> byKeyHash = new HashMap<>();
   private final Map<String, Bucket> buckets = new HashMap<>();
+  private final Map<String, Bucket> refusals = new HashMap<>();
   private final ServerSettings settings;
   private final boolean isOnLoopback;
 
@@ -34,6 +37,7 @@ final class Gate {
     this.settings = settings;
     this.isOnLoopback = isOnLoopback;
     for (Tenant tenant : tenants) {
+      refusals.put(tenant.name(), bucketOf(QUICK_REFUSALS));
       tenant.keyHashes().forEach(hash -> byKeyHash.put(hash, tenant));
       tenant.rateLimit().ifPresent(rate -> buckets.put(tenant.name(), bucketOf(rate)));
     }
@@ -66,6 +70,14 @@ final class Gate {
       throw new Problem(
           403, "The Host header is not one of this server's names. Add it to server.hosts.");
     }
+  }
+
+  /**
+   * Clients that try again at once would take the processors from the calls that were admitted. So
+   * past this rate, a refusal for overload itself takes the second that it asks them to wait.
+   */
+  boolean mayRefuseAtOnce(Tenant tenant) {
+    return requireNonNull(refusals.get(tenant.name())).tryConsume(1);
   }
 
   private boolean isOwnName(String host) {

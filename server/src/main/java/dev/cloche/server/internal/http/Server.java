@@ -3,6 +3,7 @@ package dev.cloche.server.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Sandbox;
+import dev.cloche.SandboxFullException;
 import dev.cloche.server.internal.config.Config;
 import dev.cloche.server.internal.config.ServerSettings;
 import dev.cloche.server.internal.request.Caller;
@@ -16,7 +17,10 @@ import io.javalin.http.HttpResponseException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 
 /**
  * The HTTP server. A request passes the {@link Gate}, and then one {@link Route} calls the library.
@@ -118,7 +122,16 @@ public final class Server implements AutoCloseable {
     if (isDraining && !route.isOpen()) {
       throw draining();
     }
-    route.handler().accept(request);
+    try {
+      route.handler().accept(request);
+    } catch (SandboxFullException full) {
+      if (gate.mayRefuseAtOnce(request.caller().tenant())) {
+        throw full;
+      }
+      Executor later = CompletableFuture.delayedExecutor(1, TimeUnit.SECONDS, Runnable::run);
+      context.future(
+          () -> CompletableFuture.runAsync(() -> refuse(problemOf(full), context), later));
+    }
   }
 
   private void finish(Context context) {
