@@ -20,7 +20,7 @@ import _cloche_host as host
 
 from . import bindings, errors, prepared, program, randomness, values
 from .loop import EventLoop
-from .program import WORK, Program
+from .program import Program
 
 _main = sys.modules["__main__"]
 _task: asyncio.Task[object] | None = None
@@ -28,7 +28,6 @@ _task: asyncio.Task[object] | None = None
 # Whether other calls may follow this one. They share a loop, since asyncio's objects keep to one.
 _lasts = False
 _loop: EventLoop | None = None
-_cell_count = 0
 _last_inputs: object = None
 _given_environment: dict[str, str] = {}
 
@@ -38,10 +37,7 @@ def start(source: bytes, input_json: bytes, setup_json: bytes) -> float | None:
 
 
 def start_cell(source: bytes, input_json: bytes, setup_json: bytes) -> float | None:
-    """Each cell has a name of its own, so that tracebacks show the lines of earlier ones."""
-    global _cell_count
-    _cell_count += 1
-    program.rename(f"{WORK}/cell-{_cell_count}.py")
+    program.name_next_cell()
     return _run(lambda: _run_source(source, input_json), setup_json, lasts=True)
 
 

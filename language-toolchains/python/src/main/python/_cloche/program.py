@@ -15,15 +15,16 @@ MAIN_FILE = f"{WORK}/main.py"
 
 # The name of the running call's code in tracebacks.
 current_file = MAIN_FILE
+_cell_count = 0
 _defines_functions = False
 
 
-def rename(file: str) -> None:
-    """Names the next program. The last one's source is kept only if a traceback may need it."""
-    global current_file
-    if not _defines_functions:
-        linecache.cache.pop(current_file, None)
-    current_file = file
+def name_next_cell() -> None:
+    """A name is used again unless a traceback may need it, since CPython never frees one."""
+    global current_file, _cell_count
+    if _defines_functions or _cell_count == 0:
+        _cell_count += 1
+        current_file = f"{WORK}/cell-{_cell_count}.py"
 
 
 def let_files_shadow_modules() -> None:

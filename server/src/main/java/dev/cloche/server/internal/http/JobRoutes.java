@@ -3,6 +3,7 @@ package dev.cloche.server.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Declarations;
+import dev.cloche.GuestError;
 import dev.cloche.Job;
 import dev.cloche.PreparedProgram;
 import dev.cloche.Result;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Jobs, sessions and prepared programs. */
 final class JobRoutes {
@@ -29,6 +31,7 @@ final class JobRoutes {
   static List<Route> all() {
     return List.of(
         Route.post("/v1/run", JobRoutes::run),
+        Route.post("/v1/check", JobRoutes::check),
         Route.get("/v1/bindings", JobRoutes::bindings),
         Route.post("/v1/sessions", JobRoutes::openSession),
         Route.post("/v1/sessions/{id}/run", JobRoutes::runInSession),
@@ -42,6 +45,26 @@ final class JobRoutes {
   private static void run(Request request) {
     Job job = new JobFields(request.fields(JobFields.NAMES)).job();
     request.answerCall(request.caller().grant(job), request.caller().sandbox()::submit);
+  }
+
+  private static void check(Request request) {
+    Job job = new JobFields(request.fields(JobFields.NAMES)).job();
+    Caller caller = request.caller();
+    request.blocking(
+        () ->
+            request.answer(
+                200,
+                Json.object(
+                    "error",
+                    caller
+                        .sandbox()
+                        .check(caller.grant(job))
+                        .map(JobRoutes::describe)
+                        .orElse(null))));
+  }
+
+  private static Map<String, @Nullable Object> describe(GuestError error) {
+    return Json.object("name", error.name(), "message", error.message(), "line", error.line());
   }
 
   private static void bindings(Request request) {

@@ -19,6 +19,16 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Call"}
         default: {$ref: "#/components/responses/Refusal"}
+  /v1/check:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: check
+      summary: Compiles a job's program, and runs none of it
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {properties: {error: {$ref: "#/components/schemas/Error"}}}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /v1/bindings:
     parameters:
       - $ref: "#/components/parameters/user"

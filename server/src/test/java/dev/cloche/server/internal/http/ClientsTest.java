@@ -76,6 +76,25 @@ class ClientsTest {
   }
 
   @Test
+  void mcpOverStdioAnswersWhatCameBeforeTheEndOfInput() throws Exception {
+    Process process = new ProcessBuilder(ProcessTest.cloche("mcp")).start();
+    try (var requests = process.outputWriter(UTF_8)) {
+      requests.write(
+          """
+          {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+          {"jsonrpc":"2.0","method":"notifications/initialized"}
+          {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"run_code","arguments":{"language":"python","code":"6 * 7"}}}
+          """);
+    }
+    assertThat(process.inputReader(UTF_8).lines())
+        .hasSize(2)
+        .last()
+        .asString()
+        .contains("\\\"value\\\":42");
+    assertThat(process.waitFor()).isZero();
+  }
+
+  @Test
   void pistonsClient() throws Exception {
     node("piston.js", List.of(running.api.url()));
   }

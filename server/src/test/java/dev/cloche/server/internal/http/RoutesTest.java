@@ -107,6 +107,14 @@ class RoutesTest {
   }
 
   @Test
+  void aCheckCompilesAndRunsNothing() {
+    assertThat(acme.post("/v1/check", "{'language': 'py', 'code': '1 / 0'}").at("/error"))
+        .isEqualTo("null");
+    assertThat(acme.post("/v1/check", "{'language': 'py', 'code': '\\n1 /'}").at("/error/line"))
+        .isEqualTo("2");
+  }
+
+  @Test
   void everyRouteRefusesABadKeyOriginOrBody() {
     for (Route route : guardedRoutes()) {
       assertThat(probe(running.api, route, "x", "").status()).as(route.path()).isEqualTo(401);

@@ -1,0 +1,60 @@
+package dev.cloche.compiler;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.internal.memory.SlotPool;
+import dev.cloche.spi.wasm.Image;
+import dev.cloche.spi.wasm.Instance;
+import dev.cloche.spi.wasm.Trap;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class SlotPoolTest {
+  private final HeapBudget budget = new HeapBudget(64 << 20);
+  private final SlotPool pool = new SlotPool(budget);
+  private final Image image =
+      Machine.compile(
+          """
+          (module (memory 1)
+            (func (export "grow") (drop (memory.grow (i32.const 100))))
+            (func (export "load") (param i32) (result i32) (i32.load (local.get 0)))
+            (func (export "store") (param i32) (i64.store offset=63 (local.get 0) (i64.const -1))))""",
+          Machine.WHOLE.asEngine());
+
+  @Test
+  void onlyASlotThatHasNotGrownPassesBetweenTenants() {
+    Instance slot = pool.lease(image, "a");
+    pool.release(slot, "a", true);
+    assertThat(pool.lease(image, "b")).isSameAs(slot);
+    slot.attach(new Machine());
+    slot.call("grow");
+    pool.release(slot, "b", true);
+    assertThat(pool.lease(image, "a")).isNotSameAs(slot);
+    assertThat(pool.lease(image, "b")).isSameAs(slot);
+  }
+
+  @Test
+  void anEnginesStrayStoreIsUndoneAndItsFarAccessesTrap() {
+    Instance slot = pool.lease(image, "a");
+    slot.attach(new Machine());
+    slot.call("store", slot.size() - 1);
+    for (int far : new int[] {slot.capacity(), -1, Integer.MIN_VALUE}) {
+      assertThatThrownBy(() -> slot.call("load", far)).isInstanceOf(Trap.class);
+      assertThatThrownBy(() -> slot.call("store", far)).isInstanceOf(Trap.class);
+    }
+    assertThat(slot.snapshot().contents()).hasSize(slot.size() + 70);
+    pool.release(slot, "a", true);
+    assertThat(slot.snapshot().contents()).isEmpty();
+  }
+
+  @Test
+  void idleSlotsAreGivenBack() {
+    pool.release(pool.lease(image, "a"), "a", true);
+    assertThat(pool.dropSlotsIdleFor(Duration.ofHours(1))).isTrue();
+    assertThat(budget.usedBytes()).isPositive();
+    assertThat(pool.dropSlotsIdleFor(Duration.ZERO)).isFalse();
+    assertThat(budget.usedBytes()).isZero();
+  }
+}
