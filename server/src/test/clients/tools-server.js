@@ -4,6 +4,10 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 
+if (Object.keys(process.env).some((name) => /^(?:MAVEN|CLOCHE|PWD)/.test(name))) {
+  throw new Error("The host's environment was inherited.");
+}
+
 const server = new Server({ name: "test", version: "1" }, { capabilities: { tools: {} } });
 const inputSchema = { type: "object", properties: { n: { type: "integer" } }, required: ["n"] };
 server.setRequestHandler(ListToolsRequestSchema, () => ({

@@ -1,5 +1,7 @@
 package dev.cloche.server.internal.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cloche.Sandbox;
 import dev.cloche.server.internal.config.Config;
 import dev.cloche.server.internal.config.ConfigReader;
@@ -9,8 +11,12 @@ import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.server.McpAsyncServer;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.transport.StdioServerTransportProvider;
-import java.io.FilterInputStream;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -69,21 +75,43 @@ final class McpCommand implements Runnable {
   }
 
   /** Holds the end of input back until all is answered, since the SDK stops writing at it. */
-  private final class PatientInput extends FilterInputStream {
-    PatientInput() {
-      super(terminal.in());
-    }
+  private final class PatientInput extends InputStream {
+    private final BufferedReader lines =
+        new BufferedReader(new InputStreamReader(terminal.in(), UTF_8));
+    private InputStream line = InputStream.nullInputStream();
 
     @Override
     public int read(byte[] target, int from, int length) throws IOException {
-      int count = -1;
-      try {
-        count = super.read(target, from, length);
-        return count;
-      } finally {
-        if (count < 0) {
+      return hasMore() ? line.read(target, from, length) : -1;
+    }
+
+    @Override
+    public int read() throws IOException {
+      return hasMore() ? line.read() : -1;
+    }
+
+    private boolean hasMore() throws IOException {
+      while (line.available() == 0) {
+        String text = lines.readLine();
+        if (text == null) {
           awaitAnswers();
+          return false;
         }
+        if (!text.isBlank() && isMessage(text)) {
+          line = new ByteArrayInputStream((text + "\n").getBytes(UTF_8));
+        }
+      }
+      return true;
+    }
+
+    /** The SDK stops reading, without a word, at a line that is not. */
+    private boolean isMessage(String text) {
+      try {
+        McpSchema.deserializeJsonRpcMessage(McpJsonDefaults.getMapper(), text);
+        return true;
+      } catch (IOException | RuntimeException e) {
+        terminal.err().println("cloche: skipped a line that is not one JSON-RPC message");
+        return false;
       }
     }
 

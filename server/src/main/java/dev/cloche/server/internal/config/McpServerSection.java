@@ -51,6 +51,14 @@ record McpServerSection(Node node, Config config) {
         ServerParameters.builder(command.get(0))
             .args(command.subList(1, command.size()))
             .env(environment);
-    return new StdioClientTransport(program.build(), McpJsonDefaults.getMapper());
+    return new StdioClientTransport(program.build(), McpJsonDefaults.getMapper()) {
+      /** Cloche's own environment holds other tenants' secrets. The SDK adds PATH and the like. */
+      @Override
+      protected ProcessBuilder getProcessBuilder() {
+        var builder = new ProcessBuilder();
+        builder.environment().clear();
+        return builder;
+      }
+    };
   }
 }

@@ -48,6 +48,16 @@ final class McpRoutes {
       throw Problem.in("MCP-Protocol-Version", "must be one of " + transport.protocolVersions());
     }
     if (messageIn(request.json()) instanceof McpSchema.JSONRPCRequest call) {
+      if (call.method().equals(McpSchema.METHOD_TOOLS_CALL) && !isToolCall(call.params())) {
+        var error =
+            Json.object(
+                "code",
+                McpSchema.ErrorCodes.INVALID_PARAMS,
+                "message",
+                "A call needs a name, and arguments that are an object.");
+        request.answer(200, Json.object("jsonrpc", "2.0", "id", call.id(), "error", error));
+        return;
+      }
       var context = McpTransportContext.create(Map.of(CALLER, caller));
       request.answerLater(
           requireNonNull(transport.handler)
@@ -57,6 +67,12 @@ final class McpRoutes {
     } else {
       request.context.status(202);
     }
+  }
+
+  private static boolean isToolCall(@Nullable Object params) {
+    return params instanceof Map<?, ?> members
+        && members.get("name") instanceof String
+        && (members.get("arguments") == null || members.get("arguments") instanceof Map);
   }
 
   private static McpSchema.JSONRPCMessage messageIn(String json) {

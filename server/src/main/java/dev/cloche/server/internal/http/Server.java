@@ -13,6 +13,7 @@ import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
+import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,12 +22,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The HTTP server. A request passes the {@link Gate}, and then one {@link Route} calls the library.
  */
 public final class Server implements AutoCloseable {
-  private static final String REQUEST = "cloche.request";
+  private static final Pattern NAMES_USER = Pattern.compile("(^|&)user(=|&|$)");
 
   private final ServerSettings settings;
   private final Metrics metrics = new Metrics();
@@ -93,11 +97,15 @@ public final class Server implements AutoCloseable {
     config.http.prefer405over404 = true;
     config.http.compressionStrategy = CompressionStrategy.NONE;
     config.router.ignoreTrailingSlashes = false;
-    config.requestLogger.http((context, millis) -> finish(context));
+    config.requestLogger.http((context, millis) -> metrics.answered(context.statusCode()));
     routes.forEach(
         route ->
             config.routes.addHttpHandler(
                 route.method(), route.path(), context -> handle(route, context)));
+    // Javalin would answer any HEAD with 200.
+    routes.stream()
+        .filter(route -> route.method().equals(HandlerType.GET))
+        .forEach(route -> config.routes.head(route.path(), context -> handle(route, context)));
     config.routes.exception(
         HttpResponseException.class,
         (failure, context) ->
@@ -115,10 +123,14 @@ public final class Server implements AutoCloseable {
     if (route.isOpen()) {
       gate.checkAddressing(context);
     } else {
-      caller = new Caller(sandbox, gate.admit(context), context.queryParam("user"));
+      caller = new Caller(sandbox, gate.admit(context), userIn(context));
     }
     var request = new Request(context, caller, capacity);
-    context.attribute(REQUEST, request);
+    // Javalin's own hooks are skipped when the client has left.
+
+    org.eclipse.jetty.server.Request.addCompletionListener(
+        ServletContextRequest.getServletContextRequest(context.req()),
+        failure -> request.release());
     if (isDraining && !route.isOpen()) {
       throw draining();
     }
@@ -134,11 +146,13 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private void finish(Context context) {
-    metrics.answered(context.statusCode());
-    if (context.attribute(REQUEST) instanceof Request request) {
-      request.release();
+  /** Javalin drops a parameter that it cannot decode, and no user is not the same as a bad one. */
+  private static @Nullable String userIn(Context context) {
+    String user = context.queryParam("user");
+    if (user == null && NAMES_USER.matcher(String.valueOf(context.queryString())).find()) {
+      throw Problem.in("user", "is not percent-encoded");
     }
+    return user;
   }
 
   private Problem problemOf(Throwable failure) {

@@ -33,6 +33,7 @@ final class WorkspaceRoutes {
         Route.delete(ONE, request -> change(request, Workspace::close)),
         Route.post(ONE + "/exec", WorkspaceRoutes::exec),
         Route.get(ONE + "/files", request -> list(request, ".")),
+        Route.get(ONE + "/files/", request -> list(request, ".")),
         Route.get(ONE + "/files/<path>", WorkspaceRoutes::read),
         Route.put(ONE + "/files/<path>", WorkspaceRoutes::write),
         Route.delete(
@@ -139,6 +140,9 @@ final class WorkspaceRoutes {
     Optional<String> command = fields.text("command");
     if (command.isPresent() == fields.any("code").isPresent()) {
       throw fields.fault("command", "or else code is required, and not both");
+    }
+    if (command.isPresent() && fields.any("language").isPresent()) {
+      throw fields.fault("language", "goes with code; a command is always a shell script");
     }
     var job = new JobFields(fields);
     return request

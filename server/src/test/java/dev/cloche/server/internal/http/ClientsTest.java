@@ -83,6 +83,8 @@ class ClientsTest {
           """
           {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
           {"jsonrpc":"2.0","method":"notifications/initialized"}
+
+          not a message
           {"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"run_code","arguments":{"language":"python","code":"6 * 7"}}}
           """);
     }

@@ -115,6 +115,34 @@ class RoutesTest {
   }
 
   @Test
+  void aClientThatLeavesBeforeALargeAnswerHoldsNothing() throws Exception {
+    String body =
+        "{\"language\": \"js\", \"code\": \"await new Promise(r => setTimeout(r, 300)); 'x'.repeat(3e6)\"}";
+    acme.raw(
+            "POST /v1/run?user=gone HTTP/1.1\nHost: localhost\nAuthorization: a\nContent-Length: %d\n\n%s"
+                .formatted(body.length(), body))
+        .close();
+    Api.eventually(() -> acme.get("/v1/audit?user=gone").json().get("records").size() == 1);
+    Api.eventually(
+        () -> running.api.get("/metrics").text().contains("cloche_http_requests_open 1.0"));
+  }
+
+  @Test
+  void malformedRequestsAreNotTakenForOthers() throws IOException {
+    try (Socket socket =
+        acme.raw("GET /v1/audit?user=100% HTTP/1.1\nHost: localhost\nAuthorization: a\n\n")) {
+      assertThat(Api.lineOf(socket, "HTTP")).contains("400");
+    }
+    assertThat(running.api.send("HEAD", "/v1/audit", "").status()).isEqualTo(401);
+    String call =
+        "{'jsonrpc': '2.0', 'id': 1, 'method': 'tools/call', 'params': {'name': 'run_code', 'arguments': 'text'}}";
+    assertThat(acme.post("/mcp", call).at("/error/code")).isEqualTo("-32602");
+    assertThat(
+            acme.post("/v1/workspaces/x/exec", "{'command': '1', 'language': 'py'}").at("/field"))
+        .isEqualTo("language");
+  }
+
+  @Test
   void everyRouteRefusesABadKeyOriginOrBody() {
     for (Route route : guardedRoutes()) {
       assertThat(probe(running.api, route, "x", "").status()).as(route.path()).isEqualTo(401);
@@ -325,7 +353,7 @@ class RoutesTest {
             running.server.routes().stream()
                 .map(
                     route -> route.method().name() + " " + route.path().replace("<path>", "{path}"))
-                .filter(route -> !route.matches(".*\\.(js|css)"))
+                .filter(route -> !route.matches(".*(\\.js|\\.css|files/)"))
                 .toList());
     assertThat(document.findValuesAsText("$ref"))
         .noneMatch(reference -> document.at(reference.substring(1)).isMissingNode());
