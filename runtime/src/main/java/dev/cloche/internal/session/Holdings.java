@@ -40,11 +40,6 @@ public final class Holdings {
         .map(type::cast);
   }
 
-  /** How many are open. */
-  public synchronized int size() {
-    return byId.size();
-  }
-
   /** Closes them all, and refuses any more. */
   public void close() {
     List<Holding> open;

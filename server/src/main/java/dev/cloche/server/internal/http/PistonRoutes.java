@@ -7,7 +7,6 @@ import dev.cloche.Job;
 import dev.cloche.Limit;
 import dev.cloche.Limits;
 import dev.cloche.Result;
-import dev.cloche.Sandbox;
 import dev.cloche.Status;
 import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.Json;
@@ -62,16 +61,12 @@ final class PistonRoutes {
     }
   }
 
-  private final Sandbox sandbox;
+  private PistonRoutes() {}
 
-  PistonRoutes(Sandbox sandbox) {
-    this.sandbox = sandbox;
-  }
-
-  List<Route> all() {
+  static List<Route> all() {
     return List.of(
         Route.get(PREFIX + "runtimes", PistonRoutes::runtimes),
-        Route.post(PREFIX + "execute", this::execute));
+        Route.post(PREFIX + "execute", PistonRoutes::execute));
   }
 
   private static void runtimes(Request request) {
@@ -93,7 +88,7 @@ final class PistonRoutes {
                 .toList()));
   }
 
-  private void execute(Request request) {
+  private static void execute(Request request) {
     Fields fields = Fields.parse(request.json());
     String name = fields.requiredText("language").toLowerCase(Locale.ROOT);
     Offer offer =
@@ -115,7 +110,9 @@ final class PistonRoutes {
             .onStdout(text -> output.add(text, false))
             .onStderr(text -> output.add(text, true));
     request.answerLater(
-        sandbox
+        request
+            .caller()
+            .sandbox()
             .submit(request.caller().grant(job))
             .thenApply(
                 result ->

@@ -52,7 +52,7 @@ public final class Server implements AutoCloseable {
     routes.addAll(JobRoutes.all());
     routes.addAll(WorkspaceRoutes.all());
     routes.addAll(new AuditRoutes(settings.audit()).all());
-    routes.addAll(new PistonRoutes(sandbox).all());
+    routes.addAll(PistonRoutes.all());
     routes.addAll(new McpRoutes(sandbox).all());
     routes.addAll(new OpenRoutes(metrics, () -> isWarm && !isDraining).all());
     javalin = Javalin.create(this::configure);
