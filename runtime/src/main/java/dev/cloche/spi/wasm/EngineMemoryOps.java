@@ -28,32 +28,36 @@ public final class EngineMemoryOps {
   }
 
   public static int i32Load(int address, Memory memory) {
+    byte[] bytes = memory.bytes;
     try {
-      return (int) INT.get(memory.bytes, address);
+      return (int) INT.get(bytes, address);
     } catch (IndexOutOfBoundsException e) {
       throw Trap.outOfBoundsMemory();
     }
   }
 
   public static long i64Load(int address, Memory memory) {
+    byte[] bytes = memory.bytes;
     try {
-      return (long) LONG.get(memory.bytes, address);
+      return (long) LONG.get(bytes, address);
     } catch (IndexOutOfBoundsException e) {
       throw Trap.outOfBoundsMemory();
     }
   }
 
   public static float f32Load(int address, Memory memory) {
+    byte[] bytes = memory.bytes;
     try {
-      return (float) FLOAT.get(memory.bytes, address);
+      return (float) FLOAT.get(bytes, address);
     } catch (IndexOutOfBoundsException e) {
       throw Trap.outOfBoundsMemory();
     }
   }
 
   public static double f64Load(int address, Memory memory) {
+    byte[] bytes = memory.bytes;
     try {
-      return (double) DOUBLE.get(memory.bytes, address);
+      return (double) DOUBLE.get(bytes, address);
     } catch (IndexOutOfBoundsException e) {
       throw Trap.outOfBoundsMemory();
     }
@@ -76,16 +80,18 @@ public final class EngineMemoryOps {
   }
 
   public static int i32Load16S(int address, Memory memory) {
+    byte[] bytes = memory.bytes;
     try {
-      return (short) SHORT.get(memory.bytes, address);
+      return (short) SHORT.get(bytes, address);
     } catch (IndexOutOfBoundsException e) {
       throw Trap.outOfBoundsMemory();
     }
   }
 
   public static int i32Load16U(int address, Memory memory) {
+    byte[] bytes = memory.bytes;
     try {
-      return (short) SHORT.get(memory.bytes, address) & 0xFFFF;
+      return (short) SHORT.get(bytes, address) & 0xFFFF;
     } catch (IndexOutOfBoundsException e) {
       throw Trap.outOfBoundsMemory();
     }

@@ -11,6 +11,7 @@ import dev.cloche.compiler.internal.pass.Metering;
 import dev.cloche.compiler.internal.pass.Region;
 import dev.cloche.compiler.internal.pass.Simplification;
 import dev.cloche.compiler.internal.pass.Splitting;
+import dev.cloche.compiler.internal.pass.TailCopying;
 import dev.cloche.compiler.spi.CompilerOptions;
 import java.util.List;
 import java.util.Map;
@@ -63,6 +64,7 @@ public final class ModuleEmitter {
       classes.define(method, code -> WholeFunctionEmitter.emit(code, graph, liveness));
     } else {
       List<Region> regions = Splitting.apply(graph, options.wholeWeight(), options.regionWeight());
+      TailCopying.apply(regions, options.regionWeight());
       new SplitFunctionEmitter(classes, symbols.entryClass(), method, graph, liveness, regions)
           .emit(options.checkpoint());
     }

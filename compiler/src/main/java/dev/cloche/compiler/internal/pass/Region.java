@@ -62,6 +62,10 @@ public final class Region {
     return false;
   }
 
+  boolean has(Block block) {
+    return blocks.contains(block);
+  }
+
   void add(Block block) {
     if (blocks.add(block)) {
       weight += dispatches(block) ? block.bodyWeight() : block.weight();

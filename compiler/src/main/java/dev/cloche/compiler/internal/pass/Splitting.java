@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
  * no edge can enter a region but at its first block.
  */
 public final class Splitting {
-  /** A dispatching block this light is copied into each region that jumps to it. */
-  private static final int MAX_COPIED_WEIGHT = 120;
 
   private final List<Block> blocks;
   private final int loopWeight;
@@ -50,7 +48,7 @@ public final class Splitting {
   public static List<Region> apply(FlowGraph graph, int loopWeight, int regionWeight) {
     var splitting = new Splitting(graph, loopWeight, regionWeight);
     splitting.sweep();
-    splitting.regions.forEach(Splitting::copyDispatchInto);
+
     ModuleLimit.REGIONS.check(splitting.regions.size());
 
     return splitting.regions;
@@ -113,20 +111,5 @@ public final class Splitting {
       }
     }
     return ends;
-  }
-
-  /** Makes one guest opcode cost one call: its handler ends by picking the next. */
-  private static void copyDispatchInto(Region region) {
-    for (Block block : region.blocks()) {
-      if (!Region.dispatches(block)) {
-        block.exit.targets().stream().filter(Splitting::isWorthCopying).forEach(region::add);
-      }
-    }
-  }
-
-  private static boolean isWorthCopying(Block block) {
-    return Region.dispatches(block)
-        && block.handler == null
-        && block.bodyWeight() <= MAX_COPIED_WEIGHT;
   }
 }
