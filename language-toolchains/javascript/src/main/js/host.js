@@ -41,9 +41,11 @@ export const {
   promiseResult,
   /** randomFractions(count): a Uint8Array that holds that many doubles from 0 up to 1. */
   randomFractions,
-  /** compile(source, fileName): a script, which may use top-level await. Throws a SyntaxError. */
+  /** compile(source, fileName): a script. Throws a SyntaxError. */
   compile,
-  /** evaluate(script): runs it, and returns a promise of `{ value }`, its last expression. */
+  /** compileAsync(source, fileName): the same, but it may use top-level await. */
+  compileAsync,
+  /** evaluate(script): its last expression, or a promise of `{ value }` if the script is async. */
   evaluate,
   /** compileModule(source, name): adds an ES module, and what it imports, to the engine's. */
   compileModule,

@@ -2,10 +2,18 @@
 // rest need a parser, which is far slower, so two common shapes are recognised without one.
 
 import { syntaxError, userLineOf } from "./error-report.js";
-import { compile, evaluate, hasPrinted, promiseResult, promiseState } from "./host.js";
+import {
+  compile,
+  compileAsync,
+  evaluate,
+  hasPrinted,
+  promiseResult,
+  promiseState,
+} from "./host.js";
 import { mainFile } from "./main-file.js";
 import { mainModule } from "./modules/require.js";
 import { EventEmitter } from "./platform/events.js";
+import { mentions } from "./text.js";
 import { Timeout } from "./timers.js";
 import { ask, translated } from "./translation.js";
 import { encode } from "./values.js";
@@ -32,8 +40,9 @@ export function runCell(source, isTypeScript) {
   return runScript(compileCell(mainSource, isTypeScript), lastExpressionOf);
 }
 
-function runScript(script, valueOfCompletion) {
+function runScript({ script, mayAwait }, valueOfCompletion) {
   const completion = evaluate(script);
+  if (!mayAwait) return valueOfCompletion({ value: completion });
   const state = promiseState(completion);
   if (state === FULFILLED) return valueOfCompletion(promiseResult(completion));
   if (state !== REJECTED) return completion.then(valueOfCompletion);
@@ -55,14 +64,14 @@ export function encodeResult(value) {
   }
 }
 
-/** Throws a SyntaxError, or returns what `evaluate` takes. */
+/** Throws a SyntaxError, or returns what `runScript` takes. */
 export function compileProgram(source, isTypeScript) {
   setMainSource(source, isTypeScript && "stripProgramTypes");
   return compileInBlock(mainSource) ?? compileAsItIs(mainSource);
 }
 
 function setMainSource(source, translation) {
-  mainSource = source.includes("#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
+  mainSource = mentions(source, "#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
   if (translation) mainSource = translated(translation, mainSource, mainFile.name);
 }
 
@@ -70,17 +79,14 @@ function setMainSource(source, translation) {
 function compileCell(source, isTypeScript) {
   let engineError;
   try {
-    if (!LEXICAL.test(source)) return compile(source, mainFile.name);
+    if (!LEXICAL.test(source)) return compileMain(source);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     engineError = error;
   }
   return (
     compileAnonymousFunction(source) ??
-    compile(
-      rewritten(isTypeScript ? "rewriteTypedCell" : "rewriteCell", source, engineError),
-      mainFile.name,
-    )
+    compileMain(rewritten(isTypeScript ? "rewriteTypedCell" : "rewriteCell", source, engineError))
   );
 }
 
@@ -89,15 +95,15 @@ function compileCell(source, isTypeScript) {
  * from its modules. A `try` is the one block that a stray brace or `break` cannot make sense of.
  */
 function compileInBlock(source) {
-  const directive = source.includes("use strict") && STRICT.test(source) ? '"use strict";' : "";
-  const name = source.includes("function") && LEADING_FUNCTION.exec(source)?.[1];
+  const directive = mentions(source, "use strict") && STRICT.test(source) ? '"use strict";' : "";
+  const name = mentions(source, "function") && LEADING_FUNCTION.exec(source)?.[1];
   const note = name ? `void(typeof ${name}=="function"&&(__cloche.leadingFunction=${name}));` : "";
   return tryCompile(`${directive}try{${note}${source}\n}finally{}`);
 }
 
 function compileAsItIs(source) {
   try {
-    return compile(source, mainFile.name);
+    return compileMain(source);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
     return (
@@ -121,9 +127,15 @@ function compileAnonymousFunction(source) {
   return tryCompile(`(${source.trimEnd().replace(/;$/, "")}\n)`);
 }
 
+/** A script that cannot await is spared its promise. */
+function compileMain(source) {
+  const mayAwait = mentions(source, "await");
+  return { script: (mayAwait ? compileAsync : compile)(source, mainFile.name), mayAwait };
+}
+
 function tryCompile(source) {
   try {
-    return compile(source, mainFile.name);
+    return compileMain(source);
   } catch {
     return undefined;
   }
@@ -131,7 +143,7 @@ function tryCompile(source) {
 
 function rewrite(source, engineError) {
   const code = rewritten("rewriteProgram", source, engineError);
-  return compileInBlock(code) ?? compile(code, mainFile.name);
+  return compileInBlock(code) ?? compileMain(code);
 }
 
 function rewritten(task, source, engineError) {
@@ -146,7 +158,7 @@ function valueOfProgram({ value }) {
   const { exports } = mainModule;
   // A script that has done its work, and exports its function for tests, must not run twice.
   if (typeof exports === "function") {
-    const hasRun = hasPrinted || mainSource.includes("require.main");
+    const hasRun = hasPrinted || mentions(mainSource, "require.main");
     return hasRun || isClass(exports) ? undefined : exports(globalThis.input);
   }
   if (exports?.default !== undefined) {

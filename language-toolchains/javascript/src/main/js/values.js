@@ -1,5 +1,7 @@
 // Values cross by copy, as JSON with the tags that the host's Value class lists.
 
+import { mentions } from "./text.js";
+
 const MAX_DEPTH = 500;
 const MAX_PATH = 200;
 const { stringify, parse } = JSON;
@@ -46,7 +48,7 @@ export function encode(value) {
 
 /** The value of JSON text from the host. */
 export function decode(text) {
-  return text.includes('{"$') ? revive(parse(text)) : parse(text);
+  return mentions(text, '{"$') ? revive(parse(text)) : parse(text);
 }
 
 function simplify(value, ancestors) {

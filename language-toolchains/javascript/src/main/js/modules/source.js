@@ -1,4 +1,4 @@
-import { compile, evaluate, promiseResult } from "../host.js";
+import { compile, evaluate } from "../host.js";
 import { translated } from "../translation.js";
 import { folderOf, packageAround, readText } from "./packages.js";
 
@@ -16,7 +16,7 @@ export function readModule(path) {
       `(function (exports, require, module, __filename, __dirname) {${source}\n})`,
       path,
     );
-    return { source, body: promiseResult(evaluate(script)).value };
+    return { source, body: evaluate(script) };
   } catch (error) {
     if (mustBeCommonJs || !(error instanceof SyntaxError)) throw error;
     return { source };

@@ -16,6 +16,7 @@ import dev.cloche.internal.session.ProgramState;
 import dev.cloche.internal.session.SessionState;
 import dev.cloche.spi.Backend;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -37,6 +38,9 @@ import org.jspecify.annotations.Nullable;
  * and for a full or closed sandbox.
  */
 public final class Sandbox implements AutoCloseable {
+  /** Enough for code that runs once a call to pass HotSpot's last threshold, twice over. */
+  private static final int WARM_UP_ROUNDS = 45;
+
   private final Engine engine;
   private final Admission admission;
   private final List<AuditListener> auditListeners;
@@ -192,11 +196,19 @@ public final class Sandbox implements AutoCloseable {
   }
 
   /**
-   * Loads each language, and runs sample programs for about this long, so that the first real calls
-   * meet compiled code. It leaves no audit record.
+   * Loads each language and runs its sample programs, until HotSpot has compiled most of what real
+   * programs need. That takes up to half a minute on two processors, and leaves no audit record.
+   * Calls may be made meanwhile.
+   *
+   * @throws IllegalStateException if the sandbox is closed
    */
+  public void warmUp() {
+    new WarmUp(engine).run(WARM_UP_ROUNDS, ChronoUnit.FOREVER.getDuration());
+  }
+
+  /** As {@link #warmUp()}, but for about this long. With no time it only loads the languages. */
   public void warmUp(Duration time) {
-    new WarmUp(engine).run(time);
+    new WarmUp(engine).run(Integer.MAX_VALUE, time);
   }
 
   /** Returns the names of the languages that this sandbox can run, in alphabetical order. */

@@ -1,54 +1,46 @@
 package dev.cloche;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cloche.internal.call.Engine;
+import dev.cloche.spi.Language;
 import dev.cloche.spi.Outcome;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
-/**
- * Runs each language's sample program, which its jar has, until HotSpot has compiled its engine.
- */
+/** Runs each language's samples, round after round, for HotSpot to compile its engine from. */
 record WarmUp(Engine engine) {
   /** Short calls spend their time in other code than long ones do. */
-  private static final int SHORT_CALLS_A_ROUND = 100;
+  private static final int SHORT_CALLS_A_SAMPLE = 60;
 
-  void run(Duration time) {
-    List<Job> samples =
-        engine.languages().stream().flatMap(name -> sampleOf(name).stream()).toList();
-    long end = System.nanoTime() + time.toNanos();
-    do {
-      for (Job sample : samples) {
-        run(sample);
-        for (int call = 0; call < SHORT_CALLS_A_ROUND && System.nanoTime() - end < 0; call++) {
-          run(Job.of(sample.language(), "[1, 2.5, 'three']").input(Map.of("call", call)));
-        }
+  void run(int maxRounds, Duration maxTime) {
+    List<Job> round = new ArrayList<>();
+    for (String name : engine.languages()) {
+      if (engine.language(name) instanceof Language.Interpreted language) {
+        language.image();
+        language.samples().forEach(sample -> addCalls(name, sample, round));
       }
-    } while (!samples.isEmpty() && System.nanoTime() - end < 0);
+    }
+    long start = System.nanoTime();
+    for (long call = 0; call < (long) maxRounds * round.size(); call++) {
+      if (Duration.ofNanos(System.nanoTime() - start).compareTo(maxTime) >= 0) {
+        return;
+      }
+      run(round.get((int) (call % round.size())));
+    }
+  }
+
+  private static void addCalls(String language, String sample, List<Job> round) {
+    round.add(Job.of(language, sample));
+    for (int call = 0; call < SHORT_CALLS_A_SAMPLE; call++) {
+      round.add(Job.of(language, "[1, 2.5, 'three']").input(Map.of("call", call)));
+    }
   }
 
   private void run(Job job) {
     Outcome outcome = engine.runUnaudited(job.spec).outcome();
     if (outcome.status() == Status.ERROR) {
-      throw new IllegalStateException(
-          "the " + job.language() + " sample failed: " + outcome.error());
-    }
-  }
-
-  private static Optional<Job> sampleOf(String language) {
-    try (InputStream in =
-        WarmUp.class.getClassLoader().getResourceAsStream("META-INF/cloche/warm-up/" + language)) {
-      return in == null
-          ? Optional.empty()
-          : Optional.of(Job.of(language, new String(in.readAllBytes(), UTF_8)));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      throw new IllegalStateException("a " + job.language() + " sample failed: " + outcome.error());
     }
   }
 }

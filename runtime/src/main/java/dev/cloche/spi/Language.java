@@ -29,6 +29,11 @@ public interface Language {
      */
     Image image();
 
+    /**
+     * Programs that do ordinary work of many kinds, for HotSpot to learn the engine's paths from.
+     */
+    List<String> samples();
+
     /** How its programs run in a container. */
     Launcher launcher();
 

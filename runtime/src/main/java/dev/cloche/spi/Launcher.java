@@ -1,10 +1,5 @@
 package dev.cloche.spi;
 
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,11 +18,7 @@ public record Launcher(Map<String, byte[]> files, List<String> command) {
       Class<?> neighbour, String folder, List<String> files, List<String> command) {
     Map<String, byte[]> contents = new TreeMap<>();
     for (String name : files) {
-      try (InputStream in = requireNonNull(neighbour.getResourceAsStream(folder + name), name)) {
-        contents.put(name, in.readAllBytes());
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
+      contents.put(name, Resources.bytes(neighbour, folder + name));
     }
     return new Launcher(contents, command);
   }

@@ -1,11 +1,6 @@
 package dev.cloche.containers.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import dev.cloche.spi.Resources;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -23,11 +18,7 @@ enum Script {
 
   Script(String file) {
     this.file = file;
-    try (InputStream in = requireNonNull(Script.class.getResourceAsStream(file))) {
-      source = new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    source = Resources.text(Script.class, file);
   }
 
   List<String> command(Object... arguments) {

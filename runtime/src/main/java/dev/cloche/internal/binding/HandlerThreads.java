@@ -1,5 +1,7 @@
 package dev.cloche.internal.binding;
 
+import dev.cloche.internal.schedule.Spin;
+
 import dev.cloche.internal.schedule.Scheduler;
 import dev.cloche.spi.OwnThreads;
 import java.time.Duration;
@@ -17,7 +19,7 @@ public final class HandlerThreads {
   private static final int MAX_PER_TENANT = 64;
 
   /** A guest's next host call often comes sooner than a parked thread can be woken. */
-  private static final long SPIN_NANOS = Scheduler.CAN_SPIN ? 60_000 : 0;
+  private static final long SPIN_NANOS = 60_000;
 
   private static final class Share {
     final Queue<Runnable> queue = new ConcurrentLinkedQueue<>();
@@ -70,10 +72,7 @@ public final class HandlerThreads {
           share.busy--;
         }
       }
-      for (long until = System.nanoTime() + SPIN_NANOS;
-          share.queue.isEmpty() && System.nanoTime() - until < 0; ) {
-        Thread.onSpinWait();
-      }
+      Spin.until(() -> !share.queue.isEmpty(), SPIN_NANOS);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.cloche.internal.call;
 
+import dev.cloche.internal.schedule.Spin;
+
 import dev.cloche.Interceptor;
 import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
@@ -42,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Engine {
   /** Most calls end sooner than a parked thread can be woken. */
-  private static final long SPIN_NANOS = Scheduler.CAN_SPIN ? 400_000 : 0;
+  private static final long SPIN_NANOS = 400_000;
 
   private static final Duration PRELOAD_TIME = Duration.ofMinutes(10);
 
@@ -181,10 +183,7 @@ public final class Engine {
   /** Waits for a call's end. */
   public Report await(Running call) {
     CompletableFuture<Report> report = call.report();
-    long spinUntil = System.nanoTime() + SPIN_NANOS;
-    while (!report.isDone() && scheduler.hasIdleProcessor() && System.nanoTime() - spinUntil < 0) {
-      Thread.onSpinWait();
-    }
+    Spin.until(() -> report.isDone() || scheduler.isContended(), SPIN_NANOS);
     try {
       try {
         return report.get();

@@ -1,5 +1,7 @@
 package dev.cloche.internal.call;
 
+import dev.cloche.internal.schedule.Spin;
+
 import dev.cloche.CallContext;
 import dev.cloche.HostCall;
 import dev.cloche.Interceptor;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** A call's bindings as its guest reaches them, and the call as its handlers see it. */
 public final class GuestCalls implements HostCalls, CallContext {
   /** A quick handler answers sooner than a guest can give its thread up and get one again. */
-  private static final long SPIN_NANOS = Scheduler.CAN_SPIN ? 30_000 : 0;
+  private static final long SPIN_NANOS = 30_000;
 
   private final String id;
   private final JobSpec spec;
@@ -54,12 +56,7 @@ public final class GuestCalls implements HostCalls, CallContext {
     if (current == null || !current.isOwedReplies()) {
       return false;
     }
-    long until = System.nanoTime() + SPIN_NANOS;
-    while (!current.hasReply()
-        && !engine.scheduler.isContended()
-        && System.nanoTime() - until < 0) {
-      Thread.onSpinWait();
-    }
+    Spin.until(() -> current.hasReply() || engine.scheduler.isContended(), SPIN_NANOS);
     return current.hasReply();
   }
 

@@ -15,7 +15,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +28,7 @@ import org.jspecify.annotations.Nullable;
  * capped; its further tasks wait in a bounded queue.
  */
 public final class Scheduler {
-  /** Whether waiting by spinning can ever pay. */
-  public static final boolean CAN_SPIN = Runtime.getRuntime().availableProcessors() > 1;
+  
 
   private static final int MAX_ACTIVE = 512;
 
@@ -59,7 +57,7 @@ public final class Scheduler {
   /** Where a lane starts, so that time spent idle earns no credit. */
   private long floorNanos;
 
-  private final AtomicInteger turnsTaken = new AtomicInteger();
+  private int turnsTaken;
   private volatile boolean contended;
   private volatile boolean draining;
 
@@ -108,11 +106,6 @@ public final class Scheduler {
   /** Runs an action that never blocks after a delay, unless the scheduler has drained by then. */
   public Future<?> after(long nanos, Runnable action) {
     return alarms.schedule(action, nanos, TimeUnit.NANOSECONDS);
-  }
-
-  /** Whether a caller can spin without taking a processor from a guest. */
-  public boolean hasIdleProcessor() {
-    return turnsTaken.get() < parallelism;
   }
 
   /** Makes {@link #admit} throw from now on. */
@@ -208,19 +201,19 @@ public final class Scheduler {
   private Lane endTurn(Worker worker) {
     Lane lane = requireNonNull(worker.lane);
     lane.usedNanos += System.nanoTime() - worker.turnStartNanos;
-    turnsTaken.decrementAndGet();
+    turnsTaken--;
     return lane;
   }
 
   private void dispatch() {
     Lane lane;
-    while ((lane = neediestLane()) != null && turnsTaken.get() < parallelism) {
+    while ((lane = neediestLane()) != null && turnsTaken < parallelism) {
       floorNanos = Math.max(floorNanos, lane.usedNanos);
       boolean continues =
           !lane.interrupted.isEmpty() && (lane.prefersInterrupted || !canStart(lane));
       lane.prefersInterrupted = !continues;
       Worker worker = continues ? lane.interrupted.remove() : start(lane);
-      turnsTaken.incrementAndGet();
+      turnsTaken++;
       tidy(lane);
       worker.grant();
     }

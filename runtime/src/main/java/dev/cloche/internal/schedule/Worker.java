@@ -13,7 +13,7 @@ final class Worker implements Turn {
   private static final long KEEP_ALIVE_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   /** A busy caller's next task comes sooner than a parked thread can be woken. */
-  private static final long SPIN_NANOS = Scheduler.CAN_SPIN ? 50_000 : 0;
+  private static final long SPIN_NANOS = 50_000;
 
   final Thread thread;
 
@@ -94,11 +94,9 @@ final class Worker implements Turn {
 
   private boolean awaitTask(long spinNanos) {
     long idleSince = System.nanoTime();
-    while (!granted) {
-      long idleNanos = System.nanoTime() - idleSince;
-      if (idleNanos < spinNanos) {
-        Thread.onSpinWait();
-      } else if (idleNanos < KEEP_ALIVE_NANOS && !scheduler.isDraining()) {
+    Spin.until(() -> granted, spinNanos);
+while (!granted) { long idleNanos = System.nanoTime() - idleSince;
+if (idleNanos < KEEP_ALIVE_NANOS && !scheduler.isDraining()) {
         park(KEEP_ALIVE_NANOS - idleNanos);
       } else if (scheduler.retire(this)) {
         return false;

@@ -13,7 +13,10 @@ import static dev.cloche.spi.wasm.MemoryOps.SHORT;
  * array's spare zeros where the specification would trap, and addresses wrap. Neither leaves the
  * guest's own array. A store marks the page of its base, which stores to one struct share.
  *
- * <p>Each stays under 35 bytes, so that C2 inlines it wherever it is used.
+ * <p>Each stays under 35 bytes, so that C2 inlines it wherever it is used. C1 must not inline those
+ * that use a {@code VarHandle}: with its profiling counters, that code is many times slower than a
+ * call to C2's. It declines a method that needs six slots beyond its parameters, which is what the
+ * loads' local variable is for.
  */
 public final class EngineMemoryOps {
   /** The most that a store may add to its base. */

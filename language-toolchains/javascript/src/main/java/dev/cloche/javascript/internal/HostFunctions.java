@@ -1,5 +1,7 @@
 package dev.cloche.javascript.internal;
 
+import java.nio.CharBuffer;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limit;
@@ -12,6 +14,7 @@ import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharsetDecoder;
+import java.nio.charset.CoderResult;
 import java.nio.charset.CodingErrorAction;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -42,6 +45,7 @@ final class HostFunctions {
           "promiseState",
           "promiseResult",
           "compile",
+          "compileAsync",
           "evaluate",
           "compileModule",
           "evaluateModule",
@@ -97,7 +101,8 @@ final class HostFunctions {
       case "zoneOffset" -> zoneOffset(nameOf(first), (long) js.toNumber(second));
       case "promiseState" -> js.newNumber((int) js.api("JS_PromiseState", first));
       case "promiseResult" -> js.valueFrom("JS_PromiseResult", first);
-      case "compile" ->
+      case "compile" -> js.evaluate(first, nameOf(second), COMPILE_ONLY | BACKTRACE_BARRIER);
+      case "compileAsync" ->
           js.evaluate(first, nameOf(second), COMPILE_ONLY | BACKTRACE_BARRIER | ALLOW_AWAIT);
       case "evaluate" -> js.valueFrom("JS_EvalFunction", js.api("JS_DupValue", first));
       case "compileModule" -> compileModule(first, nameOf(second));
@@ -154,12 +159,25 @@ final class HostFunctions {
     return js.valueFrom("JS_NewUint8ArrayCopy", address, length);
   }
 
-  /** The engine's own decoder would let encoded surrogates through. */
-  private long decodeUtf8(int address, int length) {
-    ByteBuffer bytes = memory.view(address, length);
-    CharsetDecoder decoder = UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
-    return js.newStringFromUtf16(length, text -> decoder.decode(bytes, text, true));
+  /** The engine's own decoder takes far less memory, but would let encoded surrogates through. */
+private long decodeUtf8(int address, int length) {
+  if (isWellFormed(memory.view(address, length))) {
+    return js.valueFrom("JS_NewStringLen", address, length);
   }
+  ByteBuffer bytes = memory.view(address, length);
+  CharsetDecoder decoder = UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
+  return js.newStringFromUtf16(length, text -> decoder.decode(bytes, text, true));
+}
+
+private static boolean isWellFormed(ByteBuffer utf8) {
+  CharsetDecoder decoder = UTF_8.newDecoder();
+  var piece = CharBuffer.allocate(Math.min(PIECE_BYTES, utf8.remaining()));
+  CoderResult result;
+  do {
+    result = decoder.decode(utf8, piece.clear(), true);
+  } while (result.isOverflow());
+  return !result.isError();
+}
 
   private long digest(String algorithm, long data) {
     MessageDigest digest;

@@ -1,9 +1,11 @@
 package dev.cloche.javascript.internal;
 
+import dev.cloche.spi.Resources;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.wasi.spi.FileTree;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** JavaScript, on QuickJS. */
 public final class JavaScript extends QuickJsLanguage {
@@ -22,5 +24,14 @@ public final class JavaScript extends QuickJsLanguage {
   @Override
   public List<String> aliases() {
     return List.of("js");
+  }
+
+  @Override
+  public List<String> samples() {
+    return Stream.of("arithmetic", "collections", "objects", "text")
+        .map(
+            name ->
+                Resources.text(JavaScript.class, "/dev/cloche/javascript/samples/" + name + ".js"))
+        .toList();
   }
 }

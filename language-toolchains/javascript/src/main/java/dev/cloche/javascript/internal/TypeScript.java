@@ -23,4 +23,10 @@ public final class TypeScript extends QuickJsLanguage {
   public List<String> aliases() {
     return List.of("ts");
   }
+
+  /** JavaScript's samples warm the engine, which leaves the translator's image to be loaded. */
+  @Override
+  public List<String> samples() {
+    return List.of("const ready: boolean = true;");
+  }
 }

@@ -6,6 +6,7 @@ import dev.cloche.spi.Guest;
 import dev.cloche.spi.Host;
 import dev.cloche.spi.Language;
 import dev.cloche.spi.Launcher;
+import dev.cloche.spi.Resources;
 import dev.cloche.spi.Value;
 import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
@@ -49,6 +50,13 @@ public final class Python implements Language.Interpreted {
   @Override
   public Image image() {
     return image.get();
+  }
+
+  @Override
+  public List<String> samples() {
+    return Stream.of("arithmetic", "containers", "objects", "text")
+        .map(name -> Resources.text(Python.class, "/dev/cloche/python/samples/" + name + ".py"))
+        .toList();
   }
 
   @Override

@@ -1,12 +1,9 @@
 package dev.cloche.python.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
+import dev.cloche.spi.Resources;
 import dev.cloche.wasi.spi.FileTree;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,11 +39,6 @@ final class StandardLibrary {
   }
 
   private static byte[] read(String name) {
-    try (InputStream in =
-        requireNonNull(StandardLibrary.class.getResourceAsStream(RESOURCES + name), name)) {
-      return in.readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Resources.bytes(StandardLibrary.class, RESOURCES + name);
   }
 }

@@ -1,11 +1,9 @@
 package dev.cloche.server.internal.http;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.cloche.server.internal.request.Problem;
+import dev.cloche.spi.Resources;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
@@ -59,10 +57,6 @@ record OpenRoutes(Metrics metrics, BooleanSupplier isReady) {
   }
 
   private static byte[] resource(String name) {
-    try (InputStream in = requireNonNull(OpenRoutes.class.getResourceAsStream(name), name)) {
-      return in.readAllBytes();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Resources.bytes(OpenRoutes.class, name);
   }
 }
