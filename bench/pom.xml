@@ -10,7 +10,7 @@
 
   <artifactId>cloche-bench</artifactId>
   <name>Cloche benchmarks</name>
-  <description>JMH benchmarks of Cloche beside its peers.</description>
+  <description>Benchmarks of Cloche, and the comparison with its peers.</description>
 
   <dependencies>
     <dependency>
@@ -49,6 +49,16 @@
       <groupId>io.roastedroot</groupId>
       <artifactId>quickjs4j</artifactId>
       <version>0.1.0</version>
+    </dependency>
+    <dependency>
+      <groupId>com.dylibso.chicory</groupId>
+      <artifactId>compiler</artifactId>
+      <version>${chicory.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jfree</groupId>
+      <artifactId>jfreechart</artifactId>
+      <version>1.5.6</version>
     </dependency>
   </dependencies>
 

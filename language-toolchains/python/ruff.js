@@ -17,7 +17,7 @@ function report(problem) {
   process.exitCode = 1;
 }
 
-const paths = ["src", "../../container-fallback/src"].flatMap((folder) =>
+const paths = ["src", "../../container-fallback/src", "../../bench/src"].flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
 );
 for (const path of paths.filter((file) => file.endsWith(".py"))) {

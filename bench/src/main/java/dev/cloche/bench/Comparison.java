@@ -1,77 +1,101 @@
 package dev.cloche.bench;
 
-import java.math.BigDecimal;
-import java.math.MathContext;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.cloche.bench.engines.Contender;
+import dev.cloche.bench.engines.Processes;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.openjdk.jmh.annotations.Mode;
-import org.openjdk.jmh.results.RunResult;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
 
-/** Runs benchmarks, each in a JVM of its own with no flags, and sets each peer beside Cloche. */
+/** Sets Cloche beside its peers, each in a JVM with no flags, and writes a table and a chart. */
 public final class Comparison {
-  private static final String CLOCHE = "cloche";
+  private static final Path RESULTS = Path.of("bench/target/results");
+  private static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
   private Comparison() {}
 
-  /** Takes patterns for the names of the benchmarks to run. */
-  public static void main(String[] patterns) throws RunnerException {
-    var options =
-        new OptionsBuilder()
-            .mode(Mode.AverageTime)
-            .timeUnit(TimeUnit.MILLISECONDS)
-            .forks(1)
-            .shouldFailOnError(true);
-    Stream.of(patterns).forEach(options::include);
-    if (Tiers.ENGINE == null) {
-      System.out.println("Containers are left out, since CLOCHE_TEST_DOCKER names no engine.");
-      options.exclude(Tiers.class.getName());
+  /** Takes the contenders to measure, by default all. The others keep their last figures. */
+  public static void main(String[] names) throws IOException, InterruptedException {
+    List<Contender> chosen =
+        Stream.of(names).map(name -> Contender.valueOf(name.toUpperCase(Locale.ROOT))).toList();
+    Files.createDirectories(RESULTS);
+    Map<Contender, Figures> figures = new EnumMap<>(Contender.class);
+    for (Contender contender : Contender.values()) {
+      File file = RESULTS.resolve(contender + ".json").toFile();
+      if (!contender.isAvailable()) {
+        System.err.printf(
+            "%s is left out, since %s is not set.%n", contender.title, contender.variable);
+      } else if (chosen.isEmpty()
+          || chosen.contains(contender)
+          || (contender == contender.baseline() && !file.exists())) {
+        measure(contender, file);
+      }
+      if (file.exists()) {
+        figures.put(contender, new ObjectMapper().readValue(file, Figures.class));
+      }
     }
-    // Suite, then engine, then workload.
-    Map<String, Map<String, Map<String, Double>>> millis = new TreeMap<>();
-    for (RunResult run : new Runner(options.build()).run()) {
-      List<String> name = List.of(run.getParams().getBenchmark().split("\\.", -1));
-      millis
-          .computeIfAbsent(name.get(name.size() - 2), suite -> new TreeMap<>())
-          .computeIfAbsent(name.get(name.size() - 1), engine -> new TreeMap<>())
-          .put(
-              Objects.requireNonNullElse(run.getParams().getParam("workload"), "ms"),
-              run.getPrimaryResult().getScore());
+    String tables = new Tables(figures).markdown(commandMillis());
+    Files.writeString(RESULTS.resolve("comparison.md"), tables);
+    new Chart(figures).write(RESULTS.resolve("comparison.png"));
+    System.out.println(tables);
+    System.err.println("The tables and the chart are in " + RESULTS + ".");
+  }
+
+  private static void measure(Contender contender, File file)
+      throws IOException, InterruptedException {
+    System.err.println("Measuring " + contender.title + ".");
+    Process trial =
+        new ProcessBuilder(
+                JAVA,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Trial.class.getName(),
+                contender.name(),
+                file.getPath())
+            .inheritIO()
+            .start();
+    Measures.expect(trial.waitFor(), 0);
+  }
+
+  /** The median time of each whole command, an empty Java program first. */
+  private static Map<String, Double> commandMillis() {
+    Map<String, Double> millis = new LinkedHashMap<>();
+    millis.put(
+        "`java`, an empty class",
+        medianMillis(JAVA, "-cp", absolute("bench/target/classes"), Empty.class.getName()));
+    for (String file : List.of("hello.js", "hello.py")) {
+      String path = absolute("examples/" + file);
+      millis.put("`./cloche run " + file + "`", medianMillis(absolute("cloche"), "run", path));
+      millis.put(
+          "`java -jar cloche.jar run " + file + "`",
+          medianMillis(JAVA, "-jar", absolute("server/target/cloche.jar"), "run", path));
     }
-    millis.forEach(Comparison::printTable);
+    return millis;
   }
 
-  private static void printTable(String suite, Map<String, Map<String, Double>> engines) {
-    Set<String> workloads = engines.values().iterator().next().keySet();
-    System.out.printf(
-        "%n| %s | %s | Time, relative to Cloche |%n", suite, String.join(" | ", workloads));
-    System.out.println("|---".repeat(workloads.size() + 2) + "|");
-    engines.forEach(
-        (engine, times) ->
-            System.out.printf(
-                Locale.ROOT,
-                "| %s | %s | %.2f |%n",
-                engine,
-                times.values().stream()
-                    .map(Comparison::threeDigits)
-                    .collect(Collectors.joining(" | ")),
-                geometricMean(times) / geometricMean(engines.getOrDefault(CLOCHE, Map.of()))));
+  private static double medianMillis(String... command) {
+    Measures.sortedMillis(Duration.ZERO, () -> Processes.outputOf(command));
+    return Measures.percentile(
+        Measures.sortedMillis(Duration.ofSeconds(3), () -> Processes.outputOf(command)), 50);
   }
 
-  private static String threeDigits(double value) {
-    return new BigDecimal(value, new MathContext(3)).toPlainString();
+  private static String absolute(String path) {
+    return Path.of(path).toAbsolutePath().toString();
   }
 
-  private static double geometricMean(Map<String, Double> times) {
-    return Math.exp(times.values().stream().mapToDouble(Math::log).average().orElse(Double.NaN));
+  /** The least that a JVM can run. */
+  public static final class Empty {
+    private Empty() {}
+
+    public static void main(String[] args) {}
   }
 }

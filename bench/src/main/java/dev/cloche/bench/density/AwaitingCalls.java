@@ -4,6 +4,7 @@ import dev.cloche.Binding;
 import dev.cloche.Job;
 import dev.cloche.Sandbox;
 import dev.cloche.Submission;
+import dev.cloche.bench.Measures;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Locale;

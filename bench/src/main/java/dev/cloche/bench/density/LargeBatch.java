@@ -5,6 +5,7 @@ import dev.cloche.Limits;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
 import dev.cloche.Status;
+import dev.cloche.bench.Measures;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.StringJoiner;

@@ -1,24 +1,21 @@
 package dev.cloche.bench.density;
 
-import static dev.cloche.bench.density.Measures.expect;
-import static dev.cloche.bench.density.Measures.liveHeapBytes;
+import static dev.cloche.bench.Measures.expect;
+import static dev.cloche.bench.Measures.liveHeapBytes;
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Job;
 import dev.cloche.Sandbox;
 import dev.cloche.Session;
 import dev.cloche.Status;
+import dev.cloche.bench.Measures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.graalvm.polyglot.Context;
-import org.graalvm.polyglot.Engine;
-import org.graalvm.polyglot.Source;
 
 /** Many sessions at once, each with a small state of its own. */
 final class LiveSessions {
@@ -36,7 +33,6 @@ final class LiveSessions {
     List<Session> javaScript = weigh(sandbox, Job.javascript(JAVASCRIPT), 100_000);
     List<Session> python = weigh(sandbox, Job.python(PYTHON), 20_000);
     Stream.concat(javaScript.stream(), python.stream()).forEach(Session::close);
-    weighGraalContexts(20_000);
   }
 
   static void timeResuming(Sandbox sandbox) {
@@ -90,27 +86,6 @@ final class LiveSessions {
     Session session = sandbox.session(setup.language()).idleTimeout(HOUR).maxLifetime(HOUR).open();
     expect(session.run(setup.input(id)).status(), Status.OK);
     return session;
-  }
-
-  private static void weighGraalContexts(int count) {
-    try (Engine engine =
-        Engine.newBuilder("js").option("engine.WarnInterpreterOnly", "false").build()) {
-      IntFunction<Context> open =
-          id -> {
-            Context context = Context.newBuilder("js").engine(engine).build();
-            context.getBindings("js").putMember("input", id);
-            context.eval(Source.create("js", JAVASCRIPT));
-            return context;
-          };
-      open.apply(0).close();
-      long before = liveHeapBytes();
-      List<Context> contexts = IntStream.range(0, count).mapToObj(open).toList();
-      for (int id = 0; id < count; id++) {
-        expect(contexts.get(id).eval("js", "next()").asInt(), id + 1);
-      }
-      report("GraalJS contexts", count, before);
-      contexts.forEach(Context::close);
-    }
   }
 
   private static void report(String what, int count, long heapBefore) {

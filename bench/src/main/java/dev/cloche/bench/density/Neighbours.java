@@ -8,6 +8,7 @@ import dev.cloche.Sandbox;
 import dev.cloche.SandboxFullException;
 import dev.cloche.Status;
 import dev.cloche.Submission;
+import dev.cloche.bench.Measures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

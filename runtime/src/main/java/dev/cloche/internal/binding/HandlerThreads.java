@@ -1,8 +1,6 @@
 package dev.cloche.internal.binding;
 
 import dev.cloche.internal.schedule.Spin;
-
-import dev.cloche.internal.schedule.Scheduler;
 import dev.cloche.spi.OwnThreads;
 import java.time.Duration;
 import java.util.HashMap;

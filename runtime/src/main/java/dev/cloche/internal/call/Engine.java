@@ -1,7 +1,5 @@
 package dev.cloche.internal.call;
 
-import dev.cloche.internal.schedule.Spin;
-
 import dev.cloche.Interceptor;
 import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
@@ -15,6 +13,7 @@ import dev.cloche.internal.container.ContainerTier;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.memory.SlotPool;
 import dev.cloche.internal.schedule.Scheduler;
+import dev.cloche.internal.schedule.Spin;
 import dev.cloche.internal.session.Holdings;
 import dev.cloche.spi.BoundedCache;
 import dev.cloche.spi.Halt;

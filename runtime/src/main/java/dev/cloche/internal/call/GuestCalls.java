@@ -1,13 +1,11 @@
 package dev.cloche.internal.call;
 
-import dev.cloche.internal.schedule.Spin;
-
 import dev.cloche.CallContext;
 import dev.cloche.HostCall;
 import dev.cloche.Interceptor;
 import dev.cloche.Limits;
 import dev.cloche.internal.binding.CallBroker;
-import dev.cloche.internal.schedule.Scheduler;
+import dev.cloche.internal.schedule.Spin;
 import dev.cloche.spi.HostCalls;
 import dev.cloche.spi.Value;
 import java.time.Instant;

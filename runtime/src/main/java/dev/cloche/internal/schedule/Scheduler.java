@@ -28,7 +28,6 @@ import org.jspecify.annotations.Nullable;
  * capped; its further tasks wait in a bounded queue.
  */
 public final class Scheduler {
-  
 
   private static final int MAX_ACTIVE = 512;
 

@@ -95,8 +95,9 @@ final class Worker implements Turn {
   private boolean awaitTask(long spinNanos) {
     long idleSince = System.nanoTime();
     Spin.until(() -> granted, spinNanos);
-while (!granted) { long idleNanos = System.nanoTime() - idleSince;
-if (idleNanos < KEEP_ALIVE_NANOS && !scheduler.isDraining()) {
+    while (!granted) {
+      long idleNanos = System.nanoTime() - idleSince;
+      if (idleNanos < KEEP_ALIVE_NANOS && !scheduler.isDraining()) {
         park(KEEP_ALIVE_NANOS - idleNanos);
       } else if (scheduler.retire(this)) {
         return false;

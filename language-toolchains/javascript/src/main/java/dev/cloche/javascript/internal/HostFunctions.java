@@ -1,7 +1,5 @@
 package dev.cloche.javascript.internal;
 
-import java.nio.CharBuffer;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limit;
@@ -13,6 +11,7 @@ import dev.cloche.spi.Value;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
 import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.CodingErrorAction;
@@ -160,24 +159,24 @@ final class HostFunctions {
   }
 
   /** The engine's own decoder takes far less memory, but would let encoded surrogates through. */
-private long decodeUtf8(int address, int length) {
-  if (isWellFormed(memory.view(address, length))) {
-    return js.valueFrom("JS_NewStringLen", address, length);
+  private long decodeUtf8(int address, int length) {
+    if (isWellFormed(memory.view(address, length))) {
+      return js.valueFrom("JS_NewStringLen", address, length);
+    }
+    ByteBuffer bytes = memory.view(address, length);
+    CharsetDecoder decoder = UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
+    return js.newStringFromUtf16(length, text -> decoder.decode(bytes, text, true));
   }
-  ByteBuffer bytes = memory.view(address, length);
-  CharsetDecoder decoder = UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE);
-  return js.newStringFromUtf16(length, text -> decoder.decode(bytes, text, true));
-}
 
-private static boolean isWellFormed(ByteBuffer utf8) {
-  CharsetDecoder decoder = UTF_8.newDecoder();
-  var piece = CharBuffer.allocate(Math.min(PIECE_BYTES, utf8.remaining()));
-  CoderResult result;
-  do {
-    result = decoder.decode(utf8, piece.clear(), true);
-  } while (result.isOverflow());
-  return !result.isError();
-}
+  private static boolean isWellFormed(ByteBuffer utf8) {
+    CharsetDecoder decoder = UTF_8.newDecoder();
+    var piece = CharBuffer.allocate(Math.min(PIECE_BYTES, utf8.remaining()));
+    CoderResult result;
+    do {
+      result = decoder.decode(utf8, piece.clear(), true);
+    } while (result.isOverflow());
+    return !result.isError();
+  }
 
   private long digest(String algorithm, long data) {
     MessageDigest digest;

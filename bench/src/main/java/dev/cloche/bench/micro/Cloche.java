@@ -1,4 +1,4 @@
-package dev.cloche.bench;
+package dev.cloche.bench.micro;
 
 import dev.cloche.Job;
 import dev.cloche.Limits;

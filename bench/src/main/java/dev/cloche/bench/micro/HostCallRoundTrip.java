@@ -1,9 +1,10 @@
-package dev.cloche.bench;
+package dev.cloche.bench.micro;
 
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Binding;
 import dev.cloche.Job;
+import dev.cloche.bench.engines.Workload;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;

@@ -1,0 +1,3 @@
+import json
+
+print(json.dumps([x * 2 for x in [1, 2, 3]]))

@@ -1,0 +1,4 @@
+# The last expression is the program's value. Try: ./cloche run examples/hello.py --input '"Ana"'
+who = inputs or "world"
+print("Running in a fresh isolate.")
+f"Hello, {who}!"
