@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -237,7 +238,7 @@ public final class Scheduler {
   }
 
   private Worker start(Lane lane) {
-    Worker worker = idle.poll();
+    Worker worker = takeIdleWorker();
     if (worker == null) {
       worker = new Worker(this);
       worker.thread.start();
@@ -246,9 +247,27 @@ public final class Scheduler {
     }
     worker.task = lane.takeTask();
     worker.lane = lane;
+    worker.lastCaller = System.identityHashCode(Thread.currentThread());
     lane.active++;
     active++;
     return worker;
+  }
+
+  /**
+   * A caller that keeps to one worker comes to share a processor with it, and to hand over by
+   * yielding.
+   */
+  private @Nullable Worker takeIdleWorker() {
+    int caller = System.identityHashCode(Thread.currentThread());
+    Iterator<Worker> recent = idle.iterator();
+    for (int seen = 0; seen < parallelism && recent.hasNext(); seen++) {
+      Worker worker = recent.next();
+      if (worker.lastCaller == caller) {
+        recent.remove();
+        return worker;
+      }
+    }
+    return idle.poll();
   }
 
   private void tidy(Lane lane) {

@@ -21,6 +21,7 @@ final class Worker implements Turn {
   @Nullable Task task;
   @Nullable Lane lane;
   long turnStartNanos;
+  int lastCaller;
 
   private final Scheduler scheduler;
   private volatile boolean granted;
