@@ -18,6 +18,7 @@
   </licenses>
 
   <modules>
+    <module>bom</module>
     <module>runtime</module>
     <module>compiler</module>
     <module>wasi-capabilities</module>
@@ -27,6 +28,8 @@
     <module>host-bindings</module>
     <module>container-fallback</module>
     <module>server</module>
+    <module>examples/java</module>
+    <module>checks</module>
     <module>bench</module>
   </modules>
 
@@ -46,43 +49,10 @@
     <dependencies>
       <dependency>
         <groupId>dev.cloche</groupId>
-        <artifactId>cloche-runtime</artifactId>
+        <artifactId>cloche-bom</artifactId>
         <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cloche</groupId>
-        <artifactId>cloche-compiler</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cloche</groupId>
-        <artifactId>cloche-wasi-capabilities</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cloche</groupId>
-        <artifactId>cloche-python</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cloche</groupId>
-        <artifactId>cloche-host-bindings</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cloche</groupId>
-        <artifactId>cloche-wasm</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cloche</groupId>
-        <artifactId>cloche-container-fallback</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.cloche</groupId>
-        <artifactId>cloche-javascript</artifactId>
-        <version>${project.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
@@ -149,6 +119,13 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-dependency-plugin</artifactId>
+          <version>3.11.0</version>
+          <configuration>
+            <outputFile>${project.build.directory}/classpath</outputFile>
+          </configuration>
+        </plugin>
+        <plugin>
           <artifactId>maven-shade-plugin</artifactId>
           <version>3.6.2</version>
         </plugin>
@@ -190,6 +167,7 @@
           <execution>
             <id>default-testCompile</id>
             <configuration>
+              <useModulePath>false</useModulePath>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-serial,-classfile,-path</arg>
                 <arg>-XDcompilePolicy=simple</arg>
@@ -204,11 +182,41 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <useModulePath>false</useModulePath>
           <systemPropertyVariables>
             <cloche.shared>${cloche.shared}</cloche.shared>
             <cloche.root>${maven.multiModuleProjectDirectory}</cloche.root>
           </systemPropertyVariables>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+        <version>3.4.0</version>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar-no-fork</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <version>3.12.0</version>
+        <configuration>
+          <doclint>all,-missing</doclint>
+          <quiet>true</quiet>
+          <detectOfflineLinks>false</detectOfflineLinks>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>verify</phase>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <groupId>com.diffplug.spotless</groupId>

@@ -13,6 +13,7 @@
   <description>The cloche command, with its HTTP and MCP servers.</description>
 
   <properties>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.test.skip>false</maven.test.skip>
   </properties>
 

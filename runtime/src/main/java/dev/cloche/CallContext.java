@@ -5,7 +5,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 
-/** The call on whose behalf a handler runs. The guest can neither see nor change any of it. */
+/**
+ * The call on whose behalf a handler runs. The guest can neither see nor change any of it. It is
+ * thread-safe, and stays readable after the call has ended.
+ */
 public interface CallContext {
   /** Returns the id that the call's result will have. */
   String id();

@@ -31,7 +31,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A program and all that it is given. Jobs are immutable: each method returns a changed copy, so a
- * job can be a template for others, and can run any number of times.
+ * job can be a template for others, and can run any number of times. A method that is given a bad
+ * value throws {@link InvalidJobException}; what depends on the sandbox is checked on submission.
  *
  * <p>A program runs as people and models write it. Top-level {@code await} works, the last
  * expression is the value, and a Markdown fence around the whole program is ignored.

@@ -122,7 +122,7 @@ public final class Result {
     return report.usage();
   }
 
-  /** Returns the whole result as the JSON object that the command line prints. */
+  /** Returns the whole result as the JSON object that the command line and the server give. */
   public String toJson() {
     return ResultJson.of(report);
   }

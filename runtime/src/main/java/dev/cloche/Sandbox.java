@@ -34,8 +34,9 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  *
  * <p>A sandbox is thread-safe; make one and share it. It runs the languages whose artifacts are on
- * the class path. A guest's failure is a {@link Result}: exceptions are for the caller's mistakes,
- * and for a full or closed sandbox.
+ * the class path or module path. A guest's failure is a {@link Result}: exceptions are for the
+ * caller's mistakes, and for a full or closed sandbox. A sandbox's threads are daemons, and start
+ * as they are needed.
  */
 public final class Sandbox implements AutoCloseable {
   /** Enough for code that runs once a call to pass HotSpot's last threshold, twice over. */
@@ -99,6 +100,7 @@ public final class Sandbox implements AutoCloseable {
    * Starts a job without waiting for it. The input is copied before this returns.
    *
    * @throws InvalidJobException if the job cannot run as it is
+   * @throws NotGrantedException if it needs a container, and its tenant is granted none
    * @throws SandboxFullException if too many calls are waiting already
    * @throws IllegalStateException if the sandbox is closed
    */
@@ -141,7 +143,11 @@ public final class Sandbox implements AutoCloseable {
     return prepare(job, Lifetime.UNLIMITED);
   }
 
-  /** As {@link #prepare(Job)}, and closes the program once it has had no call for so long. */
+  /**
+   * As {@link #prepare(Job)}, and closes the program once it has had no call for so long.
+   *
+   * @throws InvalidJobException also if the time is not positive
+   */
   public PreparedProgram prepare(Job job, Duration idleTimeout) {
     ProgramState state =
         ProgramState.open(engine, job.spec, new Lifetime(idleTimeout, Lifetime.UNLIMITED));
@@ -218,7 +224,7 @@ public final class Sandbox implements AutoCloseable {
 
   /**
    * Cancels every call, closes every session and workspace, and returns once the sandbox's threads
-   * have ended.
+   * have ended. Closing it again does nothing.
    */
   @Override
   public void close() {
@@ -250,7 +256,7 @@ public final class Sandbox implements AutoCloseable {
     }
   }
 
-  /** The settings of a {@link Sandbox}. */
+  /** The settings of a {@link Sandbox}. Each is checked at once. It is not thread-safe. */
   public static final class Builder {
     private int parallelism = Runtime.getRuntime().availableProcessors();
     private @Nullable Backend backend;
@@ -296,12 +302,16 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /**
-     * Sets what starts containers, such as {@code Containers} of {@code cloche-container-fallback}.
-     * The sandbox closes it. Only tenants that are {@linkplain Quotas#maxContainers granted} it may
-     * use it.
+     * Sets what starts containers. There is none by default. The sandbox closes it, so it serves no
+     * other. Only tenants that are {@linkplain Quotas#maxContainers(int) granted} it may use it.
+     *
+     * @throws IllegalArgumentException if it is not one of Cloche's own
      */
-    public Builder containers(Backend backend) {
-      this.backend = requireNonNull(backend, "backend");
+    public Builder containers(ContainerEngine engine) {
+      if (!(requireNonNull(engine, "engine") instanceof Backend own)) {
+        throw new IllegalArgumentException("the engine must come from Containers.builder()");
+      }
+      backend = own;
       return this;
     }
 

@@ -6,6 +6,7 @@ import dev.cloche.internal.session.Lifetime;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -28,9 +29,27 @@ public final class Workspace implements AutoCloseable {
   /**
    * A name in a folder.
    *
-   * @param type {@code file}, {@code directory}, {@code link} or {@code other}
+   * @param type what it is itself, with no link followed
    */
-  public record Entry(String name, String type, long sizeBytes) {}
+  public record Entry(String name, Type type, long sizeBytes) {
+    /** The kinds of entry. */
+    public enum Type {
+      /** A regular file. */
+      FILE,
+      /** A folder. */
+      DIRECTORY,
+      /** A symbolic link. */
+      LINK,
+      /** Anything else, such as a socket. */
+      OTHER;
+
+      /** Returns the name used in JSON, such as {@code directory}. */
+      @Override
+      public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+      }
+    }
+  }
 
   private final Admission admission;
   private final Lease lease;
@@ -97,6 +116,8 @@ public final class Workspace implements AutoCloseable {
   /**
    * Returns a URL that leads to a port, for HTTP and WebSocket. It is unguessable and has an origin
    * of its own; whoever has it needs nothing else.
+   *
+   * @throws InvalidJobException if the port is not from 1 to 65535
    */
   public URI expose(int port) {
     if (port < 1 || port > 65_535) {

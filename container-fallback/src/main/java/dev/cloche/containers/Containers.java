@@ -2,9 +2,9 @@ package dev.cloche.containers;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.ContainerEngine;
 import dev.cloche.containers.internal.Confinement;
 import dev.cloche.containers.internal.DockerBackend;
-import dev.cloche.spi.Backend;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
@@ -135,7 +135,7 @@ public final class Containers {
     }
 
     /** Returns what one sandbox takes, and closes. */
-    public Backend build() {
+    public ContainerEngine build() {
       var named =
           new LinkedHashMap<>(images.isEmpty() ? Map.of("default", "cloche/default") : images);
       return new DockerBackend(

@@ -123,7 +123,7 @@ class WorkspacesTest extends WithEngine {
     assertThatThrownBy(() -> workspace.write("new/", new byte[1])).hasMessageContaining("folder");
     assertThatThrownBy(() -> workspace.delete("/work/")).isInstanceOf(ContainerException.class);
     assertThat(workspace.list("."))
-        .extracting(Workspace.Entry::type)
+        .extracting(entry -> entry.type().toString())
         .containsExactly("file", "link");
     workspace.delete("link");
     assertThat(workspace.read("file")).containsExactly(1);

@@ -25,9 +25,13 @@ public record LogEntry(
 
   /** The function that the guest called. */
   public enum Level {
+    /** {@code debug}. */
     DEBUG,
+    /** {@code info}. */
     INFO,
+    /** {@code warn}, or the host's own note that entries were dropped. */
     WARN,
+    /** {@code error}. */
     ERROR
   }
 

@@ -1,7 +1,5 @@
 package dev.cloche.bindings;
 
-import java.util.UUID;
-
 /** What a guest must pass for a parameter of a {@link SqlStatement}. */
 public enum SqlType {
   /** A string. */

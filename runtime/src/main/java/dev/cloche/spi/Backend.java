@@ -1,9 +1,10 @@
 package dev.cloche.spi;
 
+import dev.cloche.ContainerEngine;
 import java.util.List;
 
 /** What starts containers. A sandbox closes the one that it was given. */
-public interface Backend extends AutoCloseable {
+public interface Backend extends ContainerEngine, AutoCloseable {
   /** The names of the images that a job may pick. The first is the default. */
   List<String> environments();
 

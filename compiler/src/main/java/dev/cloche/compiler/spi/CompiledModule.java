@@ -8,6 +8,7 @@ import dev.cloche.spi.wasm.Code;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Layout;
 import dev.cloche.spi.wasm.Snapshot;
+import dev.cloche.spi.wasm.Trap;
 import java.util.HashMap;
 import java.util.Map;
 

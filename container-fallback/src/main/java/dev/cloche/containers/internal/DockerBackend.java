@@ -3,6 +3,7 @@ package dev.cloche.containers.internal;
 import static java.util.Objects.requireNonNull;
 
 import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.command.CreateContainerResponse;
 import com.github.dockerjava.api.exception.NotFoundException;
 import com.github.dockerjava.api.model.ContainerConfig;
 import com.github.dockerjava.api.model.HealthCheck;
@@ -64,7 +65,9 @@ public final class DockerBackend implements Backend {
     DockerContainer container = null;
     try {
       DockerClient docker = client();
-      container = new DockerContainer(this, docker, create(docker, settings, caps), settings, caps);
+      CreateContainerResponse created = create(docker, settings, caps);
+      container = new DockerContainer(this, docker, created.getId(), settings, caps);
+      checkLimitsHold(created.getWarnings());
       container.start();
       return container;
     } catch (RuntimeException | Error e) {
@@ -95,7 +98,21 @@ public final class DockerBackend implements Backend {
     return authority;
   }
 
-  private String create(DockerClient docker, Container.Settings settings, Confinement caps) {
+  /**
+   * An engine that cannot enforce a limit says so in a warning, and creates the container anyway.
+   */
+  private static void checkLimitsHold(String @Nullable [] warnings) {
+    for (String warning : warnings == null ? new String[0] : warnings) {
+      if (warning.contains("discarded")) {
+        throw new ContainerException(
+            ContainerException.Reason.UNAVAILABLE,
+            "The container engine cannot enforce a limit: " + warning);
+      }
+    }
+  }
+
+  private CreateContainerResponse create(
+      DockerClient docker, Container.Settings settings, Confinement caps) {
     String image = requireNonNull(images.get(settings.environment()));
     long seconds = Collections.min(List.of(settings.lifetime(), LONGEST_SLEEP)).toSeconds() + 2;
     return docker
@@ -111,8 +128,7 @@ public final class DockerBackend implements Backend {
         .withAttachStdin(true)
         .withStdinOpen(true)
         .withStdInOnce(true)
-        .exec()
-        .getId();
+        .exec();
   }
 
   private static Set<String> volumesOf(DockerClient docker, String image) {

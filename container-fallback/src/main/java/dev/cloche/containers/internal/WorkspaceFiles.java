@@ -3,7 +3,7 @@ package dev.cloche.containers.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.ContainerException;
-import dev.cloche.Workspace;
+import dev.cloche.Workspace.Entry;
 import dev.cloche.spi.Units;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -20,8 +20,8 @@ record WorkspaceFiles(DockerContainer container) {
   private static final int NO_SUCH_FILE = 44;
   private static final Pattern ENTRY =
       Pattern.compile("(\\p{XDigit}{1,4}) (\\d{1,18}) \\./([^/]+)/\n");
-  private static final Map<Integer, String> TYPES =
-      Map.of(0x8, "file", 0x4, "directory", 0xA, "link");
+  private static final Map<Integer, Entry.Type> TYPES =
+      Map.of(0x8, Entry.Type.FILE, 0x4, Entry.Type.DIRECTORY, 0xA, Entry.Type.LINK);
 
   byte[] read(String path) {
     return perform("read", path, MAX_READ_BYTES + 1, null);
@@ -31,17 +31,18 @@ record WorkspaceFiles(DockerContainer container) {
     perform("write", path, contents.length, contents);
   }
 
-  List<Workspace.Entry> list(String path) {
+  List<Entry> list(String path) {
     return ENTRY
         .matcher(new String(perform("list", path, 0, null), UTF_8))
         .results()
         .map(
             entry ->
-                new Workspace.Entry(
+                new Entry(
                     entry.group(3),
-                    TYPES.getOrDefault(Integer.parseInt(entry.group(1), 16) >> 12, "other"),
+                    TYPES.getOrDefault(
+                        Integer.parseInt(entry.group(1), 16) >> 12, Entry.Type.OTHER),
                     Long.parseLong(entry.group(2))))
-        .sorted(Comparator.comparing(Workspace.Entry::name))
+        .sorted(Comparator.comparing(Entry::name))
         .toList();
   }
 

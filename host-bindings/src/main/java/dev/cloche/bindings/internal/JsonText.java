@@ -2,8 +2,6 @@ package dev.cloche.bindings.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.internal.value.ValueReader;
-import dev.cloche.internal.value.ValueWriter;
 import dev.cloche.spi.Value;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public record JsonText(String text) {
   /** In the form that results have. */
   public static JsonText readable(@Nullable Object value) {
-    return new JsonText(ValueWriter.toJson(value));
+    return new JsonText(Value.of(value, Long.MAX_VALUE).json());
   }
 
   /** In the form that guests parse, which tells a decimal from a double. */
@@ -21,7 +19,7 @@ public record JsonText(String text) {
 
   /** A new copy of the value. */
   public @Nullable Object toJava() {
-    return ValueReader.read(text);
+    return Value.parse(text).toJava();
   }
 
   /** The length in UTF-8. */

@@ -8,6 +8,9 @@ import dev.cloche.Job;
 import dev.cloche.Limit;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
+import java.io.IOException;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
@@ -31,6 +34,7 @@ class WasiTest {
         (import "wasi_snapshot_preview1" "random_get" (func $random (param i32 i32) (result i32)))
         (import "wasi_snapshot_preview1" "poll_oneoff" (func $poll (param i32 i32 i32 i32) (result i32)))
         (import "wasi_snapshot_preview1" "sock_accept" (func $accept (param i32 i32 i32) (result i32)))
+        (import "wasi_snapshot_preview1" "fd_allocate" (func $allocate (param i32 i64 i64) (result i32)))
         (memory 1)
         (data (i32.const 100) "%s")
         ;; Opens the path at 100 under the working directory, leaving its descriptor at 16.
@@ -68,6 +72,32 @@ class WasiTest {
   }
 
   @Test
+  void pollingAFileTellsHowMuchIsLeftToRead() {
+    String body =
+        """
+      (drop (call $open (i32.const 2) (i32.const 0)))
+      (i32.store (i32.const 208) (i32.const 1)) (i32.store (i32.const 216) (i32.load (i32.const 16)))
+      (drop (call $poll (i32.const 200) (i32.const 300) (i32.const 1) (i32.const 8)))
+      (i32.load (i32.const 316))""";
+    assertThat(SANDBOX.run(job("in", body).file("in", "seven b")).value()).isEqualTo(7);
+  }
+
+  @Test
+  void readingStandardInputDoesNotWaitToFillASecondBuffer() throws IOException {
+    String body =
+        """
+      (drop (call $vector (i32.const 1000) (i32.const 2)))
+      (i32.store (i32.const 8) (i32.const 1100)) (i32.store (i32.const 12) (i32.const 50))
+      (drop (call $read (i32.const 0) (i32.const 0) (i32.const 2) (i32.const 20)))
+      (i32.load (i32.const 20))""";
+    try (var typing = new PipedOutputStream();
+        var stdin = new PipedInputStream(typing)) {
+      typing.write("hi".getBytes(UTF_8));
+      assertThat(SANDBOX.run(job("", body).stdin(stdin)).value()).isEqualTo(2);
+    }
+  }
+
+  @Test
   void argumentsAndEnvironmentAreTheJobsAlone() {
     String body =
         "(drop (call $args (i32.const 32) (i32.const 1000))) (drop (call $environ (i32.const 32) (i32.const 1012))) (call $print (i32.const 2) (i32.const 17))";
@@ -91,6 +121,8 @@ class WasiTest {
           a        | (call $print (i32.const 77) (i32.const 1)) | 8
           a        | (call $write (i32.const 1) (i32.const 0) (i32.const -1) (i32.const 8)) | 28
           a        | (call $poll (i32.const 0) (i32.const 0) (i32.const -1) (i32.const 8)) | 28
+          a        | (call $read (i32.const 77) (i32.const 0) (i32.const 0) (i32.const 8)) | 8
+          a        | (call $allocate (i32.const 0) (i64.const 0) (i64.const 1)) | 8
           a        | (call $accept (i32.const 1) (i32.const 0) (i32.const 8)) | 57
           """)
   void aBadCallGetsItsErrorNumber(String path, String body, int errno) {

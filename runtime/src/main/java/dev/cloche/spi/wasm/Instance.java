@@ -2,6 +2,7 @@ package dev.cloche.spi.wasm;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.spi.Halt;
 import dev.cloche.spi.wasm.Layout.Callee;
 import java.util.Arrays;
 import java.util.BitSet;

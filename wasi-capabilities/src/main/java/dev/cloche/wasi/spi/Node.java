@@ -16,6 +16,8 @@ public abstract sealed class Node permits Directory, RegularFile, Node.Link, Nod
   long accessedNanos;
   long modifiedNanos;
 
+  Node() {}
+
   abstract Stat.Kind kind();
 
   /** A new node with the same contents, apart from a directory's entries. */

@@ -41,9 +41,21 @@ public final class WasiDescriptors extends WasiCalls {
   @Import(module = WASI, value = "fd_read")
   public int read(int descriptor, int vectors, int count, int sizeOut) {
     return attempt(
-        () ->
-            scatter(
-                vectors, count, sizeOut, true, (buffer, done) -> file(descriptor).read(buffer)));
+        () -> {
+          OpenFile file = file(descriptor);
+          // A pipe that has given something must not wait for more.
+          boolean mayWait = file.stat().kind() == Stat.Kind.PIPE;
+          scatter(
+              vectors,
+              count,
+              sizeOut,
+              true,
+              (buffer, done) -> {
+                if (!mayWait || done == 0) {
+                  file.read(buffer);
+                }
+              });
+        });
   }
 
   @Import(module = WASI, value = "fd_write")
@@ -58,25 +70,29 @@ public final class WasiDescriptors extends WasiCalls {
   @Import(module = WASI, value = "fd_pread")
   public int readAt(int descriptor, int vectors, int count, long position, int sizeOut) {
     return attempt(
-        () ->
-            scatter(
-                vectors,
-                count,
-                sizeOut,
-                true,
-                (buffer, done) -> file(descriptor).readAt(position + done, buffer)));
+        () -> {
+          OpenFile file = file(descriptor);
+          scatter(
+              vectors,
+              count,
+              sizeOut,
+              true,
+              (buffer, done) -> file.readAt(position + done, buffer));
+        });
   }
 
   @Import(module = WASI, value = "fd_pwrite")
   public int writeAt(int descriptor, int vectors, int count, long position, int sizeOut) {
     return attempt(
-        () ->
-            scatter(
-                vectors,
-                count,
-                sizeOut,
-                false,
-                (buffer, done) -> file(descriptor).writeAt(position + done, buffer)));
+        () -> {
+          OpenFile file = file(descriptor);
+          scatter(
+              vectors,
+              count,
+              sizeOut,
+              false,
+              (buffer, done) -> file.writeAt(position + done, buffer));
+        });
   }
 
   @Import(module = WASI, value = "fd_seek")
@@ -127,8 +143,13 @@ public final class WasiDescriptors extends WasiCalls {
       return Errno.INVAL.number();
     }
     return attempt(
-        () ->
-            regular(descriptor).resize(Math.max(file(descriptor).stat().size(), offset + length)));
+        () -> {
+          OpenFile file = regular(descriptor);
+          if (!file.has(Flag.WRITE)) {
+            throw Errno.BADF.failure();
+          }
+          file.resize(Math.max(file.stat().size(), offset + length));
+        });
   }
 
   @Import(module = WASI, value = "fd_filestat_set_size")

@@ -20,6 +20,7 @@ public final class WasiProcess extends WasiCalls {
   private static final int EVENT_BYTES = 32;
   private static final int MAX_SUBSCRIPTIONS = 4096;
   private static final int CLOCK_EVENT = 0;
+  private static final int READ_EVENT = 1;
   private static final int LAST_EVENT_TYPE = 2;
 
   private final List<String> arguments;
@@ -161,12 +162,22 @@ public final class WasiProcess extends WasiCalls {
   private void writeEvent(ByteBuffer in, int at, int out) {
     byte type = in.get(at + 8);
     int error = type == CLOCK_EVENT ? 0 : attempt(() -> file(in.getInt(at + 16)));
+    long available =
+        type == CLOCK_EVENT || error != 0 ? 0 : availableIn(file(in.getInt(at + 16)), type);
     memory
         .writableView(out, EVENT_BYTES)
         .putLong(in.getLong(at))
         .putLong(error | type << 16)
-        .putLong(type == CLOCK_EVENT ? 0 : 1)
+        .putLong(available)
         .putLong(0);
+  }
+
+  /** Only what is left of a regular file can be counted. Anything else has room for a byte. */
+  private static long availableIn(OpenFile file, int eventType) {
+    Stat stat = file.stat();
+    return eventType == READ_EVENT && stat.kind() == Stat.Kind.FILE
+        ? Math.max(0, stat.size() - file.seek(0, 1))
+        : 1;
   }
 
   /**

@@ -1,12 +1,12 @@
 package dev.cloche.server.internal.config;
 
+import dev.cloche.ContainerEngine;
 import dev.cloche.containers.Containers;
-import dev.cloche.spi.Backend;
 import java.net.InetSocketAddress;
 
 /** The {@code containers} key. */
 record ContainersSection(Node node) {
-  Backend backend() {
+  ContainerEngine backend() {
     node.allowOnly(
         "engine",
         "images",

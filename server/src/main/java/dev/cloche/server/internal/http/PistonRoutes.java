@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class PistonRoutes {
   static final String PREFIX = "/api/v2/";
 
+  private static final Set<String> BINARY_ENCODINGS = Set.of("base64", "hex");
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(3);
 
   /**
@@ -131,7 +133,7 @@ final class PistonRoutes {
     String code = null;
     for (Fields file : fields.objects("files")) {
       String content = file.requiredText("content");
-      String encoding = file.text("encoding").orElse("utf8");
+      String encoding = file.text("encoding").filter(BINARY_ENCODINGS::contains).orElse("utf8");
       code = code == null && encoding.equals("utf8") ? content : code;
       files.put(
           file.text("name")
@@ -148,10 +150,11 @@ final class PistonRoutes {
   private static byte[] decode(Fields file, String content, String encoding) {
     try {
       return switch (encoding) {
-        case "utf8" -> content.getBytes(UTF_8);
-        case "base64" -> Base64.getMimeDecoder().decode(content);
+        // Node's decoder also takes the alphabet for URLs, whose two letters Java's would skip.
+        case "base64" ->
+            Base64.getMimeDecoder().decode(content.replace('-', '+').replace('_', '/'));
         case "hex" -> HexFormat.of().parseHex(content);
-        default -> throw file.fault("encoding", "must be utf8, base64 or hex");
+        default -> content.getBytes(UTF_8);
       };
     } catch (IllegalArgumentException e) {
       throw file.fault("content", "is not " + encoding);

@@ -15,6 +15,7 @@ import io.javalin.config.JavalinConfig;
 import io.javalin.http.Context;
 import io.javalin.http.HandlerType;
 import io.javalin.http.HttpResponseException;
+import io.javalin.http.MethodNotAllowedResponse;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -106,6 +107,14 @@ public final class Server implements AutoCloseable {
     routes.stream()
         .filter(route -> route.method().equals(HandlerType.GET))
         .forEach(route -> config.routes.head(route.path(), context -> handle(route, context)));
+    config.routes.exception(
+        MethodNotAllowedResponse.class,
+        (failure, context) -> {
+          String methods = String.join(", ", failure.getDetails().values());
+          refuse(
+              new Problem(405, "The route takes only " + methods + "."),
+              context.header("Allow", methods));
+        });
     config.routes.exception(
         HttpResponseException.class,
         (failure, context) ->

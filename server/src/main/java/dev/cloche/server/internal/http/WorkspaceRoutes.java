@@ -76,7 +76,23 @@ final class WorkspaceRoutes {
 
   private static void list(Request request, String path) {
     Workspace workspace = workspaceOf(request);
-    request.blocking(() -> request.answer(200, Map.of("entries", workspace.list(path))));
+    request.blocking(
+        () ->
+            request.answer(
+                200,
+                Map.of(
+                    "entries",
+                    workspace.list(path).stream()
+                        .map(
+                            entry ->
+                                Json.object(
+                                    "name",
+                                    entry.name(),
+                                    "type",
+                                    entry.type().toString(),
+                                    "sizeBytes",
+                                    entry.sizeBytes()))
+                        .toList())));
   }
 
   private static void write(Request request) {

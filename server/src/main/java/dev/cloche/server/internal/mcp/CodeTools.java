@@ -26,22 +26,21 @@ import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
 
 /** The tools that MCP offers one tenant, on either transport. */
-public record CodeTools(Sandbox sandbox, Tenant tenant) {
+record CodeTools(Sandbox sandbox, Tenant tenant) {
   /** How the server introduces itself. */
-  public static final String SERVER_NAME = "cloche";
+  static final String SERVER_NAME = "cloche";
 
   /** The release, if the jar's manifest has it. */
-  public static final String VERSION =
+  static final String VERSION =
       Objects.requireNonNullElse(
           CodeTools.class.getPackage().getImplementationVersion(), "unreleased");
 
   private static final String NEW_SESSION = "new";
 
   /** One tool. A refusal is a result too, since a model can act on that. */
-  public record Tool(
-      McpSchema.Tool definition, BiFunction<Caller, Fields, Mono<CallToolResult>> handler) {
+  record Tool(McpSchema.Tool definition, BiFunction<Caller, Fields, Mono<CallToolResult>> handler) {
     /** Answers a call. */
-    public Mono<CallToolResult> call(Caller caller, McpSchema.CallToolRequest request) {
+    Mono<CallToolResult> call(Caller caller, McpSchema.CallToolRequest request) {
       return Mono.defer(
               () ->
                   handler.apply(
@@ -60,7 +59,7 @@ public record CodeTools(Sandbox sandbox, Tenant tenant) {
   }
 
   /** Returns them. */
-  public List<Tool> all() {
+  List<Tool> all() {
     var closing = Map.of("session", property("string", "Its id."));
     return List.of(
         new Tool(

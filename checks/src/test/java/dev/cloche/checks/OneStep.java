@@ -1,0 +1,21 @@
+package dev.cloche.checks;
+
+import dev.cloche.spi.Guest;
+import dev.cloche.spi.Outcome;
+import dev.cloche.spi.Program;
+import dev.cloche.spi.Step;
+import dev.cloche.spi.Value;
+import java.util.function.Function;
+
+/** A guest that is Java code, and returns a value at once. */
+public record OneStep(Function<Program, Object> work) implements Guest {
+  @Override
+  public Step start(Program program) {
+    return new Step.Finished(Outcome.ok(Value.of(work.apply(program), Long.MAX_VALUE)));
+  }
+
+  @Override
+  public Step resume() {
+    throw new IllegalStateException("it never waits");
+  }
+}

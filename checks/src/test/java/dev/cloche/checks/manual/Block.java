@@ -1,0 +1,58 @@
+package dev.cloche.checks.manual;
+
+import dev.cloche.checks.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A fenced block of the README or the docs. */
+record Block(Path page, int line, String language, String code) {
+  private static final Pattern FENCED = Pattern.compile("(?ms)^```(\\w*)\\n(.*?)^```$");
+
+  static List<Path> pages() throws IOException {
+    try (Stream<Path> docs = Files.list(Command.ROOT.resolve("docs"))) {
+      return Stream.concat(
+              Stream.of(Command.ROOT.resolve("README.md")),
+              docs.filter(file -> file.toString().endsWith(".md")).sorted())
+          .toList();
+    }
+  }
+
+  static List<Block> all() throws IOException {
+    List<Block> blocks = new ArrayList<>();
+    for (Path page : pages()) {
+      String text = Files.readString(page);
+      FENCED
+          .matcher(text)
+          .results()
+          .forEach(
+              match ->
+                  blocks.add(
+                      new Block(
+                          page,
+                          (int) text.substring(0, match.start()).lines().count() + 1,
+                          match.group(1),
+                          match.group(2))));
+    }
+    return blocks;
+  }
+
+  /** The code, with each of some texts replaced by the one after it. */
+  String replacing(Object... textsAndStandIns) {
+    String replaced = code;
+    for (int i = 0; i < textsAndStandIns.length; i += 2) {
+      replaced =
+          replaced.replace(textsAndStandIns[i].toString(), textsAndStandIns[i + 1].toString());
+    }
+    return replaced;
+  }
+
+  @Override
+  public String toString() {
+    return page.getFileName() + ":" + line;
+  }
+}

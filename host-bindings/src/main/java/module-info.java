@@ -1,0 +1,16 @@
+/** Ready-made capabilities. It is open so that the runtime can call their functions. */
+@SuppressWarnings("requires-automatic") // Their makers have fixed these names.
+@org.jspecify.annotations.NullMarked
+open module dev.cloche.bindings {
+  requires transitive dev.cloche.runtime;
+  requires transitive java.sql;
+  requires org.apache.httpcomponents.client5.httpclient5;
+  requires org.apache.httpcomponents.core5.httpcore5;
+  requires org.jdbi.v3.core;
+  // Automatic modules cannot say what they need.
+  requires io.leangen.geantyref;
+  requires org.slf4j;
+
+  exports dev.cloche.bindings;
+  exports dev.cloche.bindings.http;
+}

@@ -1,0 +1,11 @@
+/** JavaScript and TypeScript. It is open so that the runtime can load its image. */
+@org.jspecify.annotations.NullMarked
+open module dev.cloche.javascript {
+  requires transitive dev.cloche.runtime;
+  requires static dev.cloche.compiler;
+  requires dev.cloche.wasi;
+
+  provides dev.cloche.spi.Language with
+      dev.cloche.javascript.internal.JavaScript,
+      dev.cloche.javascript.internal.TypeScript;
+}

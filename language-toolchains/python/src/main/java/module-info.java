@@ -1,0 +1,12 @@
+/** Python. It is open so that the runtime can load its image. */
+@SuppressWarnings("requires-automatic") // Only the build uses it.
+@org.jspecify.annotations.NullMarked
+open module dev.cloche.python {
+  requires transitive dev.cloche.runtime;
+  requires static dev.cloche.compiler;
+  requires static org.joda.time;
+  requires dev.cloche.wasi;
+
+  provides dev.cloche.spi.Language with
+      dev.cloche.python.internal.Python;
+}
