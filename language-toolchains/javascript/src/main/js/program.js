@@ -20,6 +20,7 @@ import { encode } from "./values.js";
 
 const FULFILLED = 1;
 const REJECTED = 2;
+const MAX_FUNCTIONS_IN_BLOCK = 900;
 const TRIVIA = String.raw`(?:[\s;()]|//.*(?!.)|/\*(?:[^*]|\*(?!/))*\*/)*`;
 const STRICT = /^(?:\s|\/\/.*(?!.)|\/\*(?:[^*]|\*(?!\/))*\*\/)*(["'])use strict\1/;
 const ONLY_TRIVIA = new RegExp(`^${TRIVIA}$`);
@@ -95,11 +96,17 @@ function compileCell(source, isTypeScript) {
  * from its modules. A `try` is the one block that a stray brace or `break` cannot make sense of.
  */
 function compileInBlock(source) {
+  if (hasManyFunctions(source)) return undefined;
   const directive = mentions(source, "use strict") && STRICT.test(source) ? '"use strict";' : "";
   const name = mentions(source, "function") && LEADING_FUNCTION.exec(source)?.[1];
   const note = name ? `void(typeof ${name}=="function"&&(__cloche.leadingFunction=${name}));` : "";
   return tryCompile(`${directive}try{${note}${source}\n}finally{}`);
 }
+
+/** The engine compiles a block's functions in a time that grows with the square of their number. */
+const hasManyFunctions = (source) =>
+  source.length > 50_000 &&
+  source.split("\nfunction ", MAX_FUNCTIONS_IN_BLOCK + 1).length > MAX_FUNCTIONS_IN_BLOCK;
 
 function compileAsItIs(source) {
   try {

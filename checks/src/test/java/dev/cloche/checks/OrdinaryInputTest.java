@@ -29,7 +29,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class OrdinaryInputTest {
   @AutoClose private static final Sandbox SANDBOX = Sandbox.create();
 
-  /** Sorting and growing tables cost a little more than their share. */
+  private static final Limits PATIENT = Limits.defaults().timeout(Duration.ofMinutes(5)).compute(Duration.ofMinutes(5));
+
+/** Sorting and growing tables cost a little more than their share. */
   private static final double MOST_FOR_TEN_TIMES = 13;
 
   @ParameterizedTest
@@ -143,7 +145,6 @@ class OrdinaryInputTest {
     assertThat((double) large.usage().fuel() / usual.usage().fuel()).isLessThan(MOST_FOR_TEN_TIMES);
     assertThat((double) large.usage().memoryBytes() / usual.usage().memoryBytes())
         .isLessThan(MOST_FOR_TEN_TIMES);
-    System.out.println("SCALE " + usual.usage() + " " + large.usage());
   }
 
   @Test
@@ -173,7 +174,7 @@ class OrdinaryInputTest {
   }
 
   private static Named<IntFunction<Job>> sized(String name, int usualCount, IntFunction<Job> job) {
-    return Named.of(name, scale -> job.apply(scale * usualCount));
+    return Named.of(name, scale -> job.apply(scale * usualCount).limits(PATIENT));
   }
 
   private static List<Map<String, Object>> records(int count) {

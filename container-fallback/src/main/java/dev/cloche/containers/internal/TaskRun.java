@@ -64,6 +64,10 @@ final class TaskRun {
     }
     Outcome outcome;
     try {
+      if (exitCode == KILLED) {
+        // Removing the container kills it too, and then the call has been told why.
+        task.watcher().checkpoint();
+      }
       if (exitCode == KILLED && ranOutOfMemory()) {
         salvage(harvest, !control.isEmpty());
         throw Halt.outOfMemory(container.caps.memoryBytes());

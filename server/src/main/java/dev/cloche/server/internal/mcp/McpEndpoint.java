@@ -89,23 +89,16 @@ public final class McpEndpoint {
   @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
   public CompletableFuture<String> answer(
       McpSchema.JSONRPCRequest request, Caller caller, String client) {
-    if (request.method().equals(McpSchema.METHOD_TOOLS_CALL) && !isToolCall(request.params())) {
+    String fault = faultIn(request);
+    if (fault != null) {
       return CompletableFuture.completedFuture(
-          error(
-              request.id(),
-              McpSchema.ErrorCodes.INVALID_PARAMS,
-              "A call needs a name, and arguments that are an object."));
+          error(request.id(), McpSchema.ErrorCodes.INVALID_PARAMS, fault));
     }
     var context = McpTransportContext.create(Map.of(CALLER, caller));
     CompletableFuture<String> response =
-        Mono.defer(() -> requireNonNull(transport.handler).handleRequest(context, request))
+        requireNonNull(transport.handler)
+            .handleRequest(context, request)
             .map(Json::plain)
-            .onErrorReturn(
-                IllegalArgumentException.class,
-                error(
-                    request.id(),
-                    McpSchema.ErrorCodes.INVALID_PARAMS,
-                    "The parameters are malformed."))
             .toFuture();
     var key = new Running(caller.user(), client, request.id());
     running.put(key, response);
@@ -124,6 +117,16 @@ public final class McpEndpoint {
         response.cancel(true);
       }
     }
+  }
+
+  /** The SDK would call these internal errors. */
+  private static @Nullable String faultIn(McpSchema.JSONRPCRequest request) {
+    if (request.method().equals(McpSchema.METHOD_TOOLS_CALL) && !isToolCall(request.params())) {
+      return "A call needs a name, and arguments that are an object.";
+    }
+    return request.params() == null || request.params() instanceof Map
+        ? null
+        : "The parameters must be an object.";
   }
 
   private static boolean isToolCall(@Nullable Object params) {
