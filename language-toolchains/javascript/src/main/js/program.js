@@ -96,17 +96,22 @@ function compileCell(source, isTypeScript) {
  * from its modules. A `try` is the one block that a stray brace or `break` cannot make sense of.
  */
 function compileInBlock(source) {
-  if (hasManyFunctions(source)) return undefined;
   const directive = mentions(source, "use strict") && STRICT.test(source) ? '"use strict";' : "";
   const name = mentions(source, "function") && LEADING_FUNCTION.exec(source)?.[1];
   const note = name ? `void(typeof ${name}=="function"&&(__cloche.leadingFunction=${name}));` : "";
+  if (isBetterWithoutBlock(source)) return tryCompile(`${directive}${note}${source}`);
   return tryCompile(`${directive}try{${note}${source}\n}finally{}`);
 }
 
-/** The engine compiles a block's functions in a time that grows with the square of their number. */
-const hasManyFunctions = (source) =>
+/**
+ * The engine compiles a block's functions in a time that grows with the square of their number. A
+ * program that loads no module has nobody to hide its names from.
+ */
+const isBetterWithoutBlock = (source) =>
   source.length > 50_000 &&
-  source.split("\nfunction ", MAX_FUNCTIONS_IN_BLOCK + 1).length > MAX_FUNCTIONS_IN_BLOCK;
+  source.split("\nfunction ", MAX_FUNCTIONS_IN_BLOCK + 1).length > MAX_FUNCTIONS_IN_BLOCK &&
+  !mentions(source, "import") &&
+  !mentions(source, "require");
 
 function compileAsItIs(source) {
   try {

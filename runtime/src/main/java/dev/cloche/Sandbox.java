@@ -204,7 +204,8 @@ public final class Sandbox implements AutoCloseable {
   /**
    * Loads each language and runs its sample programs, until HotSpot has compiled most of what real
    * programs need. That takes up to half a minute on two processors, and leaves no audit record.
-   * Calls may be made meanwhile.
+   * Calls may be made meanwhile. The samples run as the tenant {@code "default"}. If the thread is
+   * interrupted, this returns and the thread keeps its interrupt.
    *
    * @throws IllegalStateException if the sandbox is closed
    */
@@ -212,8 +213,14 @@ public final class Sandbox implements AutoCloseable {
     new WarmUp(engine).run(WARM_UP_ROUNDS, ChronoUnit.FOREVER.getDuration());
   }
 
-  /** As {@link #warmUp()}, but for about this long. With no time it only loads the languages. */
+  /**
+   * As {@link #warmUp()}, but for about this long. With no time it loads the languages, and makes
+   * one call.
+   */
   public void warmUp(Duration time) {
+    if (time.isNegative()) {
+      throw new IllegalArgumentException("the time must not be negative, but is " + time);
+    }
     new WarmUp(engine).run(Integer.MAX_VALUE, time);
   }
 

@@ -11,4 +11,4 @@ import java.time.Duration;
  * @param memoryBytes the peak of the guest's memory, its language's engine included
  * @param hostCalls how many times the guest called a binding
  */
-public record Usage(Duration wall, Duration compute, long fuel, long memoryBytes, int hostCalls) {}
+public record Usage(Duration wall, Duration compute, long fuel, long memoryBytes, long hostCalls) {}

@@ -23,18 +23,20 @@ record WarmUp(Engine engine) {
     }
     long start = System.nanoTime();
     for (long call = 0; call < (long) maxRounds * round.size(); call++) {
-      if (Duration.ofNanos(System.nanoTime() - start).compareTo(maxTime) >= 0) {
+      run(round.get((int) (call % round.size())));
+      if (Thread.currentThread().isInterrupted()
+          || Duration.ofNanos(System.nanoTime() - start).compareTo(maxTime) >= 0) {
         return;
       }
-      run(round.get((int) (call % round.size())));
     }
   }
 
   private static void addCalls(String language, String sample, List<Job> round) {
-    round.add(Job.of(language, sample));
+
     for (int call = 0; call < SHORT_CALLS_A_SAMPLE; call++) {
       round.add(Job.of(language, "[1, 2.5, 'three']").input(Map.of("call", call)));
     }
+    round.add(Job.of(language, sample));
   }
 
   private void run(Job job) {

@@ -6,11 +6,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaMember;
-import com.tngtech.archunit.core.domain.JavaMethod;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import java.io.IOException;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -128,14 +129,13 @@ class ArchitectureTest {
   void theApiIsWhatHasBeenPromised() throws IOException {
     List<String> actual =
         api()
-            .flatMap(
-                type ->
-                    Stream.concat(
-                        Stream.of(type.getName()),
-                        type.getMembers().stream()
-                            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
-                            .map(ArchitectureTest::describe)))
-            .map(line -> line.replaceAll("\\bjava(\\.[a-z]+)+\\.", "").replace("dev.cloche.", ""))
+            .flatMap(type -> declarationsOf(type.reflect()))
+            .map(
+                line ->
+                    line.replace("synchronized ", "")
+                        .replace("public ", "")
+                        .replaceAll("\\bjava(\\.[a-z]+)+\\.", "")
+                        .replace("dev.cloche.", ""))
             .sorted()
             .toList();
     Files.write(Path.of("target/api.txt"), actual);
@@ -144,10 +144,21 @@ class ArchitectureTest {
         .containsExactlyElementsOf(Files.readAllLines(Path.of("api.txt")));
   }
 
-  private static String describe(JavaMember member) {
-    return member instanceof JavaMethod method
-        ? member.getFullName() + ": " + method.getReturnType().getName()
-        : member.getFullName();
+  private static Stream<String> declarationsOf(Class<?> type) {
+    return Stream.of(
+            Stream.of(
+                type.toGenericString()
+                    + " < "
+                    + type.getGenericSuperclass()
+                    + " "
+                    + List.of(type.getGenericInterfaces())),
+            Stream.of(type.getConstructors()).map(Constructor::toGenericString),
+            Stream.of(type.getMethods())
+                .filter(method -> method.getDeclaringClass() == type && !method.isBridge())
+                .map(Method::toGenericString),
+            Stream.of(type.getFields()).map(Field::toGenericString))
+        .flatMap(lines -> lines)
+        .map(line -> type.getSimpleName() + ": " + line.replace(type.getName() + ".", ""));
   }
 
   private static Stream<JavaClass> api() {

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
+import dev.cloche.Limits;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -29,9 +31,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class OrdinaryInputTest {
   @AutoClose private static final Sandbox SANDBOX = Sandbox.create();
 
-  private static final Limits PATIENT = Limits.defaults().timeout(Duration.ofMinutes(5)).compute(Duration.ofMinutes(5));
+  private static final Limits PATIENT =
+      Limits.defaults().timeout(Duration.ofMinutes(5)).compute(Duration.ofMinutes(5));
 
-/** Sorting and growing tables cost a little more than their share. */
+  /** Sorting and growing tables cost a little more than their share. */
   private static final double MOST_FOR_TEN_TIMES = 13;
 
   @ParameterizedTest
@@ -163,6 +166,23 @@ class OrdinaryInputTest {
     assertThatThrownBy(() -> SANDBOX.run(job.files(Map.of("big", new byte[65 << 20]))))
         .isInstanceOf(InvalidJobException.class)
         .hasMessageContaining("limits.fileBytes is 64 MiB");
+  }
+
+  @Test
+  void aProgramOfAThousandFunctionsMeansWhatASmallOneDoes() {
+    String functions =
+        lines(1000, "function step%1$d(amount) { return amount + %1$d; /* some padding */ }");
+    assertThat(
+            SANDBOX
+                .run(
+                    Job.javascript("function main(input) {\n" + functions + "return step5(input) }")
+                        .input(1))
+                .value())
+        .isEqualTo(6);
+    Job shadowing =
+        Job.javascript("class Map {}\n" + functions + "require('./size.js')")
+            .file("size.js", "module.exports = new Map([[1, 2]]).size");
+    assertThat(SANDBOX.run(shadowing).value()).isEqualTo(1);
   }
 
   @Test

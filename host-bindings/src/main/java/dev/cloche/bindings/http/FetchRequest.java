@@ -9,7 +9,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a guest asks for. It may leave out all but the URL.
+ * What a guest asks for. It may leave out all but the URL. The body is not copied, and counts in
+ * {@code equals} by its identity.
  *
  * @param url as the guest gave it, unchecked
  * @param method in upper case; GET by default

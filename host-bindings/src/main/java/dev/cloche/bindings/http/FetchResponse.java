@@ -7,7 +7,7 @@ import dev.cloche.bindings.http.internal.HeaderRules;
 import java.util.Map;
 
 /**
- * What a guest is answered.
+ * What a guest is answered. The body is not copied, and counts in {@code equals} by its identity.
  *
  * @param headers with names in lower case; the values of a repeated header are joined by commas
  * @param body not compressed

@@ -60,7 +60,9 @@ final class McpCommand implements Runnable {
   private void receive(String line, McpEndpoint endpoint, Caller caller) {
     McpSchema.JSONRPCMessage message = McpEndpoint.parse(line).orElse(null);
     if (message == null) {
-      terminal.err().println("cloche: skipped a line that is not one JSON-RPC message");
+      write(
+          McpEndpoint.error(
+              null, McpSchema.ErrorCodes.PARSE_ERROR, "The line is not one JSON-RPC message."));
     } else if (message instanceof McpSchema.JSONRPCRequest request) {
       unanswered.removeIf(CompletableFuture::isDone);
       unanswered.add(
@@ -81,15 +83,18 @@ final class McpCommand implements Runnable {
     if (failure != null) {
       failure.printStackTrace(terminal.err());
     }
-    String response =
+    write(
         json != null
             ? json
             : McpEndpoint.error(
                 request.id(),
                 McpSchema.ErrorCodes.INTERNAL_ERROR,
-                "Cloche failed; its standard error has the cause.");
-    terminal.out().print(response + "\n");
-    terminal.out().flush();
+                "Cloche failed; its standard error has the cause."));
     return true;
+  }
+
+  private void write(String json) {
+    terminal.out().print(json + "\n");
+    terminal.out().flush();
   }
 }

@@ -1,5 +1,7 @@
 package dev.cloche.server.internal.mcp;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.Declarations;
 import dev.cloche.Job;
 import dev.cloche.Limits;
@@ -82,7 +84,15 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
             .map(id -> id.equals(NEW_SESSION) ? caller.openSession(fields) : caller.session(id))
             .orElse(null);
     Submission call = session == null ? caller.sandbox().submit(job) : session.submit(job);
+    boolean isNew = fields.text("session").filter(NEW_SESSION::equals).isPresent();
     return Mono.fromFuture(call)
+        // The client will never learn the new session's id.
+        .doOnCancel(
+            () -> {
+              if (isNew) {
+                requireNonNull(session).close();
+              }
+            })
         .map(
             result ->
                 new ResultContent(result, session == null ? null : session.id()).toolResult());

@@ -2,12 +2,20 @@ package dev.cloche.server.internal.mcp;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.cloche.Sandbox;
 import dev.cloche.server.internal.config.Tenant;
 import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.Json;
+import dev.cloche.server.internal.request.JsonScan;
+import dev.cloche.spi.Value;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
@@ -32,11 +40,17 @@ public final class McpEndpoint {
   private static final String CALLER = "caller";
   private static final String CANCELLED = "notifications/cancelled";
 
-  /** Fractions keep their digits, as on the other routes. */
   private static final McpJsonMapper MAPPER =
       new JacksonMcpJsonMapper(
-          JsonMapper.builder()
-              .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+          JsonMapper.builder(
+                  JsonFactory.builder()
+                      .streamReadConstraints(
+                          StreamReadConstraints.builder()
+                              .maxStringLength(Integer.MAX_VALUE)
+                              .maxNumberLength(JsonScan.MAX_DIGITS)
+                              .build())
+                      .build())
+              .addModule(new SimpleModule().addDeserializer(Number.class, new ExactNumbers()))
               .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
               .build());
 
@@ -96,9 +110,14 @@ public final class McpEndpoint {
     }
     var context = McpTransportContext.create(Map.of(CALLER, caller));
     CompletableFuture<String> response =
-        requireNonNull(transport.handler)
-            .handleRequest(context, request)
+        Mono.defer(() -> requireNonNull(transport.handler).handleRequest(context, request))
             .map(Json::plain)
+            .onErrorReturn(
+                IllegalArgumentException.class,
+                error(
+                    request.id(),
+                    McpSchema.ErrorCodes.INVALID_PARAMS,
+                    "The parameters are malformed."))
             .toFuture();
     var key = new Running(caller.user(), client, request.id());
     running.put(key, response);
@@ -124,7 +143,9 @@ public final class McpEndpoint {
     if (request.method().equals(McpSchema.METHOD_TOOLS_CALL) && !isToolCall(request.params())) {
       return "A call needs a name, and arguments that are an object.";
     }
-    return request.params() == null || request.params() instanceof Map
+    boolean needsNone =
+        request.params() == null && !request.method().equals(McpSchema.METHOD_INITIALIZE);
+    return needsNone || request.params() instanceof Map
         ? null
         : "The parameters must be an object.";
   }
@@ -133,6 +154,15 @@ public final class McpEndpoint {
     return params instanceof Map<?, ?> members
         && members.get("name") instanceof String
         && (members.get("arguments") == null || members.get("arguments") instanceof Map);
+  }
+
+  /** Reads numbers as the other routes do, so that fractions keep their digits. */
+  private static final class ExactNumbers extends JsonDeserializer<Number> {
+    @Override
+    public Number deserialize(JsonParser parser, DeserializationContext context)
+        throws IOException {
+      return (Number) requireNonNull(Value.parse(parser.getText()).toJava());
+    }
   }
 
   private static final class Transport implements McpStatelessServerTransport {

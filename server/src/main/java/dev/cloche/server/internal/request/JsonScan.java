@@ -13,7 +13,7 @@ import java.util.Set;
 /** Looks through a caller's JSON before anything is built from it. */
 public final class JsonScan {
   /** Reading a number takes more than linear time. */
-  private static final int MAX_DIGITS = 100_000;
+  public static final int MAX_DIGITS = 100_000;
 
   /** Room for a tag around each level of a value, which has its own limit. */
   private static final int MAX_DEPTH = 2 * Value.MAX_DEPTH;

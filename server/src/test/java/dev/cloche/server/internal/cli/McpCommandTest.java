@@ -14,6 +14,18 @@ class McpCommandTest {
   }
 
   @Test
+  void aMalformedRequestEndsNothingAndALargeOneIsAnswered() {
+    String malformed = call(1, "1").replace("\"arguments\"", "\"_meta\": 5, \"arguments\"");
+    String large =
+        call(2, "input.length")
+            .replace("\"code\"", "\"input\": \"" + "x".repeat(21_000_000) + "\", \"code\"");
+    assertThat(Invocation.of(Map.of(), malformed + large, "mcp").out().lines())
+        .satisfiesExactly(
+            first -> assertThat(first).contains("-32602"),
+            second -> assertThat(second).contains("21000000"));
+  }
+
+  @Test
   void allIsAnsweredBeforeTheEndButWhatWasCancelled() {
     String cancel =
         "{\"jsonrpc\": \"2.0\", \"method\": \"notifications/cancelled\", \"params\": {\"requestId\": 1}}\n";
@@ -22,8 +34,10 @@ class McpCommandTest {
             Map.of(),
             "\uFEFF" + call(1, "for (;;);") + "not json\n" + cancel + call(2, "6 * 7"),
             "mcp");
-    assertThat(mcp.out().lines()).singleElement().asString().contains("\"id\":2", "42");
-    assertThat(mcp.err()).contains("skipped a line");
+    assertThat(mcp.out().lines())
+        .satisfiesExactly(
+            first -> assertThat(first).contains("-32700"),
+            second -> assertThat(second).contains("\"id\":2", "42"));
     assertThat(mcp.status()).isZero();
   }
 }

@@ -89,7 +89,7 @@ class ClientsTest {
           """);
     }
     assertThat(process.inputReader(UTF_8).lines())
-        .hasSize(2)
+        .hasSize(3)
         .last()
         .asString()
         .contains("\\\"value\\\":42");

@@ -50,7 +50,11 @@ class ProtocolsTest {
     String mine = newMcpSession();
     var cancelled =
         api.sendLater(
-            "POST", "/mcp", runCode("'code': 'import time; time.sleep(50)'"), SESSION, mine);
+            "POST",
+            "/mcp",
+            runCode("'session': 'new', 'code': 'import time; time.sleep(50)'"),
+            SESSION,
+            mine);
     var others =
         api.sendLater(
             "POST",
@@ -64,14 +68,22 @@ class ProtocolsTest {
     assertThat(cancelled.join().at("/error/code")).isEqualTo("-32800");
     assertThat(others.join().at("/result/content/0/text")).contains("42");
     Api.eventually(() -> api.get("/v1/audit").text().contains("\"status\":\"cancelled\""));
+    String session =
+        api.get("/v1/audit").json().findValuesAsText("parentId").stream()
+            .filter(id -> !id.equals("null"))
+            .findAny()
+            .orElseThrow();
+    assertThat(api.send("DELETE", "/v1/sessions/" + session, "").status()).isEqualTo(404);
   }
 
   @Test
   void anMcpInputKeepsItsDigits() {
     assertThat(
-            api.post("/mcp", runCode("'code': 'str(inputs)', 'input': 0.1234567890123456789012"))
+            api.post(
+                    "/mcp",
+                    runCode("'code': 'str(inputs)', 'input': [0.1234567890123456789012, -0.0]"))
                 .at("/result/content/0/text"))
-        .contains("0.1234567890123456789012");
+        .contains("0.1234567890123456789012", "-0.0");
   }
 
   @ParameterizedTest
@@ -84,6 +96,7 @@ class ProtocolsTest {
       tools/call | {'name': 'absent'} | -32602
       tools/call | []                 | -32602
       initialize | 'text'             | -32602
+          initialize | null               | -32602
       """)
   void aBadMcpRequestGetsItsJsonRpcCode(String method, String params, String code) {
     assertThat(api.post("/mcp", request(method, params)).at("/error/code")).isEqualTo(code);
