@@ -14,6 +14,8 @@ open module dev.cloche.containers {
   // Automatic modules cannot say what they need.
   requires com.google.common;
   requires org.slf4j;
+  requires java.security.jgss;
+  requires jdk.net;
 
   exports dev.cloche.containers;
 }

@@ -10,6 +10,8 @@ open module dev.cloche.bindings {
   // Automatic modules cannot say what they need.
   requires io.leangen.geantyref;
   requires org.slf4j;
+  requires java.security.jgss;
+  requires jdk.net;
 
   exports dev.cloche.bindings;
   exports dev.cloche.bindings.http;

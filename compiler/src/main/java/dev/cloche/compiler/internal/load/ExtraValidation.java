@@ -6,6 +6,7 @@ import com.dylibso.chicory.wasm.types.ActiveElement;
 import com.dylibso.chicory.wasm.types.Element;
 import com.dylibso.chicory.wasm.types.Export;
 import com.dylibso.chicory.wasm.types.ExternalType;
+import com.dylibso.chicory.wasm.types.FunctionBody;
 import com.dylibso.chicory.wasm.types.FunctionImport;
 import com.dylibso.chicory.wasm.types.Instruction;
 import com.dylibso.chicory.wasm.types.OpCode;
@@ -41,6 +42,39 @@ final class ExtraValidation {
             });
     checkExports();
     checkConstantExpressions();
+    for (FunctionBody body : module.codeSection().functionBodies()) {
+      body.instructions().forEach(this::checkStorageIndices);
+    }
+  }
+
+  /** Generated code uses these as they are, and the validator misses some. */
+  private void checkStorageIndices(Instruction instruction) {
+    switch (instruction.opcode()) {
+      case TABLE_GET, TABLE_SET, TABLE_SIZE, TABLE_GROW, TABLE_FILL ->
+          checkTable(instruction.operand(0));
+      case CALL_INDIRECT -> checkTable(instruction.operand(1));
+      case TABLE_COPY -> {
+        checkTable(instruction.operand(0));
+        checkTable(instruction.operand(1));
+      }
+      case TABLE_INIT -> {
+        checkElementSegment(instruction.operand(0));
+        checkTable(instruction.operand(1));
+      }
+      case ELEM_DROP -> checkElementSegment(instruction.operand(0));
+      case MEMORY_INIT, DATA_DROP ->
+          checkIndex(
+              instruction.operand(0), module.dataSection().dataSegmentCount(), "data segment");
+      default -> {}
+    }
+  }
+
+  private void checkTable(long index) {
+    checkIndex(index, countOf(ExternalType.TABLE), "table");
+  }
+
+  private void checkElementSegment(long index) {
+    checkIndex(index, module.elementSection().elementCount(), "element segment");
   }
 
   private void checkExports() {
