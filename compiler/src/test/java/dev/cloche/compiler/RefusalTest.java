@@ -39,6 +39,8 @@ class RefusalTest {
     "'', not a WebAssembly module",
     "0061736d0d000100, component model",
     "0061736d010000000103015f00, garbage collection",
+    "0061736d010000000905010570010b, type mismatch in a constant expression",
+    "0061736d0100000009070105700141070b, type mismatch in a constant expression",
     "0061736d010000000105016000017f030201000404017000000a07010500fc107e0b, unknown table 126",
     "0061736d010000000106016001630000, typed function references",
     "0061736d0100000001070160ffffffff07, a count of 2147483647",

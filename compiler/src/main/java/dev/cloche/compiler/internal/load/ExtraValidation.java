@@ -8,10 +8,14 @@ import com.dylibso.chicory.wasm.types.Export;
 import com.dylibso.chicory.wasm.types.ExternalType;
 import com.dylibso.chicory.wasm.types.FunctionBody;
 import com.dylibso.chicory.wasm.types.FunctionImport;
+import com.dylibso.chicory.wasm.types.GlobalImport;
 import com.dylibso.chicory.wasm.types.Instruction;
 import com.dylibso.chicory.wasm.types.OpCode;
 import com.dylibso.chicory.wasm.types.TagImport;
+import com.dylibso.chicory.wasm.types.ValType;
 import dev.cloche.compiler.spi.InvalidModuleException;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -24,8 +28,15 @@ final class ExtraValidation {
   private final WasmModule module;
   private final Map<ExternalType, Integer> imported = new EnumMap<>(ExternalType.class);
 
+  private final List<ValType> importedGlobals;
+
   ExtraValidation(WasmModule module) {
     this.module = module;
+    importedGlobals =
+        module.importSection().stream()
+            .filter(GlobalImport.class::isInstance)
+            .map(entry -> ((GlobalImport) entry).type())
+            .toList();
     module.importSection().stream()
         .forEach(entry -> imported.merge(entry.importType(), 1, Integer::sum));
   }
@@ -91,32 +102,66 @@ final class ExtraValidation {
 
   private void checkConstantExpressions() {
     for (var global : module.globalSection().globals()) {
-      checkConstant(global.initInstructions());
+      checkConstant(global.initInstructions(), global.valueType());
     }
     for (Element segment : module.elementSection().elements()) {
-      segment.initializers().forEach(this::checkConstant);
+      segment.initializers().forEach(entry -> checkConstant(entry, segment.type()));
       if (segment instanceof ActiveElement active) {
-        checkConstant(active.offset());
+        checkConstant(active.offset(), ValType.I32);
       }
     }
     for (var segment : module.dataSection().dataSegments()) {
       if (segment instanceof ActiveDataSegment active) {
-        checkConstant(active.offsetInstructions());
+        checkConstant(active.offsetInstructions(), ValType.I32);
       }
     }
   }
 
-  private void checkConstant(List<Instruction> expression) {
+  private void checkConstant(List<Instruction> expression, ValType expected) {
+    Deque<ValType> stack = new ArrayDeque<>();
     for (Instruction instruction : expression) {
-      if (instruction.opcode() == OpCode.GLOBAL_GET) {
-        checkIndex(
-            instruction.operand(0),
-            imported.getOrDefault(ExternalType.GLOBAL, 0),
-            "imported global");
-      } else if (instruction.opcode() == OpCode.REF_FUNC) {
-        checkIndex(instruction.operand(0), countOf(ExternalType.FUNCTION), "function");
+      if (instruction.opcode() != OpCode.END) {
+        stack.push(typeOf(instruction, stack));
       }
     }
+    if (stack.size() != 1 || !kindOf(stack.pop()).equals(kindOf(expected))) {
+      throw invalid("type mismatch in a constant expression");
+    }
+  }
+
+  private ValType typeOf(Instruction instruction, Deque<ValType> stack) {
+    return switch (instruction.opcode()) {
+      case I32_CONST -> ValType.I32;
+      case I64_CONST -> ValType.I64;
+      case F32_CONST -> ValType.F32;
+      case F64_CONST -> ValType.F64;
+      case REF_NULL -> ValType.FuncRef;
+      case REF_FUNC -> {
+        checkIndex(instruction.operand(0), countOf(ExternalType.FUNCTION), "function");
+        yield ValType.FuncRef;
+      }
+      case GLOBAL_GET -> {
+        checkIndex(instruction.operand(0), importedGlobals.size(), "imported global");
+        yield importedGlobals.get((int) instruction.operand(0));
+      }
+      case I32_ADD, I32_SUB, I32_MUL -> takeTwo(ValType.I32, stack);
+      case I64_ADD, I64_SUB, I64_MUL -> takeTwo(ValType.I64, stack);
+      default -> throw invalid("constant expression required");
+    };
+  }
+
+  private static ValType takeTwo(ValType type, Deque<ValType> stack) {
+    for (int operand = 0; operand < 2; operand++) {
+      if (!type.equals(stack.poll())) {
+        throw invalid("type mismatch in a constant expression");
+      }
+    }
+    return type;
+  }
+
+  /** References are all numbers here, and each use of one checks it. */
+  private static ValType kindOf(ValType type) {
+    return type.isReference() ? ValType.FuncRef : type;
   }
 
   private int countOf(ExternalType kind) {
