@@ -23,6 +23,9 @@ export default {
     };
     // An isolate that has a name stays loaded.
     const name = pathname === "/keep" ? crypto.randomUUID() : null;
-    return env.loader.get(name, () => code).getEntrypoint().fetch("http://isolate/");
+    return env.loader
+      .get(name, () => code)
+      .getEntrypoint()
+      .fetch("http://isolate/");
   },
 };

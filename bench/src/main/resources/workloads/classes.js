@@ -28,7 +28,10 @@ function stepper(seed) {
     return new Vector((state % 7) - 3, (state % 5) - 2);
   };
 }
-const bodies = Array.from({ length: 100 }, (_, i) => [i % 3 ? new Body() : new Drifter(), stepper(i)]);
+const bodies = Array.from({ length: 100 }, (_, i) => [
+  i % 3 ? new Body() : new Drifter(),
+  stepper(i),
+]);
 for (let turn = 0; turn < 400; turn++) {
   for (const [body, next] of bodies) body.move(next());
 }

@@ -1,6 +1,8 @@
 // The harness supplies readText.
 const [header, ...lines] = readText("sales.csv").trimEnd().split("\n");
-const [region, units, price] = ["region", "units", "price"].map((name) => header.split(",").indexOf(name));
+const [region, units, price] = ["region", "units", "price"].map((name) =>
+  header.split(",").indexOf(name),
+);
 const totals = new Map();
 for (const line of lines) {
   const fields = line.split(",");

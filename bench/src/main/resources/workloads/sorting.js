@@ -6,7 +6,8 @@ function mergeSort(items) {
   const merged = [];
   let i = 0;
   let j = 0;
-  while (i < left.length && j < right.length) merged.push(left[i] <= right[j] ? left[i++] : right[j++]);
+  while (i < left.length && j < right.length)
+    merged.push(left[i] <= right[j] ? left[i++] : right[j++]);
   return merged.concat(left.slice(i), right.slice(j));
 }
 const numbers = Array.from({ length: 10000 }, (_, i) => (i * 7919) % 10007);
