@@ -10,16 +10,26 @@ import org.jspecify.annotations.Nullable;
 final class Conduit extends InputStream {
   private static final int MAX_CHUNKS = 64;
 
+  private static final int CHUNK_OVERHEAD_BYTES = 96;
+
   private final Deque<ByteBuffer> chunks = new ArrayDeque<>();
+  private long freeBytes;
   private boolean closed;
+
+  /** Lets it hold this much heap, in however many chunks. */
+  synchronized void widen(long bytes) {
+    freeBytes += bytes;
+    notifyAll();
+  }
 
   /** Waits for room. Returns false if it is closed. */
   synchronized boolean add(byte[] chunk) {
-    while (chunks.size() == MAX_CHUNKS && !closed) {
+    while (chunks.size() >= MAX_CHUNKS && freeBytes <= 0 && !closed) {
       pause(0);
     }
     if (!closed && chunk.length > 0) {
       chunks.add(ByteBuffer.wrap(chunk));
+      freeBytes -= chunk.length + CHUNK_OVERHEAD_BYTES;
       notifyAll();
     }
     return !closed;
@@ -35,7 +45,7 @@ final class Conduit extends InputStream {
       pause(millis);
     }
     notifyAll();
-    return !chunks.isEmpty() ? chunks.remove() : closed ? null : ByteBuffer.allocate(0);
+    return !chunks.isEmpty() ? take() : closed ? null : ByteBuffer.allocate(0);
   }
 
   @Override
@@ -50,7 +60,7 @@ final class Conduit extends InputStream {
     int count = Math.min(length, chunk.remaining());
     chunk.get(target, from, count);
     if (!chunk.hasRemaining()) {
-      chunks.remove();
+      take();
       notifyAll();
     }
     return count;
@@ -67,6 +77,12 @@ final class Conduit extends InputStream {
   public synchronized void close() {
     closed = true;
     notifyAll();
+  }
+
+  private ByteBuffer take() {
+    ByteBuffer chunk = chunks.remove();
+    freeBytes += chunk.capacity() + CHUNK_OVERHEAD_BYTES;
+    return chunk;
   }
 
   @SuppressWarnings("WaitNotInLoop") // The callers loop.

@@ -3,12 +3,14 @@ package dev.cloche.containers.internal;
 import com.github.dockerjava.api.model.Capability;
 import com.github.dockerjava.api.model.HostConfig;
 import com.github.dockerjava.api.model.LogConfig;
+import dev.cloche.ContainerException;
 import dev.cloche.Limits;
 import dev.cloche.spi.JobFiles;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that a container is denied. */
@@ -41,7 +43,7 @@ public record Confinement(
   /** Takes the volumes that the image declares, which would otherwise be on the host's disk. */
   HostConfig hostConfig(Collection<String> volumes) {
     Map<String, String> disks = new HashMap<>();
-    volumes.forEach(volume -> disks.put(volume, disk(1 << 20)));
+    volumes.forEach(volume -> disks.put(cleanPathOf(volume), disk(1 << 20)));
     disks.putAll(
         Map.of(WORK, disk(diskBytes), "/tmp", disk(diskBytes), CONTROL, disk(memoryBytes)));
     return HostConfig.newHostConfig()
@@ -60,6 +62,18 @@ public record Confinement(
         .withAutoRemove(true);
   }
 
+  /** The engine makes a volume on its own disk unless a mount has exactly this name. */
+  private static String cleanPathOf(String volume) {
+    List<String> names =
+        Stream.of(volume.split("/")).filter(name -> !name.matches("\\.?")).toList();
+    if (!volume.startsWith("/") || names.contains("..")) {
+      throw new ContainerException(
+          ContainerException.Reason.UNAVAILABLE,
+          "The image's volume " + volume + " cannot be capped. Give it a plain, absolute path.");
+    }
+    return "/" + String.join("/", names);
+  }
+
   /** Each file takes whole pages. The exact limit is checked as the files are collected. */
   private static long roomFor(long fileBytes) {
     return fileBytes
@@ -67,7 +81,7 @@ public record Confinement(
   }
 
   private static String disk(long bytes) {
-    return "rw,exec,nosuid,nodev,uid=1000,gid=1000,size=%d,nr_inodes=%d"
+    return "rw,exec,nosuid,nodev,uid=1000,gid=1000,size=%s,nr_inodes=%s"
         .formatted(bytes, Math.max(1024, bytes / 1024));
   }
 }

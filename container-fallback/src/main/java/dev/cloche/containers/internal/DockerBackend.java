@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.command.CreateContainerResponse;
+import com.github.dockerjava.api.command.InspectImageResponse;
 import com.github.dockerjava.api.exception.NotFoundException;
 import com.github.dockerjava.api.model.ContainerConfig;
 import com.github.dockerjava.api.model.HealthCheck;
-import com.github.dockerjava.core.DefaultDockerClientConfig;
-import com.github.dockerjava.core.DockerClientImpl;
-import com.github.dockerjava.zerodep.ZerodepDockerHttpClient;
 import dev.cloche.ContainerException;
 import dev.cloche.spi.Backend;
 import dev.cloche.spi.Container;
@@ -30,6 +28,7 @@ public final class DockerBackend implements Backend {
   /** When the container will have ended by itself, in seconds since 1970. */
   private static final String EXPIRY_LABEL = "dev.cloche.expires";
 
+  private static final Duration ANSWERING_TIME = Duration.ofSeconds(30);
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(5);
   private static final Duration LONGEST_SLEEP = Duration.ofDays(3650);
 
@@ -38,7 +37,7 @@ public final class DockerBackend implements Backend {
   private final @Nullable String address;
   private final Map<String, String> images;
   private final Confinement confinement;
-  private @Nullable DockerClient client;
+  private @Nullable EngineClient client;
   private @Nullable CertificateAuthority authority;
 
   /** Takes what {@link dev.cloche.containers.Containers.Builder} documents. */
@@ -64,9 +63,9 @@ public final class DockerBackend implements Backend {
     Confinement caps = confinement.within(settings.jobLimits());
     DockerContainer container = null;
     try {
-      DockerClient docker = client();
-      CreateContainerResponse created = create(docker, settings, caps);
-      container = new DockerContainer(this, docker, created.getId(), settings, caps);
+      EngineClient engine = client();
+      CreateContainerResponse created = create(engine.requests(), settings, caps);
+      container = new DockerContainer(this, engine, created.getId(), settings, caps);
       checkLimitsHold(created.getWarnings());
       container.start();
       return container;
@@ -113,11 +112,14 @@ public final class DockerBackend implements Backend {
 
   private CreateContainerResponse create(
       DockerClient docker, Container.Settings settings, Confinement caps) {
-    String image = requireNonNull(images.get(settings.environment()));
+    InspectImageResponse image =
+        inspect(docker, requireNonNull(images.get(settings.environment())));
     long seconds = Collections.min(List.of(settings.lifetime(), LONGEST_SLEEP)).toSeconds() + 2;
+    // By its id, since a tag may move to an image with other volumes. Nothing is pulled.
     return docker
-        .createContainerCmd(image)
-        .withHostConfig(caps.hostConfig(volumesOf(docker, image)))
+        .createContainerCmd(image.getId())
+        .withAuthConfig(null)
+        .withHostConfig(caps.hostConfig(volumesOf(image.getConfig())))
         .withEntrypoint(Script.SUPERVISE.command())
         .withCmd(String.valueOf(seconds))
         .withUser(Confinement.SUPERVISOR_USER)
@@ -131,12 +133,13 @@ public final class DockerBackend implements Backend {
         .exec();
   }
 
-  private static Set<String> volumesOf(DockerClient docker, String image) {
+  private static Set<String> volumesOf(@Nullable ContainerConfig config) {
+    return config == null || config.getVolumes() == null ? Set.of() : config.getVolumes().keySet();
+  }
+
+  private static InspectImageResponse inspect(DockerClient docker, String image) {
     try {
-      ContainerConfig config = docker.inspectImageCmd(image).exec().getConfig();
-      return config == null || config.getVolumes() == null
-          ? Set.of()
-          : config.getVolumes().keySet();
+      return docker.inspectImageCmd(image).exec();
     } catch (NotFoundException e) {
       throw new ContainerException(
           ContainerException.Reason.UNAVAILABLE,
@@ -144,20 +147,10 @@ public final class DockerBackend implements Backend {
     }
   }
 
-  private synchronized DockerClient client() {
+  private synchronized EngineClient client() {
     if (client == null) {
-      var settings = DefaultDockerClientConfig.createDefaultConfigBuilder();
-      var config = (address == null ? settings : settings.withDockerHost(address)).build();
-      var transport =
-          new ZerodepDockerHttpClient.Builder()
-              .dockerHost(config.getDockerHost())
-              .sslConfig(config.getSSLConfig())
-              .maxConnections(Integer.MAX_VALUE)
-              .connectionTimeout(Duration.ofSeconds(10))
-              .build();
-      DockerClient connected = DockerClientImpl.getInstance(config, transport);
-      removeExpired(connected);
-      client = connected;
+      client = EngineClient.connect(EngineClient.settings(address), ANSWERING_TIME);
+      removeExpired(client.requests());
     }
     return client;
   }

@@ -1,7 +1,6 @@
 package dev.cloche.containers.internal;
 
 import com.github.dockerjava.api.DockerClient;
-import com.github.dockerjava.api.async.ResultCallback;
 import com.github.dockerjava.api.exception.ConflictException;
 import com.github.dockerjava.api.exception.DockerException;
 import com.github.dockerjava.api.exception.NotFoundException;
@@ -28,6 +27,7 @@ final class DockerContainer implements Container {
   private static final String CERTIFICATE = Confinement.CONTROL + "/proxy.pem";
 
   final DockerClient docker;
+  final DockerClient streams;
   final String id;
   final Confinement caps;
   private final DockerBackend backend;
@@ -38,7 +38,7 @@ final class DockerContainer implements Container {
   /** The supervisor's standard input. The container ends when this JVM no longer holds it. */
   private final Conduit lifeline = new Conduit();
 
-  private final ResultCallback.Adapter<Frame> attachment =
+  private final Exec.Quiet<Frame> attachment =
       new Exec.Quiet<>() {
         @Override
         public void onComplete() {
@@ -50,16 +50,17 @@ final class DockerContainer implements Container {
   private volatile boolean hasEnded;
 
   DockerContainer(
-      DockerBackend backend, DockerClient docker, String id, Settings settings, Confinement caps) {
+      DockerBackend backend, EngineClient engine, String id, Settings settings, Confinement caps) {
     this.backend = backend;
-    this.docker = docker;
+    docker = engine.requests();
+    streams = engine.streams();
     this.id = id;
     this.settings = settings;
     this.caps = caps;
   }
 
   void start() {
-    docker
+    streams
         .attachContainerCmd(id)
         .withStdIn(lifeline)
         .withStdOut(true)
@@ -70,6 +71,7 @@ final class DockerContainer implements Container {
       throw new ContainerException(
           ContainerException.Reason.UNAVAILABLE, "The container engine does not answer.");
     }
+    attachment.checkAccepted(DockerContainer::unavailable);
     docker.startContainerCmd(id).exec();
     if (settings.fetch() != null) {
       files.write(CERTIFICATE, backend.authority().pem());

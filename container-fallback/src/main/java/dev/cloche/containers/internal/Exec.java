@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.github.dockerjava.api.async.ResultCallback;
 import com.github.dockerjava.api.command.InspectExecResponse;
+import com.github.dockerjava.api.exception.DockerException;
 import com.github.dockerjava.api.model.Frame;
 import com.github.dockerjava.api.model.StreamType;
 import dev.cloche.ContainerException;
@@ -20,18 +21,42 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A process in a container, as the stream of its standard output. Closing it does not kill it. */
 final class Exec extends InputStream {
   private static final long POLL_MILLIS = 20;
   private static final int MAX_COMPLAINT_BYTES = 1000;
+  private static final long MAX_BACKLOG_BYTES = 32 << 20;
 
   /** A callback that leaves its errors to whoever waits for it. */
   static class Quiet<T> extends ResultCallback.Adapter<T> {
+    private volatile boolean hasStarted;
+    private volatile @Nullable DockerException refusal;
+
+    @Override
+    public void onStart(Closeable stream) {
+      hasStarted = true;
+      super.onStart(stream);
+    }
+
     @Override
     public void onError(Throwable failure) {
+      if (!hasStarted) {
+        refusal = new DockerException("a stream was not opened", 0, failure);
+        // Ends any wait for its start.
+        onStart(() -> {});
+      }
       onComplete();
+    }
+
+    /** Throws if the engine has refused the request. */
+    final void checkAccepted(Function<RuntimeException, ContainerException> explanation) {
+      DockerException answer = refusal;
+      if (answer != null) {
+        throw explanation.apply(answer);
+      }
     }
   }
 
@@ -52,7 +77,7 @@ final class Exec extends InputStream {
 
   private final DockerContainer container;
   private final String id;
-  private final ResultCallback.Adapter<Frame> callback;
+  private final Quiet<Frame> callback;
 
   /** Each frame's bytes, after one that is 1 for standard error. */
   private final Conduit frames = new Conduit();
@@ -105,7 +130,7 @@ final class Exec extends InputStream {
               .exec()
               .getId();
       container
-          .docker
+          .streams
           .execStartCmd(id)
           .withStdIn(stdin == null ? null : new QuietInput(stdin))
           .exec(callback);
@@ -141,6 +166,12 @@ final class Exec extends InputStream {
   /** Has every wait run a check, which may throw. */
   Exec checkingWith(Runnable check) {
     checkpoint = check;
+    return this;
+  }
+
+  /** Reads ahead of a slow caller. Two seconds after a process ends, the engine drops the rest. */
+  Exec expecting(long bytes) {
+    frames.widen(2 * Math.min(bytes, MAX_BACKLOG_BYTES));
     return this;
   }
 
@@ -226,6 +257,7 @@ final class Exec extends InputStream {
       checkpoint.run();
       ByteBuffer frame = frames.poll(POLL_MILLIS);
       if (frame == null) {
+        callback.checkAccepted(container::failure);
         return false;
       }
       if (frame.hasRemaining() && frame.get() == 1) {

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -44,6 +45,14 @@ final class TaskRun {
   private final String folder = Confinement.CONTROL + "/" + id;
   private final Instant start = Instant.now();
   private volatile long computedNanos;
+
+  private final Exec.Quiet<Statistics> statistics =
+      new Exec.Quiet<>() {
+        @Override
+        public void onNext(Statistics latest) {
+          computedNanos = latest.getCpuStats().getCpuUsage().getTotalUsage();
+        }
+      };
 
   TaskRun(DockerContainer container, Container.Task task, boolean ownsContainer) {
     this.container = container;
@@ -111,7 +120,14 @@ final class TaskRun {
       files.putAll(task.launcher().files());
       var job =
           Map.of(
-              "code", program.code(), "input", program.input().text(), "bindings", task.bindings());
+              "code",
+              program.code(),
+              "input",
+              program.input().text(),
+              "bindings",
+              task.bindings(),
+              "scriptPath",
+              program.scriptPath());
       files.put("job.json", Value.of(job, Long.MAX_VALUE).text().getBytes(UTF_8));
     } else if (!isInline()) {
       files.put("main.sh", script().getBytes(UTF_8));
@@ -175,7 +191,11 @@ final class TaskRun {
       env.put("INPUT_FILE", folder + "/input.json");
     }
     command.addAll(task.args());
-    Closeable statistics = watchProcessorTime();
+    // The engine reports once a second. In a workspace it cannot tell one task's time from
+    // another's.
+    if (ownsContainer) {
+      container.docker.statsCmd(container.id).exec(statistics);
+    }
     try (var exec =
         new Exec(
             container,
@@ -184,6 +204,7 @@ final class TaskRun {
             command,
             hasInput ? EncodedInput.of(task.stdin()) : null)) {
       return exec.checkingWith(this::checkpoint)
+          .expecting(task.limits().outputBytes())
           .sendingStderrTo(task.watcher()::stderr)
           .finish(task.watcher()::stdout);
     } finally {
@@ -193,40 +214,25 @@ final class TaskRun {
 
   private void checkpoint() {
     task.watcher().checkpoint();
+    statistics.checkAccepted(container::failure);
     if (computedNanos > task.limits().compute().toNanos()) {
       throw Halt.computedTooLong(task.limits());
     }
   }
 
-  /**
-   * The engine reports once a second. In a workspace it cannot tell one task's time from another's.
-   */
-  private Closeable watchProcessorTime() {
-    if (!ownsContainer) {
-      return () -> {};
-    }
-    return container
-        .docker
-        .statsCmd(container.id)
-        .exec(
-            new Exec.Quiet<>() {
-              @Override
-              public void onNext(Statistics statistics) {
-                computedNanos = statistics.getCpuStats().getCpuUsage().getTotalUsage();
-              }
-            });
-  }
-
   /** Only an event tells this from any other SIGKILL, and it may come after the exit. */
   private boolean ranOutOfMemory() {
     var seen = new CountDownLatch(1);
+    // A remote engine's clock may differ, so time is used only where it must be.
+    Instant since = ownsContainer ? Instant.ofEpochSecond(1) : start;
     Closeable events =
         container
             .docker
             .eventsCmd()
             .withContainerFilter(container.id)
             .withEventFilter("oom")
-            .withSince("%d.%09d".formatted(start.getEpochSecond(), start.getNano()))
+            .withSince(
+                String.format(Locale.ROOT, "%d.%09d", since.getEpochSecond(), since.getNano()))
             .exec(
                 new Exec.Quiet<>() {
                   @Override

@@ -8,9 +8,11 @@ import dev.cloche.spi.Units;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -53,14 +55,17 @@ record WorkspaceFiles(DockerContainer container) {
   private byte[] perform(String operation, String path, int length, byte @Nullable [] input) {
     String absolute = path.startsWith("/") ? path : Confinement.WORK + "/" + path;
     String failure = "Cannot " + operation + " " + path + ": ";
+    // The engine's stream ends in the same way whether or not it was cut.
+    String ending = UUID.randomUUID().toString();
     try (Exec exec =
         Exec.script(
             container,
-            Script.FILES.command(operation, absolute, length),
+            Script.FILES.command(operation, absolute, length, ending),
             input,
             Duration.ofMinutes(1))) {
-      byte[] output = exec.readNBytes(MAX_READ_BYTES + 1);
-      if (output.length > MAX_READ_BYTES) {
+      byte[] output = exec.readNBytes(MAX_READ_BYTES + ending.length() + 1);
+      int size = output.length - ending.length();
+      if (size > MAX_READ_BYTES) {
         throw new ContainerException(
             ContainerException.Reason.REFUSED,
             failure + "it is larger than " + Units.bytes(MAX_READ_BYTES) + ".");
@@ -73,7 +78,11 @@ record WorkspaceFiles(DockerContainer container) {
       if (status != 0) {
         throw new ContainerException(ContainerException.Reason.REFUSED, failure + exec.complaint());
       }
-      return output;
+      if (size < 0 || !new String(output, size, ending.length(), UTF_8).equals(ending)) {
+        throw new ContainerException(
+            ContainerException.Reason.UNAVAILABLE, failure + "the engine's answer was cut short.");
+      }
+      return Arrays.copyOf(output, size);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

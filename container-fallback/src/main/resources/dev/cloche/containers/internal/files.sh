@@ -1,4 +1,6 @@
 # One operation, $1, on the absolute path $2. Status 44 means that there is no such file.
+# $3 is how many bytes to read or write. The output of a success ends with $4.
+ending=$4
 refuse() {
   echo "$1" >&2
   exit 1
@@ -32,4 +34,4 @@ case $1 in
       refuse "only what is in it can be deleted"
     rm -rf "$2"
     ;;
-esac
+esac && printf %s "$ending"

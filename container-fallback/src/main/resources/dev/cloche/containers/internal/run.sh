@@ -1,5 +1,5 @@
 # Runs the command in the arguments after the first, which says whether there is standard input.
-# The engine never passes the end of input on, so it comes in base64 and ends with an empty line.
+# The client never passes the end of input on, so it comes in base64 and ends with an empty line.
 has_input=$1
 shift
 if [ "$1" = sh ] && command -v bash >/dev/null; then
