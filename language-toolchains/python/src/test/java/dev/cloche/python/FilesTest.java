@@ -68,6 +68,20 @@ class FilesTest extends WithSandbox {
   }
 
   @Test
+  void aListingEndsThoughItsLoopAddsEntriesAndCanBeRewound() {
+    String code =
+        """
+        import os
+        for entry in os.scandir('d'):
+            os.rename(entry.path, 'd/x' + entry.name)
+        folder = os.open('d', os.O_RDONLY)
+        os.listdir(folder), os.listdir(folder)
+        """;
+    assertThat(sandbox.run(Job.python(code).file("d/a", "")).valueJson())
+        .isEqualTo("[[\"xa\"],[\"xa\"]]");
+  }
+
+  @Test
   void aDeletedDirectoryHasNoPathAndHoldsNoAncestor() {
     Job job =
         job(

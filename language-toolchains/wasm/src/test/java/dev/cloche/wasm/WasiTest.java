@@ -35,6 +35,7 @@ class WasiTest {
         (import "wasi_snapshot_preview1" "poll_oneoff" (func $poll (param i32 i32 i32 i32) (result i32)))
         (import "wasi_snapshot_preview1" "sock_accept" (func $accept (param i32 i32 i32) (result i32)))
         (import "wasi_snapshot_preview1" "fd_allocate" (func $allocate (param i32 i64 i64) (result i32)))
+        (import "wasi_snapshot_preview1" "fd_prestat_dir_name" (func $preopen (param i32 i32 i32) (result i32)))
         (memory 1)
         (data (i32.const 100) "%s")
         ;; Opens the path at 100 under the working directory, leaving its descriptor at 16.
@@ -69,6 +70,16 @@ class WasiTest {
                     "(drop (call $open (i32.const 3) (i32.const 1))) (call $copy (i32.const 0) (i32.load (i32.const 16)))")
                 .stdin("piped"));
     assertThat(written.files().get("out")).asString(UTF_8).isEqualTo("piped");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"3, /work", "4, .", "5, /tmp", "6, /dev"})
+  void theFirstOpenFolderHasTheNameThatGoTakesForItsOwn(int descriptor, String name) {
+    String body =
+        "(drop (call $preopen (i32.const "
+            + descriptor
+            + ") (i32.const 1000) (i32.const 5))) (call $print (i32.const 1) (i32.const 5))";
+    assertThat(SANDBOX.run(job("", body)).stdout().trim()).isEqualTo(name);
   }
 
   @Test

@@ -113,14 +113,24 @@ public final class Directory extends Node {
     if (position == DOT || position == DOT_DOT) {
       return position == DOT ? new Entry(DOT, ".", this) : new Entry(DOT_DOT, "..", parent);
     }
+    loadFully(quota);
+    var next = position < 0 ? null : byPosition.ceilingEntry(position);
+    return next == null ? null : next.getValue();
+  }
+
+  /** The position after all its present entries. */
+  long end(Quota quota) {
+    loadFully(quota);
+    return nextPosition;
+  }
+
+  private void loadFully(Quota quota) {
     if (layer != null && !isFullyLoaded) {
       for (String entryName : layer.names()) {
         find(entryName, quota);
       }
       isFullyLoaded = true;
     }
-    var next = position < 0 ? null : byPosition.ceilingEntry(position);
-    return next == null ? null : next.getValue();
   }
 
   boolean isEmpty(Quota quota) {

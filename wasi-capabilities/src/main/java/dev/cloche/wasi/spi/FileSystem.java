@@ -1,5 +1,7 @@
 package dev.cloche.wasi.spi;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cloche.spi.JobFiles;
 import dev.cloche.wasi.spi.PathResolver.Target;
 import java.nio.file.Path;
@@ -142,7 +144,7 @@ public final class FileSystem {
     if (location.confined() && linkTarget.startsWith("/")) {
       throw Errno.PERM.failure();
     }
-    if (linkTarget.length() > 255) {
+    if (linkTarget.getBytes(UTF_8).length > 255) {
       throw Errno.NAMETOOLONG.failure();
     }
     Target target = vacancy(location, false);
@@ -187,7 +189,7 @@ public final class FileSystem {
     Target source = resolver.resolve(from, false);
     Target target = resolver.resolve(to, false);
     Node node = source.existing();
-    if (node == target.node()) {
+    if (node == target.node() && (node instanceof Directory || !target.wantsDirectory())) {
       return;
     }
     if (node instanceof Directory directory) {

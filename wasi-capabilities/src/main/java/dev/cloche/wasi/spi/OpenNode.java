@@ -12,6 +12,9 @@ final class OpenNode extends OpenFile {
 
   private long position;
 
+  /** A listing leaves out later entries, or a loop that renames each would never end. */
+  private long listingEnd = Long.MAX_VALUE;
+
   OpenNode(Node node, Set<Flag> flags, Quota quota) {
     super(flags);
     this.node = node;
@@ -24,6 +27,7 @@ final class OpenNode extends OpenFile {
   OpenFile duplicate(Quota newQuota, NodeCopier nodes) {
     var copy = new OpenNode(nodes.copyOf(node), flags(), newQuota);
     copy.position = position;
+    copy.listingEnd = listingEnd;
     newQuota.inheritEntries(0, 1);
     return copy;
   }
@@ -97,7 +101,11 @@ final class OpenNode extends OpenFile {
 
   @Override
   public Directory.@Nullable Entry entryFrom(long from) {
-    return directory().entryFrom(from, quota);
+    if (from == 0) {
+      listingEnd = directory().end(quota);
+    }
+    Directory.Entry entry = directory().entryFrom(from, quota);
+    return entry == null || entry.position() >= listingEnd ? null : entry;
   }
 
   @Override

@@ -23,6 +23,7 @@ public final class WasiDescriptors extends WasiCalls {
   private static final int ALL_FLAGS = 0x1F;
   private static final long RIGHT_SEEK = 1L << 2;
   private static final long RIGHT_TELL = 1L << 5;
+  private static final long RIGHT_LIST = 1L << 14;
   private static final long RIGHT_RESIZE = 1L << 22;
   private static final int MAX_VECTORS = 1024;
   private static final int ENTRY_HEADER_BYTES = 24;
@@ -30,7 +31,7 @@ public final class WasiDescriptors extends WasiCalls {
 
   /** Moves bytes between one buffer of the guest's and a file, at so many bytes into the call. */
   private interface Transfer {
-    void apply(ByteBuffer buffer, long done);
+    void apply(OpenFile file, ByteBuffer buffer, long done);
   }
 
   /** Serves one instance. */
@@ -40,59 +41,46 @@ public final class WasiDescriptors extends WasiCalls {
 
   @Import(module = WASI, value = "fd_read")
   public int read(int descriptor, int vectors, int count, int sizeOut) {
-    return attempt(
-        () -> {
-          OpenFile file = file(descriptor);
+    return scatter(
+        descriptor,
+        vectors,
+        count,
+        sizeOut,
+        true,
+        (file, buffer, done) -> {
           // A pipe that has given something must not wait for more.
-          boolean mayWait = file.stat().kind() == Stat.Kind.PIPE;
-          scatter(
-              vectors,
-              count,
-              sizeOut,
-              true,
-              (buffer, done) -> {
-                if (!mayWait || done == 0) {
-                  file.read(buffer);
-                }
-              });
+          if (done == 0 || file.stat().kind() != Stat.Kind.PIPE) {
+            file.read(buffer);
+          }
         });
   }
 
   @Import(module = WASI, value = "fd_write")
   public int write(int descriptor, int vectors, int count, int sizeOut) {
-    return attempt(
-        () -> {
-          OpenFile file = file(descriptor);
-          scatter(vectors, count, sizeOut, false, (buffer, done) -> file.write(buffer));
-        });
+    return scatter(
+        descriptor, vectors, count, sizeOut, false, (file, buffer, done) -> file.write(buffer));
   }
 
   @Import(module = WASI, value = "fd_pread")
   public int readAt(int descriptor, int vectors, int count, long position, int sizeOut) {
-    return attempt(
-        () -> {
-          OpenFile file = file(descriptor);
-          scatter(
-              vectors,
-              count,
-              sizeOut,
-              true,
-              (buffer, done) -> file.readAt(position + done, buffer));
-        });
+    return scatter(
+        descriptor,
+        vectors,
+        count,
+        sizeOut,
+        true,
+        (file, buffer, done) -> file.readAt(position + done, buffer));
   }
 
   @Import(module = WASI, value = "fd_pwrite")
   public int writeAt(int descriptor, int vectors, int count, long position, int sizeOut) {
-    return attempt(
-        () -> {
-          OpenFile file = file(descriptor);
-          scatter(
-              vectors,
-              count,
-              sizeOut,
-              false,
-              (buffer, done) -> file.writeAt(position + done, buffer));
-        });
+    return scatter(
+        descriptor,
+        vectors,
+        count,
+        sizeOut,
+        false,
+        (file, buffer, done) -> file.writeAt(position + done, buffer));
   }
 
   @Import(module = WASI, value = "fd_seek")
@@ -148,7 +136,9 @@ public final class WasiDescriptors extends WasiCalls {
           if (!file.has(Flag.WRITE)) {
             throw Errno.BADF.failure();
           }
-          file.resize(Math.max(file.stat().size(), offset + length));
+          if (offset + length > file.stat().size()) {
+            file.resize(offset + length);
+          }
         });
   }
 
@@ -231,13 +221,23 @@ public final class WasiDescriptors extends WasiCalls {
 
   private static long rightsOf(OpenFile file, Stat.Kind kind) {
     long lacking =
-        (file.has(Flag.READ) ? 0 : RIGHT_READ) | (file.has(Flag.WRITE) ? 0 : RIGHT_WRITE);
+        (file.has(Flag.READ) ? 0 : RIGHT_READ)
+            | (file.has(Flag.WRITE) ? 0 : RIGHT_WRITE)
+            | (kind == Stat.Kind.DIRECTORY ? 0 : RIGHT_LIST);
     boolean seeks = kind == Stat.Kind.FILE || kind == Stat.Kind.DEVICE;
     return ALL_RIGHTS & ~lacking & ~(seeks ? 0 : RIGHT_SEEK | RIGHT_TELL | RIGHT_RESIZE);
   }
 
+  private int scatter(
+      int descriptor, int vectors, int count, int sizeOut, boolean isRead, Transfer transfer) {
+    return attempt(
+        () ->
+            memory.writeInt(
+                sizeOut, bytesMoved(file(descriptor), vectors, count, isRead, transfer)));
+  }
+
   /** Works on the guest's own buffers, so the host allocates nothing for a length that it names. */
-  private void scatter(int vectors, int count, int sizeOut, boolean isRead, Transfer transfer) {
+  private int bytesMoved(OpenFile file, int vectors, int count, boolean isRead, Transfer transfer) {
     if (count < 0 || count > MAX_VECTORS) {
       throw Errno.INVAL.failure();
     }
@@ -250,12 +250,12 @@ public final class WasiDescriptors extends WasiCalls {
       if (done + length > Integer.MAX_VALUE) {
         break;
       }
-      transfer.apply(buffer, done);
+      transfer.apply(file, buffer, done);
       done += isRead ? buffer.position() : length;
       if (isRead && buffer.hasRemaining()) {
         break;
       }
     }
-    memory.writeInt(sizeOut, (int) done);
+    return (int) done;
   }
 }

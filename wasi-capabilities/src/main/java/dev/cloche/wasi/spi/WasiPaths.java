@@ -28,14 +28,17 @@ public final class WasiPaths extends WasiCalls {
   }
 
   /**
-   * Opens the working directory as descriptor 3, under the name {@code .}, then itself again,
-   * {@code /tmp} and each granted folder under their own paths. A folder granted as {@code /} takes
-   * the first place, because C libraries do not tell those two names apart.
+   * Opens the working directory as descriptor 3, whose name Go takes for its current directory, and
+   * again as {@code .} for C libraries. Then come {@code /tmp}, {@code /dev} and each granted
+   * folder. One granted as {@code /} comes first and replaces {@code .}, which C does not tell from
+   * it.
    */
   public void preopen() {
     Set<String> folders = host.files().folders().keySet();
     Set<String> names =
-        new LinkedHashSet<>(List.of(folders.contains("/") ? "/" : ".", FileSystem.WORK, "/tmp"));
+        new LinkedHashSet<>(
+            folders.contains("/") ? List.of("/", FileSystem.WORK) : List.of(FileSystem.WORK, "."));
+    names.addAll(List.of("/tmp", "/dev"));
     names.addAll(folders);
     for (String name : names) {
       OpenFile directory = files().open(files().at(name), Set.of(Flag.DIRECTORY));

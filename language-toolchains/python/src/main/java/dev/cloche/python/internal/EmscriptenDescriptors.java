@@ -14,7 +14,7 @@ import dev.cloche.wasi.spi.Stat;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** Emscripten's system calls on open files. It reads, writes, seeks and closes through WASI. */
+/** Emscripten's system calls on open files. It reads, writes and closes through WASI. */
 public final class EmscriptenDescriptors extends EmscriptenCalls {
   private static final int APPEND = 02000;
   private static final int UNLOCKED = 2;
@@ -36,6 +36,12 @@ public final class EmscriptenDescriptors extends EmscriptenCalls {
   @Import("__syscall_ftruncate64")
   public int resize(int descriptor, long size) {
     return attempt(() -> file(descriptor).resize(size));
+  }
+
+  /** Unlike WASI's own, this rewinds a directory. */
+  @Import(module = "wasi_snapshot_preview1", value = "fd_seek")
+  public int seek(int descriptor, long offset, int whence, int out) {
+    return -attempt(() -> memory.writeLong(out, file(descriptor).seek(offset, whence)));
   }
 
   @Import("__syscall_fdatasync")
