@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import platformOptions from "./src/main/js/platform/bundle-options.js";
+import { tuneEngine } from "./tune-engine.js";
 
 const GUEST = "target/guest";
 const LICENSES = "target/classes/META-INF/licenses/javascript";
@@ -57,7 +58,7 @@ function copyLicenses(inputs) {
 const ENGINE = "node_modules/quickjs-wasi/quickjs.wasm";
 mkdirSync(GUEST, { recursive: true });
 await bundleLauncher();
-cpSync(ENGINE, `${GUEST}/quickjs.wasm`);
+writeFileSync(`${GUEST}/quickjs.wasm`, tuneEngine(readFileSync(ENGINE)));
 copyLicenses([
   ENGINE,
   ...(await bundle("src/main/js/main.js", "prelude.js", platformOptions)),
