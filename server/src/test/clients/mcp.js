@@ -45,9 +45,11 @@ assert.equal(JSON.parse(failed.content[0].text).error, "Error: no (line 2)");
 
 const drawn = await call("run_code", {
   language: "python",
-  code: "open('a.png', 'wb').write(b'PNG')",
+  code: "open('empty.png', 'w'); open('a', 'wb').write(b'GIF89a')",
 });
-assert.deepEqual(drawn.content[1], { type: "image", data: "UE5H", mimeType: "image/png" });
+assert.deepEqual(drawn.content.slice(1), [
+  { type: "image", data: "R0lGODlh", mimeType: "image/gif" },
+]);
 
 const answers = await Promise.all(
   Array.from({ length: 40 }, (_, input) => run({ code: "inputs", input })),

@@ -8,7 +8,7 @@ import { mainFile } from "./main-file.js";
 import { nameMainFile, renewMainExports } from "./modules/index.js";
 import { renewProcess } from "./platform/process.js";
 import { beginLoading, endLoading, functionNamed, runBatch } from "./prepared.js";
-import { compileProgram, encodeResult, runCell, runProgram } from "./program.js";
+import { compileProgram, encodeResult, runAsScript, runCell, runProgram } from "./program.js";
 import { forgetRandomBatch } from "./random.js";
 import { reportOf } from "./report.js";
 import { decode, encode } from "./values.js";
@@ -36,6 +36,12 @@ export function start(source, isTypeScript, inputText, functionNames) {
   if (isTypeScript) nameMainFile("main.ts");
   enterProgram(inputText, functionNames);
   return run(() => runProgram(source, isTypeScript), AS_PROGRAM);
+}
+
+export function startScript(source, isTypeScript, inputText, functionNames, path) {
+  nameMainFile(path);
+  enterProgram(inputText, functionNames);
+  return run(() => runAsScript(source, isTypeScript), AS_PROGRAM);
 }
 
 /** Each cell has a name of its own, so that an error's line is one of this call's code. */

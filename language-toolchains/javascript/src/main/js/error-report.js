@@ -5,7 +5,7 @@ import { mainFile } from "./main-file.js";
 const MAX_TEXT = 8000;
 const FOREIGN_FRAME =
   /\((?:native|(?:cloche:|node:|\[eval])[^)]*)\)$|at (?:cloche:|node:|\[eval])|launcher\.cjs/;
-const MAIN_LINE = /[( ](?:\/work\/)?((?:main|cell-\d+)\.[jt]s):(\d+)/g;
+const PLACE = /^(.*?):(\d+)(?::\d+)?\)?$/gm;
 
 /** The JSON that the host's `fail` takes. `inspect` shows a thrown value that is no error. */
 export function describeError(thrown, inspect) {
@@ -21,8 +21,9 @@ export function describeError(thrown, inspect) {
 
 /** The innermost line of the main program in an error's stack. */
 export function userLineOf(error) {
-  for (const [, file, line] of userFramesOf(error).matchAll(MAIN_LINE)) {
-    if (file === mainFile.name) return Number(line);
+  for (const [, start, line] of userFramesOf(error).matchAll(PLACE)) {
+    const before = start.slice(0, -mainFile.name.length);
+    if (start.endsWith(mainFile.name) && /[( ](?:\/work\/)?$/.test(before)) return Number(line);
   }
 }
 

@@ -8,7 +8,7 @@ import { defineHidden } from "./platform/properties.js";
 import { random } from "./random.js";
 import { timerFunctions } from "./timers.js";
 
-export { batch, call, check, load, start, startCell } from "./entries.js";
+export { batch, call, check, load, start, startCell, startScript } from "./entries.js";
 export { resume, trackRejection } from "./event-loop.js";
 export { loadModule, resolveModule } from "./modules/import.js";
 

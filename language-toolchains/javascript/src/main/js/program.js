@@ -11,6 +11,7 @@ import {
   promiseState,
 } from "./host.js";
 import { mainFile } from "./main-file.js";
+import { builtins } from "./modules/builtins.js";
 import { mainModule } from "./modules/require.js";
 import { EventEmitter } from "./platform/events.js";
 import { mentions } from "./text.js";
@@ -26,6 +27,7 @@ const STRICT = /^(?:\s|\/\/.*(?!.)|\/\*(?:[^*]|\*(?!\/))*\*\/)*(["'])use strict\
 const ONLY_TRIVIA = new RegExp(`^${TRIVIA}$`);
 const LEADING_FUNCTION = new RegExp(String.raw`^${TRIVIA}(?:async\s+)?function\b[\s*]*([\w$]*)`);
 
+const LOADING = /\b(?:require|import|__cloche\.link)\b(?:\(["'](?:node:)?([\w/]+)["'])?/g;
 const LEXICAL = /\b(?:let|const|class)\b/;
 
 let mainSource;
@@ -33,6 +35,11 @@ let mainSource;
 /** Returns the program's value, or a promise of it. Throws what it throws before it waits. */
 export function runProgram(source, isTypeScript) {
   return runScript(compileProgram(source, isTypeScript), valueOfProgram);
+}
+
+/** The same for its effects alone. */
+export function runAsScript(source, isTypeScript) {
+  return runScript(compileProgram(source, isTypeScript), () => {});
 }
 
 /** The same for one of a session's calls. Its names are globals, and nothing is called for it. */
@@ -105,13 +112,12 @@ function compileInBlock(source) {
 
 /**
  * The engine compiles a block's functions in a time that grows with the square of their number. A
- * program that loads no module has nobody to hide its names from.
+ * program that loads only built-in modules has nobody to hide its names from.
  */
 const isBetterWithoutBlock = (source) =>
   source.length > 50_000 &&
   source.split("\nfunction ", MAX_FUNCTIONS_IN_BLOCK + 1).length > MAX_FUNCTIONS_IN_BLOCK &&
-  !mentions(source, "import") &&
-  !mentions(source, "require");
+  source.matchAll(LOADING).every(([, name]) => builtins.has(name));
 
 function compileAsItIs(source) {
   try {

@@ -13,21 +13,22 @@ import { fetchThroughProxy } from "./fetch.js";
 import { newMainModule } from "./modules.js";
 
 export function launch(isTypeScript) {
-  const [folder] = process.argv.splice(1, 1, "main.js");
+  const folder = process.argv[1];
   const job = JSON.parse(readFileSync(`${folder}/job.json`, "utf8"));
   const report = (name, text) => writeFileSync(`${folder}/out/${name}`, text);
   const fail = (error) => {
     report("error", describeError(error, inspect));
     process.exit(1);
   };
-  mainFile.name = isTypeScript ? "main.ts" : "main.js";
+  mainFile.name = job.scriptPath || (isTypeScript ? "main.ts" : "main.js");
+  process.argv[1] = mainFile.name;
   process.execArgv = [];
   installGlobals(job);
   process.on("uncaughtException", (error) => {
     if (process.listenerCount("uncaughtException") === 1) fail(error);
   });
   let settled;
-  run(job.code, isTypeScript).then((outcome) => {
+  run(job, isTypeScript).then((outcome) => {
     settled = outcome;
   }, fail);
   process.once("beforeExit", () => {
@@ -58,10 +59,11 @@ function installGlobals({ input, bindings }) {
   }
 }
 
-async function run(code, isTypeScript) {
+async function run({ code, scriptPath }, isTypeScript) {
   const source = sourceOf(code.replace(/^(\s*)#!/, "$1//"), isTypeScript);
   const main = newMainModule(`/work/${mainFile.name}`);
   const value = await main.evaluate(parsing(() => rewriteProgram(source, true).code));
+  if (scriptPath) return { source };
   const exported =
     main.exports?.default ?? (typeof main.exports === "function" ? main.exports : undefined);
   if (typeof exported !== "function") return { source, value: exported ?? value };

@@ -3,6 +3,7 @@
 
 import { readFileSync } from "node:fs";
 import Module from "node:module";
+import { dirname } from "node:path";
 import { compileFunction } from "node:vm";
 import { transform } from "sucrase/dist/esm/index.js";
 
@@ -10,7 +11,7 @@ import { transform } from "sucrase/dist/esm/index.js";
 export function newMainModule(filename) {
   loadOwnFilesLeniently();
   const main = new Module(".");
-  Object.assign(main, { filename, paths: Module._nodeModulePaths("/work") });
+  Object.assign(main, { filename, paths: Module._nodeModulePaths(dirname(filename)) });
   process.mainModule = main;
   main.evaluate = (code) => main._compile(`return ${code}`, filename);
   const importFromMain = main.evaluate("(specifier) => import(specifier)");
@@ -18,7 +19,7 @@ export function newMainModule(filename) {
     exportDefault: (value) => Object.assign(main.exports, { default: value }),
     link: async (specifier, bindings) =>
       bind(specifier, bindings, await load(specifier, main, importFromMain)),
-    meta: { dirname: "/work", filename, main: true, url: `file://${filename}` },
+    meta: { dirname: dirname(filename), filename, main: true, url: `file://${filename}` },
   };
   return main;
 }

@@ -8,7 +8,7 @@ import { BUILTIN_PREFIX } from "./builtins.js";
 import { addModule } from "./graph.js";
 import { IMPORTER } from "./namespaces.js";
 import { folderOf } from "./packages.js";
-import { loadUnlessEsModule } from "./require.js";
+import { loadUnlessEsModule, mainModule } from "./require.js";
 import { resolve } from "./resolve.js";
 import { readModule } from "./source.js";
 
@@ -16,7 +16,7 @@ import { readModule } from "./source.js";
 export function resolveModule(importer, specifier) {
   if (importer === IMPORTER) return specifier;
   return addToEngine(
-    resolve(specifier, importer.startsWith("/") ? folderOf(importer) : "/work", "import"),
+    resolve(specifier, importer.startsWith("/") ? folderOf(importer) : mainModule.path, "import"),
   );
 }
 

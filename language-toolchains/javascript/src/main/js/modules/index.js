@@ -32,10 +32,10 @@ export function installModules() {
   };
   defineLazy(hooks, "meta", () => Object.assign(describe({}, mainModule.filename), { main: true }));
   defineHidden(globalThis, {
-    require: requireIn("/work"),
+    require: requireIn(mainModule.path),
     module: mainModule,
     exports: mainModule.exports,
-    __dirname: "/work",
+    __dirname: mainModule.path,
     __filename: mainModule.filename,
     __cloche: hooks,
   });
@@ -45,6 +45,10 @@ export function nameMainFile(name) {
   mainFile.name = name;
   mainModule.filename = `/work/${name}`;
   globalThis.__filename = mainModule.filename;
+  if (name.includes("/")) {
+    mainModule.path = folderOf(mainModule.filename);
+    defineHidden(globalThis, { __dirname: mainModule.path, require: requireIn(mainModule.path) });
+  }
 }
 
 export function renewMainExports() {

@@ -1,7 +1,7 @@
 // The imports of the main program. It is a script, so its bindings are global getters.
 
 import { evaluateEsModule, namespaces } from "./namespaces.js";
-import { loadUnlessEsModule } from "./require.js";
+import { loadUnlessEsModule, mainModule } from "./require.js";
 import { resolve } from "./resolve.js";
 
 /**
@@ -9,7 +9,7 @@ import { resolve } from "./resolve.js";
  * Returns a promise if the module has to wait.
  */
 export function link(specifier, bindings) {
-  const id = resolve(specifier, "/work", "import");
+  const id = resolve(specifier, mainModule.path, "import");
   const module = loadUnlessEsModule(id);
   if (module) return bindExports(specifier, bindings, module.exports);
   const finish = () => bindNamespace(specifier, bindings, namespaces.get(id));

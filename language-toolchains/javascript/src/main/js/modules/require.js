@@ -9,7 +9,7 @@ import { readModule } from "./source.js";
 
 const cache = { __proto__: null };
 
-export const mainModule = { id: ".", filename: "/work/main.js", exports: {} };
+export const mainModule = { id: ".", filename: "/work/main.js", path: "/work", exports: {} };
 
 /** The `require` of the modules in a folder. */
 export function requireIn(folder) {

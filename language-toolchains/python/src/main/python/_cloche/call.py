@@ -36,6 +36,14 @@ def start(source: bytes, input_json: bytes, setup_json: bytes) -> float | None:
     return _run(lambda: _run_source(source, input_json), setup_json, lasts=False)
 
 
+def start_script(source: bytes, input_json: bytes, setup_json: bytes, path: bytes) -> float | None:
+    def main() -> object:
+        program.become_script(path.decode())
+        return _run_source(source, input_json)
+
+    return _run(main, setup_json, lasts=False)
+
+
 def start_cell(source: bytes, input_json: bytes, setup_json: bytes) -> float | None:
     program.name_next_cell()
     return _run(lambda: _run_source(source, input_json), setup_json, lasts=True)
@@ -103,7 +111,7 @@ def _run(main: Callable[[], object], setup_json: bytes, lasts: bool) -> float | 
 def _run_source(source: bytes, input_json: bytes) -> object:
     global _last_inputs
     names = vars(_main)
-    names["__file__"] = program.MAIN_FILE
+    names["__file__"] = program.main_file
     # A session's own variable named `inputs` outlasts the calls that bring none.
     if input_json != b"null" or names.get("inputs", _last_inputs) is _last_inputs:
         names["inputs"] = _last_inputs = values.decode(input_json)

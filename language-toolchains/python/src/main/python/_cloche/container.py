@@ -8,8 +8,8 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import NoReturn
 
-from . import errors, values
-from .program import MAIN_FILE, WORK, Program, let_files_shadow_modules
+from . import errors, program, values
+from .program import WORK, Program, let_files_shadow_modules
 
 
 class _Binding:
@@ -30,9 +30,11 @@ def launch() -> None:
     let_files_shadow_modules()
     sys.argv[:2] = ["main.py"]
     job = json.loads((folder / "job.json").read_bytes())
+    if job["scriptPath"]:
+        program.become_script(job["scriptPath"])
     names = vars(sys.modules["__main__"])
     del names["sys"]
-    names.update(__file__=MAIN_FILE, inputs=values.decode(job["input"].encode()))
+    names.update(__file__=program.main_file, inputs=values.decode(job["input"].encode()))
     for name in job["bindings"]:
         setattr(builtins, name, getattr(builtins, name, _Binding(name)))
     try:

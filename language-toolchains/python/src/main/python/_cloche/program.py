@@ -11,10 +11,11 @@ from types import CodeType
 from typing import Any
 
 WORK = "/work"
-MAIN_FILE = f"{WORK}/main.py"
+main_file = f"{WORK}/main.py"
 
 # The name of the running call's code in tracebacks.
-current_file = MAIN_FILE
+current_file = main_file
+_is_script = False
 _cell_count = 0
 _defines_functions = False
 
@@ -27,11 +28,22 @@ def name_next_cell() -> None:
         current_file = f"{WORK}/cell-{_cell_count}.py"
 
 
-def let_files_shadow_modules() -> None:
+def become_script(path: str) -> None:
+    """Has the program run as `python path` would run it."""
+    global main_file, current_file, _is_script
+    main_file = current_file = f"{WORK}/{path}"
+    _is_script = True
+    sys.argv[0] = path
+    sys.path[0] = os.path.dirname(main_file)
+    if os.path.isdir(sys.path[0]):
+        let_files_shadow_modules(sys.path[0])
+
+
+def let_files_shadow_modules(folder: str = WORK) -> None:
     """A job's own `statistics.py` wins over the library's, which is imported already."""
-    for name in os.listdir(WORK):
+    for name in os.listdir(folder):
         module = name.removesuffix(".py")
-        is_module = module != name or os.path.exists(f"{WORK}/{name}/__init__.py")
+        is_module = module != name or os.path.exists(f"{folder}/{name}/__init__.py")
         if is_module and _is_from_library(module):
             for loaded in [key for key in sys.modules if key.partition(".")[0] == module]:
                 del sys.modules[loaded]
@@ -48,7 +60,10 @@ class Program:
     def __init__(self, source: str) -> None:
         global _defines_functions
         linecache.cache[current_file] = (len(source), None, _lines_of(source), current_file)
-        self._parts = _split_by_text(source) or _split_by_syntax(source)
+        if _is_script:
+            self._parts = [_compile(source, "exec")]
+        else:
+            self._parts = _split_by_text(source) or _split_by_syntax(source)
         _defines_functions = "def" in source or "lambda" in source
 
     def run(self, namespace: dict[str, Any]) -> object:

@@ -86,6 +86,15 @@ public final class Job {
     return input(List.of(arguments)).with(copy -> copy.function = requireNonNull(export, "export"));
   }
 
+  /**
+   * Runs source as its language's own command would run a file at this path in the working
+   * directory. Imports start from that folder, tracebacks have that name, no function is called for
+   * the program, and its value is null. This adds no file.
+   */
+  public Job asScript(String path) {
+    return with(copy -> copy.scriptPath = GuestPaths.ofFile(path));
+  }
+
   /** Adds a text file to the working directory, where programs can also import it. */
   public Job file(String path, String text) {
     return files(Map.of(path, text.getBytes(UTF_8)));

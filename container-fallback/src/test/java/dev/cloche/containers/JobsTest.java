@@ -21,6 +21,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -109,6 +112,49 @@ class JobsTest extends WithEngine {
     Result contained = sandbox.run(job.needs(Need.FILESYSTEM));
     assertThat(stdoutOf(contained)).isEqualTo(stdoutOf(isolated));
     assertThat(contained.valueJson()).isEqualTo(isolated.valueJson()).isEqualTo(value);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '~',
+      textBlock =
+          """
+          js | console.log(require('./lib.js').two, __dirname, process.argv[1]); module.exports = () => { throw 1 }; 5
+          ts | import { two } from './lib.js'; console.log(two, import.meta.dirname, process.argv[1]); export default () => { throw 1 }
+          py | import os, sys, lib; print(lib.two, os.path.dirname(__file__), sys.argv[0]); object()
+          """)
+  void aScriptRunsFromItsOwnPathInEitherTier(String language, String code) {
+    for (Need[] needs : new Need[][] {{}, {Need.FILESYSTEM}}) {
+      UnaryOperator<Job> placed =
+          job ->
+              job.asScript("my (src)/app." + language)
+                  .file("my (src)/lib.js", "exports.two = 2")
+                  .file("my (src)/lib.py", "two = 2")
+                  .needs(needs);
+      Result result = sandbox.run(placed.apply(Job.of(language, code)));
+      assertThat(stdoutOf(result)).isEqualTo("2 /work/my (src) my (src)/app." + language + "\n");
+      assertThat(result.valueJson()).isEqualTo("null");
+      assertThat(
+              sandbox
+                  .run(placed.apply(Job.of(language, "\n\nmissing()")))
+                  .error()
+                  .orElseThrow()
+                  .line())
+          .isEqualTo(3);
+    }
+  }
+
+  @Test
+  void aSlowListenerLosesNoOutput() {
+    var first = new AtomicBoolean(true);
+    Job job =
+        Job.shell("head -c 1400000 /dev/zero").limits(Limits.defaults().outputBytes(16 << 20));
+    Result result =
+        sandbox.run(
+            job.onStdout(
+                text -> LockSupport.parkNanos(first.getAndSet(false) ? 5_000_000_000L : 0)));
+    assertThat(result.stdout().length()).isEqualTo(1_400_000);
   }
 
   @Test

@@ -8,16 +8,24 @@ import org.jspecify.annotations.Nullable;
  * @param code source text, unless the language is binary
  * @param module the bytes of a binary language's program. Nothing writes to them
  * @param function the function to call with the input as its arguments, in place of the program
+ * @param scriptPath where in the working directory the code is taken to be, for {@link Mode#SCRIPT}
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Program(
-    Mode mode, String code, byte[] module, @Nullable String function, Value input) {
+    Mode mode,
+    String code,
+    byte[] module,
+    @Nullable String function,
+    Value input,
+    String scriptPath) {
   /** What to do. A binary language knows only the first two. */
   public enum Mode {
     /** Runs the code as a whole program. */
     RUN,
     /** Compiles the code, and runs none of it. */
     CHECK,
+    /** Runs the code as a file, for its effects alone. */
+    SCRIPT,
     /** Runs the code as one of a session's calls, whose declarations last. */
     CELL,
     /** As {@link #CELL}, for functions to be called later. There is no value. */

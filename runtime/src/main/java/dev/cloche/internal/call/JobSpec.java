@@ -23,6 +23,7 @@ public final class JobSpec implements Cloneable {
   public String code;
   public byte @Nullable [] module;
   public @Nullable String function;
+  public @Nullable String scriptPath;
   public @Nullable Object input;
   public JobFiles files = JobFiles.NONE;
   public Supplier<InputStream> stdin = JobSpec::noStdin;

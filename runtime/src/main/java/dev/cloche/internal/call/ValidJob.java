@@ -9,6 +9,7 @@ import dev.cloche.spi.Value;
 import dev.cloche.spi.ValueException;
 import dev.cloche.spi.wasm.Image;
 import java.util.Base64;
+import java.util.Objects;
 
 /** A job that has passed every check that needs no guest, with its program made ready. */
 public record ValidJob(JobSpec spec, Language language, Program program) {
@@ -22,8 +23,13 @@ public record ValidJob(JobSpec spec, Language language, Program program) {
       checkRoomFor(interpreted, spec.limits.memoryBytes());
       return new ValidJob(spec, language, textProgramOf(spec));
     }
+    if (spec.scriptPath != null) {
+      throw new InvalidJobException("language", language.name() + " has no scripts");
+    }
     return new ValidJob(
-        spec, language, new Program(spec.mode, "", moduleOf(spec), spec.function, inputOf(spec)));
+        spec,
+        language,
+        new Program(spec.mode, "", moduleOf(spec), spec.function, inputOf(spec), ""));
   }
 
   /** Checks and cleans a program that is source text. */
@@ -36,8 +42,14 @@ public record ValidJob(JobSpec spec, Language language, Program program) {
     if (spec.code.length() > MAX_CODE_CHARS) {
       throw new InvalidJobException("code", "is longer than " + Units.bytes(MAX_CODE_CHARS));
     }
+    boolean isScript = spec.scriptPath != null && spec.mode == Program.Mode.RUN;
     return new Program(
-        spec.mode, SourceText.clean(spec.code), NO_MODULE, spec.function, inputOf(spec));
+        isScript ? Program.Mode.SCRIPT : spec.mode,
+        SourceText.clean(spec.code),
+        NO_MODULE,
+        spec.function,
+        inputOf(spec),
+        Objects.requireNonNullElse(spec.scriptPath, ""));
   }
 
   /** The heap that the call holds from its admission, apart from what the caller's job does. */
@@ -59,7 +71,7 @@ public record ValidJob(JobSpec spec, Language language, Program program) {
     if (cap < needed) {
       throw new InvalidJobException(
           "limits.memoryBytes",
-          "is %s, but %s needs %d MiB to start"
+          "is %s, but %s needs %s MiB to start"
               .formatted(Units.bytes(cap), language.name(), (needed >> 20) + 1));
     }
   }

@@ -35,6 +35,9 @@ public abstract sealed class ParkedGuest extends Holding permits SessionState, P
       throw new InvalidJobException(
           "needs", "a " + kind() + " runs only in isolates; use a workspace");
     }
+    if (spec.scriptPath != null) {
+      throw new InvalidJobException("code", "a " + kind() + " runs no scripts");
+    }
     spec.mode = mode;
     spec.parentId = id();
   }

@@ -52,7 +52,7 @@ public final class ImageFile {
     int version = in.readInt();
     if (version != ENGINE_VERSION) {
       throw new IllegalStateException(
-          "a guest image was built for engine version %d, but this is version %d: use one version of all Cloche's artifacts"
+          "a guest image was built for engine version %s, but this is version %s: use one version of all Cloche's artifacts"
               .formatted(version, ENGINE_VERSION));
     }
     Class<?> code = Class.forName(in.readUTF(), true, neighbour.getClassLoader());

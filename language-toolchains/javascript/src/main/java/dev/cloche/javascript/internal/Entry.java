@@ -7,6 +7,7 @@ enum Entry {
   START("start"),
   RESUME("resume"),
   CHECK("check"),
+  START_SCRIPT("startScript"),
   START_CELL("startCell"),
   LOAD("load"),
   CALL("call"),
@@ -26,6 +27,7 @@ enum Entry {
     return switch (mode) {
       case RUN -> START;
       case CHECK -> CHECK;
+      case SCRIPT -> START_SCRIPT;
       case CELL -> START_CELL;
       case LOAD -> LOAD;
       case CALL -> CALL;

@@ -33,9 +33,8 @@ final class JavaScriptGuest implements Guest {
                 js.newString(program.subject()),
                 isTypeScript ? QuickJs.TRUE : QuickJs.FALSE,
                 js.newString(program.input().text()),
-                functionNames.isEmpty()
-                    ? QuickJs.UNDEFINED
-                    : js.newString(String.join(" ", functionNames))));
+                textIfAny(String.join(" ", functionNames)),
+                textIfAny(program.scriptPath())));
   }
 
   @Override
@@ -46,6 +45,10 @@ final class JavaScriptGuest implements Guest {
   @Override
   public void placeFiles() {
     imports.system().files();
+  }
+
+  private long textIfAny(String text) {
+    return text.isEmpty() ? QuickJs.UNDEFINED : js.newString(text);
   }
 
   private Step step(LongSupplier entry) {

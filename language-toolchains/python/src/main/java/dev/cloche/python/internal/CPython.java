@@ -19,6 +19,7 @@ final class CPython {
     START,
     RESUME,
     CHECK,
+    START_SCRIPT,
     START_CELL,
     LOAD,
     CALL,
@@ -28,6 +29,7 @@ final class CPython {
       return switch (mode) {
         case RUN -> START;
         case CHECK -> CHECK;
+        case SCRIPT -> START_SCRIPT;
         case CELL -> START_CELL;
         case LOAD -> LOAD;
         case CALL -> CALL;

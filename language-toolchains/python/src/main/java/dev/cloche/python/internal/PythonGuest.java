@@ -70,9 +70,12 @@ final class PythonGuest implements Guest {
 
   @Override
   public Step start(Program program) {
+    CPython.Entry entry = CPython.Entry.of(program.mode());
+    String input = program.input().text();
     return stepAfter(
-        python.call(
-            CPython.Entry.of(program.mode()), program.subject(), program.input().text(), setup()));
+        entry == CPython.Entry.START_SCRIPT
+            ? python.call(entry, program.code(), input, setup(), program.scriptPath())
+            : python.call(entry, program.subject(), input, setup()));
   }
 
   @Override

@@ -7,6 +7,7 @@ import dev.cloche.server.internal.config.Config;
 import dev.cloche.server.internal.config.ConfigReader;
 import dev.cloche.server.internal.mcp.McpEndpoint;
 import dev.cloche.server.internal.request.Caller;
+import dev.cloche.server.internal.request.McpJson;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
@@ -58,11 +59,9 @@ final class McpCommand implements Runnable {
   }
 
   private void receive(String line, McpEndpoint endpoint, Caller caller) {
-    McpSchema.JSONRPCMessage message = McpEndpoint.parse(line).orElse(null);
+    McpSchema.JSONRPCMessage message = McpJson.parse(line).orElse(null);
     if (message == null) {
-      write(
-          McpEndpoint.error(
-              null, McpSchema.ErrorCodes.PARSE_ERROR, "The line is not one JSON-RPC message."));
+      McpEndpoint.refusalOf(line).ifPresent(this::write);
     } else if (message instanceof McpSchema.JSONRPCRequest request) {
       unanswered.removeIf(CompletableFuture::isDone);
       unanswered.add(

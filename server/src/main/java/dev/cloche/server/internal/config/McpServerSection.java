@@ -2,11 +2,11 @@ package dev.cloche.server.internal.config;
 
 import dev.cloche.Binding;
 import dev.cloche.bindings.http.SecretFilter;
+import dev.cloche.server.internal.request.McpJson;
+import dev.cloche.server.internal.tools.ChildTransport;
 import dev.cloche.server.internal.tools.McpTools;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
 import io.modelcontextprotocol.client.transport.ServerParameters;
-import io.modelcontextprotocol.client.transport.StdioClientTransport;
-import io.modelcontextprotocol.json.McpJsonDefaults;
 import io.modelcontextprotocol.spec.McpClientTransport;
 import java.net.URI;
 import java.time.Duration;
@@ -27,7 +27,7 @@ record McpServerSection(Node node, Config config) {
     var tools =
         config.own(
             new McpTools(
-                isRemote ? overHttp(secrets) : overStdio(secrets),
+                () -> isRemote ? overHttp(secrets) : overStdio(secrets),
                 timeout,
                 SecretFilter.of(secrets.values())));
     return node.check(() -> tools.binding(node.find("tools").map(names -> List.of(names.texts()))));
@@ -37,6 +37,7 @@ record McpServerSection(Node node, Config config) {
     URI url = ToolsSection.urlOf(node.get("url"));
     return HttpClientStreamableHttpTransport.builder(url.resolve("/").toString())
         .endpoint(url.toString())
+        .jsonMapper(McpJson.MAPPER)
         .addHttpRequestCustomizer(
             (request, method, endpoint, body, context) -> headers.forEach(request::setHeader))
         .build();
@@ -51,14 +52,6 @@ record McpServerSection(Node node, Config config) {
         ServerParameters.builder(command.get(0))
             .args(command.subList(1, command.size()))
             .env(environment);
-    return new StdioClientTransport(program.build(), McpJsonDefaults.getMapper()) {
-      /** Cloche's own environment holds other tenants' secrets. The SDK adds PATH and the like. */
-      @Override
-      protected ProcessBuilder getProcessBuilder() {
-        var builder = new ProcessBuilder();
-        builder.environment().clear();
-        return builder;
-      }
-    };
+    return new ChildTransport(program.build());
   }
 }

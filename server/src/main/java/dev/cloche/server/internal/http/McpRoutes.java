@@ -3,6 +3,7 @@ package dev.cloche.server.internal.http;
 import dev.cloche.Sandbox;
 import dev.cloche.server.internal.mcp.McpEndpoint;
 import dev.cloche.server.internal.request.Caller;
+import dev.cloche.server.internal.request.McpJson;
 import dev.cloche.server.internal.request.Problem;
 import io.modelcontextprotocol.spec.McpSchema;
 import java.util.List;
@@ -47,7 +48,7 @@ final class McpRoutes {
         Objects.requireNonNullElseGet(
             request.context.header(SESSION), () -> UUID.randomUUID().toString());
     McpSchema.JSONRPCMessage message =
-        McpEndpoint.parse(request.json())
+        McpJson.parse(request.json())
             .orElseThrow(() -> new Problem(400, "The body is not one JSON-RPC message."));
     if (message instanceof McpSchema.JSONRPCRequest call) {
       if (call.method().equals(McpSchema.METHOD_INITIALIZE)) {

@@ -3,11 +3,13 @@ package dev.cloche.server.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.GuestError;
+import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
 import dev.cloche.Limit;
 import dev.cloche.Limits;
 import dev.cloche.Result;
 import dev.cloche.Status;
+import dev.cloche.Tier;
 import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.Json;
 import dev.cloche.server.internal.request.Problem;
@@ -32,25 +34,32 @@ final class PistonRoutes {
   private static final Set<String> BINARY_ENCODINGS = Set.of("base64", "hex");
   private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(3);
 
-  /**
-   * A language as Piston lists it.
-   *
-   * @param ending keeps the last expression from being a value, which a process does not have
-   */
-  private record Offer(
-      String language, String version, String runtime, List<String> aliases, String ending) {}
+  /** A language as Piston lists it. */
+  private record Offer(String language, String version, String runtime, List<String> aliases) {}
 
   private static final List<Offer> OFFERS =
       List.of(
           new Offer(
-              "javascript",
+              "javascript", "0.18.0", "quickjs-ng", List.of("js", "node-js", "node-javascript")),
+          new Offer(
+              "typescript",
               "0.18.0",
               "quickjs-ng",
-              List.of("js", "node-js", "node-javascript"),
-              "\n;void 0"),
+              List.of("ts", "tsc", "node-ts", "typescript5", "ts5")),
           new Offer(
-              "typescript", "0.18.0", "quickjs-ng", List.of("ts", "tsc", "node-ts"), "\n;void 0"),
-          new Offer("python", "3.14.2", "cpython", List.of("py", "py3", "python3"), "\n\nNone"));
+              "python",
+              "3.14.2",
+              "cpython",
+              List.of("py", "py3", "python3", "python3.10", "python3.11", "python3.12")));
+
+  private static final Map<String, String> LIMIT_FIELDS =
+      Map.of(
+          "limits.timeoutMs",
+          "run_timeout",
+          "limits.computeMs",
+          "run_cpu_time",
+          "limits.memoryBytes",
+          "run_memory_limit");
 
   /** Both streams, in the order written. Only the guest's thread adds to it. */
   private static final class Interleaved {
@@ -91,6 +100,15 @@ final class PistonRoutes {
   }
 
   private static void execute(Request request) {
+    try {
+      submit(request);
+    } catch (InvalidJobException e) {
+      String field = LIMIT_FIELDS.getOrDefault(e.field(), e.field());
+      throw new Problem(400, String.valueOf(e.getMessage()).replace(e.field(), field));
+    }
+  }
+
+  private static void submit(Request request) {
     Fields fields = Fields.parse(request.json());
     String name = fields.requiredText("language").toLowerCase(Locale.ROOT);
     Offer offer =
@@ -130,21 +148,22 @@ final class PistonRoutes {
 
   private static Job programOf(Fields fields, Offer offer) {
     Map<String, byte[]> files = new LinkedHashMap<>();
-    String code = null;
-    for (Fields file : fields.objects("files")) {
+    Job job = null;
+    List<Fields> given = fields.objects("files");
+    for (int i = 0; i < given.size(); i++) {
+      Fields file = given.get(i);
+      String name = file.text("name").filter(text -> !text.isEmpty()).orElse("file" + i + ".code");
       String content = file.requiredText("content");
       String encoding = file.text("encoding").filter(BINARY_ENCODINGS::contains).orElse("utf8");
-      code = code == null && encoding.equals("utf8") ? content : code;
-      files.put(
-          file.text("name")
-              .filter(given -> !given.isEmpty())
-              .orElse("file" + files.size() + ".code"),
-          decode(file, content, encoding));
+      if (job == null && encoding.equals("utf8")) {
+        job = Job.of(offer.language(), content).asScript(name);
+      }
+      files.put(name, decode(file, content, encoding));
     }
-    if (code == null) {
+    if (job == null) {
       throw fields.fault("files", "must have a UTF-8 file, which is the program");
     }
-    return Job.of(offer.language(), code + offer.ending()).files(files);
+    return job.files(files);
   }
 
   private static byte[] decode(Fields file, String content, String encoding) {
@@ -170,7 +189,7 @@ final class PistonRoutes {
             .timeout(given.apply("run_timeout").map(Duration::ofMillis).orElse(byDefault));
     limits =
         given.apply("run_cpu_time").map(Duration::ofMillis).map(limits::compute).orElse(limits);
-    return given.apply("run_memory_limit").map(limits::memoryBytes).orElse(limits);
+    return limits.memoryBytes(given.apply("run_memory_limit").orElse(ceilings.memoryBytes()));
   }
 
   private static Map<String, @Nullable Object> stageOf(
@@ -179,9 +198,18 @@ final class PistonRoutes {
       throw new Problem(429, result.error().orElseThrow().message());
     }
     GuestError error = result.error().orElse(null);
-    String status = error == null ? null : statusOf(error.limit(), lastWasStderr);
+    if (error != null
+        && error.limit() == Limit.TIMEOUT
+        && result.tier() == Tier.ISOLATE
+        && result.usage().memoryBytes() == 0) {
+      throw new Problem(429, "The program's time ran out before its turn came. Try again.");
+    }
+    int code = result.exitCode().orElse(1) & 0xFF;
+    String status =
+        error == null || code == 0 ? null : statusOf(result, error.limit(), lastWasStderr);
     boolean isKilled = status != null && !status.equals("RE");
-    String report = error == null || isKilled || error.name().equals("Exit") ? "" : reportOf(error);
+    boolean hasExited = error != null && error.name().equals("Exit") && error.stack() == null;
+    String report = error == null || isKilled || hasExited ? "" : reportOf(error);
     return Json.object(
         "stdout",
         result.stdout(),
@@ -190,11 +218,11 @@ final class PistonRoutes {
         "output",
         output + report,
         "code",
-        isKilled ? null : (Object) result.exitCode().orElse(1),
+        isKilled ? null : (Object) code,
         "signal",
         isKilled ? "SIGKILL" : null,
         "message",
-        error == null ? null : error.message(),
+        error == null || status == null ? null : error.message(),
         "status",
         status,
         "cpu_time",
@@ -205,7 +233,10 @@ final class PistonRoutes {
         result.usage().memoryBytes());
   }
 
-  private static String statusOf(@Nullable Limit limit, boolean lastWasStderr) {
+  private static String statusOf(Result result, @Nullable Limit limit, boolean lastWasStderr) {
+    if (result.status() == Status.INTERNAL_ERROR || result.status() == Status.CANCELLED) {
+      return "XX";
+    }
     if (limit == Limit.OUTPUT) {
       return lastWasStderr ? "EL" : "OL";
     }

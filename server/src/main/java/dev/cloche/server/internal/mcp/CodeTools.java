@@ -8,7 +8,6 @@ import dev.cloche.Limits;
 import dev.cloche.Need;
 import dev.cloche.Sandbox;
 import dev.cloche.Session;
-import dev.cloche.Submission;
 import dev.cloche.server.internal.config.Tenant;
 import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.Fields;
@@ -83,16 +82,13 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
             .text("session")
             .map(id -> id.equals(NEW_SESSION) ? caller.openSession(fields) : caller.session(id))
             .orElse(null);
-    Submission call = session == null ? caller.sandbox().submit(job) : session.submit(job);
     boolean isNew = fields.text("session").filter(NEW_SESSION::equals).isPresent();
-    return Mono.fromFuture(call)
-        // The client will never learn the new session's id.
-        .doOnCancel(
-            () -> {
-              if (isNew) {
-                requireNonNull(session).close();
-              }
-            })
+    // Without a result, the client never learns the new session's id.
+    Runnable abandon = isNew ? requireNonNull(session)::close : () -> {};
+    return Mono.fromFuture(
+            () -> session == null ? caller.sandbox().submit(job) : session.submit(job))
+        .doOnCancel(abandon)
+        .doOnError(failure -> abandon.run())
         .map(
             result ->
                 new ResultContent(result, session == null ? null : session.id()).toolResult());
@@ -117,7 +113,7 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
         The last expression is the value, and top-level await works. Python has its standard library, \
         and JavaScript part of Node's; there are no other packages%s. Nothing lasts between calls unless they share a session.
 
-        Default limits: %s in all, %s of computing, %s of memory, %s of output, %s of files, %d calls to bindings.
+        Default limits: %s in all, %s of computing, %s of memory, %s of output, %s of files, %s calls to bindings.
 
         %s"""
         .formatted(
@@ -177,7 +173,7 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
     return Map.of("type", type, "description", description);
   }
 
-  private static McpSchema.Tool define(
+  private McpSchema.Tool define(
       String name, String description, Map<String, ?> properties, List<String> required) {
     Map<String, Object> schema =
         Map.of(
@@ -189,6 +185,12 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
             required,
             "additionalProperties",
             false);
-    return McpSchema.Tool.builder(name, schema).description(description).build();
+    boolean reachesOut = !tenant.bindings().isEmpty() || hasContainers();
+    var hints =
+        McpSchema.ToolAnnotations.builder().destructiveHint(reachesOut).openWorldHint(reachesOut);
+    return McpSchema.Tool.builder(name, schema)
+        .description(description)
+        .annotations(hints.build())
+        .build();
   }
 }

@@ -2,28 +2,19 @@ package dev.cloche.server.internal.mcp;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.StreamReadConstraints;
-import com.fasterxml.jackson.databind.DeserializationContext;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.cloche.Sandbox;
 import dev.cloche.server.internal.config.Tenant;
 import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.Json;
-import dev.cloche.server.internal.request.JsonScan;
-import dev.cloche.spi.Value;
+import dev.cloche.server.internal.request.McpJson;
 import io.modelcontextprotocol.common.McpTransportContext;
-import io.modelcontextprotocol.json.McpJsonMapper;
-import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.server.McpServer;
 import io.modelcontextprotocol.server.McpStatelessServerHandler;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpStatelessServerTransport;
-import java.io.IOException;
+import io.modelcontextprotocol.spec.ProtocolVersions;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,30 +31,18 @@ public final class McpEndpoint {
   private static final String CALLER = "caller";
   private static final String CANCELLED = "notifications/cancelled";
 
-  private static final McpJsonMapper MAPPER =
-      new JacksonMcpJsonMapper(
-          JsonMapper.builder(
-                  JsonFactory.builder()
-                      .streamReadConstraints(
-                          StreamReadConstraints.builder()
-                              .maxStringLength(Integer.MAX_VALUE)
-                              .maxNumberLength(JsonScan.MAX_DIGITS)
-                              .build())
-                      .build())
-              .addModule(new SimpleModule().addDeserializer(Number.class, new ExactNumbers()))
-              .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-              .build());
-
   private final Transport transport = new Transport();
+  private final List<String> toolNames = new ArrayList<>();
   private final Map<Running, CompletableFuture<String>> running = new ConcurrentHashMap<>();
 
   /** Offers the tenant's {@link CodeTools}. */
   public McpEndpoint(Sandbox sandbox, Tenant tenant) {
     var server =
         McpServer.async(transport)
-            .jsonMapper(MAPPER)
+            .jsonMapper(McpJson.MAPPER)
             .serverInfo(CodeTools.SERVER_NAME, CodeTools.VERSION);
     for (CodeTools.Tool tool : new CodeTools(sandbox, tenant).all()) {
+      toolNames.add(tool.definition().name());
       server.toolCall(
           tool.definition(),
           (context, call) -> tool.call((Caller) requireNonNull(context.get(CALLER)), call));
@@ -71,25 +50,37 @@ public final class McpEndpoint {
     server.build();
   }
 
-  /** Reads text that should be one JSON-RPC message. */
-  public static Optional<McpSchema.JSONRPCMessage> parse(String json) {
-    try {
-      return Optional.of(McpSchema.deserializeJsonRpcMessage(MAPPER, json));
-    } catch (IOException | RuntimeException e) {
-      return Optional.empty();
-    }
-  }
-
   /** The JSON of an error response. */
   public static String error(@Nullable Object requestId, int code, String message) {
-    return Json.plain(
+    var response =
         Json.object(
             "jsonrpc",
             "2.0",
             "id",
             requestId,
             "error",
-            Json.object("code", code, "message", message)));
+            Json.object("code", code, "message", message));
+    response.remove("id", null);
+    return Json.plain(response);
+  }
+
+  /** The response to text that is no message, unless it is itself meant as a response. */
+  public static Optional<String> refusalOf(String text) {
+    Map<?, ?> members;
+    try {
+      members = Json.readPlain(text) instanceof Map<?, ?> object ? object : Map.of();
+    } catch (UncheckedIOException e) {
+      return Optional.of(error(null, McpSchema.ErrorCodes.PARSE_ERROR, "The line is not JSON."));
+    }
+    if (members.containsKey("error") || members.containsKey("result")) {
+      return Optional.empty();
+    }
+    Object id = members.get("id");
+    return Optional.of(
+        error(
+            id instanceof String || id instanceof Number ? id : null,
+            McpSchema.ErrorCodes.INVALID_REQUEST,
+            "The line is not one JSON-RPC message."));
   }
 
   /** The revisions of the protocol that it speaks. */
@@ -138,35 +129,44 @@ public final class McpEndpoint {
     }
   }
 
-  /** The SDK would call these internal errors. */
-  private static @Nullable String faultIn(McpSchema.JSONRPCRequest request) {
-    if (request.method().equals(McpSchema.METHOD_TOOLS_CALL) && !isToolCall(request.params())) {
-      return "A call needs a name, and arguments that are an object.";
+  /** The SDK would call these internal errors, or not say what is wrong. */
+  private @Nullable String faultIn(McpSchema.JSONRPCRequest request) {
+    if (request.params() != null && !(request.params() instanceof Map)) {
+      return "The parameters must be an object.";
     }
-    boolean needsNone =
-        request.params() == null && !request.method().equals(McpSchema.METHOD_INITIALIZE);
-    return needsNone || request.params() instanceof Map
+    Map<?, ?> params = request.params() instanceof Map<?, ?> given ? given : Map.of();
+    return switch (request.method()) {
+      case McpSchema.METHOD_INITIALIZE ->
+          params.get("protocolVersion") instanceof String
+              ? null
+              : "The protocolVersion must be a string.";
+      case McpSchema.METHOD_TOOLS_LIST ->
+          params.get("cursor") == null ? null : "There is one page, and so no cursor.";
+      case McpSchema.METHOD_TOOLS_CALL -> faultInCall(params.get("name"), params.get("arguments"));
+      default -> null;
+    };
+  }
+
+  private @Nullable String faultInCall(@Nullable Object name, @Nullable Object arguments) {
+    if (!toolNames.contains(name)) {
+      return "The name must be one of " + toolNames + ".";
+    }
+    return arguments == null || arguments instanceof Map
         ? null
-        : "The parameters must be an object.";
-  }
-
-  private static boolean isToolCall(@Nullable Object params) {
-    return params instanceof Map<?, ?> members
-        && members.get("name") instanceof String
-        && (members.get("arguments") == null || members.get("arguments") instanceof Map);
-  }
-
-  /** Reads numbers as the other routes do, so that fractions keep their digits. */
-  private static final class ExactNumbers extends JsonDeserializer<Number> {
-    @Override
-    public Number deserialize(JsonParser parser, DeserializationContext context)
-        throws IOException {
-      return (Number) requireNonNull(Value.parse(parser.getText()).toJava());
-    }
+        : "The arguments must be an object.";
   }
 
   private static final class Transport implements McpStatelessServerTransport {
     volatile @Nullable McpStatelessServerHandler handler;
+
+    @Override
+    public List<String> protocolVersions() {
+      return List.of(
+          ProtocolVersions.MCP_2024_11_05,
+          ProtocolVersions.MCP_2025_03_26,
+          ProtocolVersions.MCP_2025_06_18,
+          ProtocolVersions.MCP_2025_11_25);
+    }
 
     @Override
     public void setMcpHandler(McpStatelessServerHandler handler) {

@@ -1,5 +1,6 @@
 package dev.cloche.server.internal.mcp;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -11,36 +12,36 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A result as a model reads it: JSON without what is empty or long, and its images as images. */
 record ResultContent(Result result, @Nullable String session) {
   private static final int MAX_TEXT_FILE_BYTES = 16 * 1024;
-  private static final int MAX_IMAGE_BYTES = 4 << 20;
+  private static final int MAX_IMAGE_CHARS = 5 << 20;
   private static final int MAX_FILES = 20;
-  private static final Map<String, String> IMAGE_TYPES =
+  private static final int SIGNATURE_BYTES = 12;
+
+  /** A model's API refuses a whole message for an image that is not what it claims to be. */
+  private static final Map<String, String> IMAGE_SIGNATURES =
       Map.of(
-          "png",
           "image/png",
-          "jpg",
+          "\\x89PNG\\r\\n\\x1a\\n.*",
           "image/jpeg",
-          "jpeg",
-          "image/jpeg",
-          "gif",
+          "\\xff\\xd8\\xff.*",
           "image/gif",
-          "webp",
-          "image/webp");
+          "GIF8[79]a.*",
+          "image/webp",
+          "RIFF.{4}WEBP");
 
   McpSchema.CallToolResult toolResult() {
-    List<McpSchema.Content> images = new ArrayList<>();
+    List<McpSchema.ImageContent> images = new ArrayList<>();
     Map<String, @Nullable Object> files = new LinkedHashMap<>();
     Map<String, byte @Nullable []> changed = result.files();
     changed.entrySet().stream()
         .limit(MAX_FILES)
-        .forEach(
-            file -> files.put(file.getKey(), describe(file.getKey(), file.getValue(), images)));
+        .forEach(file -> files.put(file.getKey(), describe(file.getValue(), images)));
     var summary =
         Json.object(
             "status",
@@ -72,18 +73,27 @@ record ResultContent(Result result, @Nullable String session) {
   }
 
   private static @Nullable Object describe(
-      String path, byte @Nullable [] bytes, List<McpSchema.Content> images) {
+      byte @Nullable [] bytes, List<McpSchema.ImageContent> images) {
     if (bytes == null) {
       return null;
     }
-    String type =
-        IMAGE_TYPES.get(path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT));
-    if (type != null && bytes.length <= MAX_IMAGE_BYTES) {
+    long room = MAX_IMAGE_CHARS - images.stream().mapToLong(image -> image.data().length()).sum();
+    Optional<String> type = imageTypeOf(bytes);
+    if (type.isPresent() && bytes.length <= room / 4 * 3) {
       images.add(
-          McpSchema.ImageContent.builder(Base64.getEncoder().encodeToString(bytes), type).build());
+          McpSchema.ImageContent.builder(Base64.getEncoder().encodeToString(bytes), type.get())
+              .build());
     }
     String text =
-        type == null && bytes.length <= MAX_TEXT_FILE_BYTES ? new String(bytes, UTF_8) : "\uFFFD";
+        type.isEmpty() && bytes.length <= MAX_TEXT_FILE_BYTES ? new String(bytes, UTF_8) : "\uFFFD";
     return text.contains("\uFFFD") ? Map.of("sizeBytes", bytes.length) : text;
+  }
+
+  private static Optional<String> imageTypeOf(byte[] bytes) {
+    String start = new String(bytes, 0, Math.min(bytes.length, SIGNATURE_BYTES), ISO_8859_1);
+    return IMAGE_SIGNATURES.entrySet().stream()
+        .filter(signature -> start.matches("(?s)" + signature.getValue()))
+        .map(Map.Entry::getKey)
+        .findAny();
   }
 }

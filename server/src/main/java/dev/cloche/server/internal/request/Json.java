@@ -1,8 +1,19 @@
 package dev.cloche.server.internal.request;
 
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.DeserializationContext;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
 import dev.cloche.spi.Value;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -10,7 +21,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes JSON, in Cloche's form for values or as it is. */
 public final class Json {
-  private static final ObjectMapper MAPPER = new ObjectMapper();
+  static final ObjectMapper MAPPER =
+      JsonMapper.builder(
+              JsonFactory.builder()
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder()
+                          .maxStringLength(Integer.MAX_VALUE)
+                          .maxNumberLength(JsonScan.MAX_DIGITS)
+                          .build())
+                  .build())
+          .addModule(new SimpleModule().addDeserializer(Number.class, new ExactNumbers()))
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+          .build();
 
   private Json() {}
 
@@ -43,6 +65,15 @@ public final class Json {
       return MAPPER.readValue(json, Object.class);
     } catch (JsonProcessingException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Reads numbers as values are read, so that fractions keep their digits. */
+  private static final class ExactNumbers extends JsonDeserializer<Number> {
+    @Override
+    public Number deserialize(JsonParser parser, DeserializationContext context)
+        throws IOException {
+      return (Number) requireNonNull(Value.parse(parser.getText()).toJava());
     }
   }
 }

@@ -15,17 +15,21 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Another MCP server's tools, as a binding. They are listed once. */
 public final class McpTools implements AutoCloseable {
-  private final McpSyncClient client;
+  private final Supplier<McpClientTransport> transports;
+  private final Duration timeout;
   private final SecretFilter secrets;
+  private @Nullable McpSyncClient client;
+  private boolean isClosed;
 
   /** Does not connect yet. */
-  public McpTools(McpClientTransport transport, Duration timeout, SecretFilter secrets) {
-    client =
-        McpClient.sync(transport).requestTimeout(timeout).initializationTimeout(timeout).build();
+  public McpTools(Supplier<McpClientTransport> transports, Duration timeout, SecretFilter secrets) {
+    this.transports = transports;
+    this.timeout = timeout;
     this.secrets = secrets;
   }
 
@@ -53,15 +57,46 @@ public final class McpTools implements AutoCloseable {
   }
 
   @Override
-  public void close() {
-    client.closeGracefully();
+  public synchronized void close() {
+    isClosed = true;
+    if (client != null) {
+      client.closeGracefully();
+    }
+  }
+
+  /** A server that is a child process, and has ended, is started again. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
+  private synchronized McpSyncClient client() {
+    McpSyncClient current = client;
+    if (current == null) {
+      McpClientTransport transport = transports.get();
+      current =
+          McpClient.sync(transport).requestTimeout(timeout).initializationTimeout(timeout).build();
+      client = current;
+      if (transport instanceof ChildTransport child) {
+        child.ended().thenRunAsync(this::dropClient);
+      }
+    }
+    return current;
+  }
+
+  /** Closing it fails the calls that wait for it. */
+  private synchronized void dropClient() {
+    if (client != null && !isClosed) {
+      System.getLogger("dev.cloche")
+          .log(
+              System.Logger.Level.WARNING,
+              "An MCP server's process has ended. Its next call starts another.");
+      client.close();
+      client = null;
+    }
   }
 
   private Map<String, McpSchema.Tool> list() {
     Map<String, McpSchema.Tool> tools = new TreeMap<>();
+    McpSyncClient connection = client();
     try {
-      client.initialize();
-      client.listTools().tools().forEach(tool -> tools.put(tool.name(), tool));
+      connection.listTools().tools().forEach(tool -> tools.put(tool.name(), tool));
     } catch (RuntimeException e) {
       // The client's message may quote a header.
       throw new IllegalStateException(
@@ -74,7 +109,7 @@ public final class McpTools implements AutoCloseable {
     McpSchema.CallToolResult result;
     try {
       result =
-          client.callTool(McpSchema.CallToolRequest.builder(name).arguments(arguments).build());
+          client().callTool(McpSchema.CallToolRequest.builder(name).arguments(arguments).build());
     } catch (RuntimeException e) {
       throw RefusalException.partway(
           e instanceof McpError
@@ -89,12 +124,16 @@ public final class McpTools implements AutoCloseable {
             .toList();
     String text = secrets.scrub(String.join("\n", texts));
     if (Boolean.TRUE.equals(result.isError())) {
-      throw RefusalException.partway(text);
+      throw RefusalException.partway(texts.isEmpty() ? jsonOf(result, content) : text);
     }
     if (result.structuredContent() == null && texts.size() == content.size()) {
       return text;
     }
-    return Json.readPlain(
-        secrets.scrub(Json.plain(Objects.requireNonNullElse(result.structuredContent(), content))));
+    return Json.readPlain(jsonOf(result, content));
+  }
+
+  private String jsonOf(McpSchema.CallToolResult result, List<McpSchema.Content> content) {
+    return secrets.scrub(
+        Json.plain(Objects.requireNonNullElse(result.structuredContent(), content)));
   }
 }

@@ -26,6 +26,16 @@ class McpCommandTest {
   }
 
   @Test
+  void aRequestThatIsNotJsonRpcIsAnsweredByItsIdAndAResponseIsNot() {
+    String lines =
+        "{\"id\": 2, \"method\": \"ping\"}\n{\"jsonrpc\": \"2.0\", \"id\": null, \"error\": {}}\n[]\n";
+    assertThat(Invocation.of(Map.of(), lines, "mcp").out().lines())
+        .satisfiesExactly(
+            first -> assertThat(first).contains("\"id\":2", "-32600"),
+            second -> assertThat(second).contains("-32600").doesNotContain("\"id\""));
+  }
+
+  @Test
   void allIsAnsweredBeforeTheEndButWhatWasCancelled() {
     String cancel =
         "{\"jsonrpc\": \"2.0\", \"method\": \"notifications/cancelled\", \"params\": {\"requestId\": 1}}\n";

@@ -130,6 +130,21 @@ class ClientsTest {
   }
 
   @Test
+  void anMcpServersBindingOutlastsItsNoiseAndItsEnd(@TempDir Path folder) throws IOException {
+    try (var server =
+        new TestServer(
+            folder, "mcpServers: {local: {command: [node, src/test/clients/tools-server.js]}}")) {
+      Api api = server.api;
+      assertThat(api.run("py", "str(local.raw(n=1))").at("/value"))
+          .contains("é漢", "12345678901234567.89");
+      assertThat(api.run("py", "local.quit(n=1)").at("/error/message")).contains("did not answer");
+      String many =
+          "(await Promise.all(Array.from({length: 300}, (_, n) => local.double_it({n})))).at(-1).n";
+      assertThat(api.run("js", many).at("/value")).isEqualTo("598");
+    }
+  }
+
+  @Test
   void endpointsAndMcpServersBecomeBindingsWhoseSecretsStayOnTheHost(@TempDir Path folder)
       throws IOException {
     var endpoint = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);

@@ -10,6 +10,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the specification of MCP and the source of Piston ask for, and their clients seldom try. */
 class ProtocolsTest {
@@ -22,7 +23,7 @@ class ProtocolsTest {
 
   @BeforeAll
   static void start(@TempDir Path folder) throws IOException {
-    server = new TestServer(folder, "{}");
+    server = new TestServer(folder, "{quotas: {maxSessions: 2}, ceilings: {memoryBytes: 256MiB}}");
     api = server.api;
   }
 
@@ -36,13 +37,21 @@ class ProtocolsTest {
         "{'name': 'run_code', 'arguments': {'language': 'python', " + arguments + "}}");
   }
 
-  private static String newMcpSession() {
+  private static Api.Answer greet(String revision) {
     String hello =
-        "{'protocolVersion': '2025-11-25', 'capabilities': {}, 'clientInfo': {'name': 'test', 'version': '1'}}";
-    return api.post("/mcp", request("initialize", hello))
-        .headers()
-        .firstValue(SESSION)
-        .orElseThrow();
+        "{'protocolVersion': '%s', 'capabilities': {}, 'clientInfo': {'name': 'test', 'version': '1'}}";
+    return api.post("/mcp", request("initialize", hello.formatted(revision)));
+  }
+
+  private static String newMcpSession() {
+    return greet("2025-11-25").headers().firstValue(SESSION).orElseThrow();
+  }
+
+  private static Api.Answer piston(String language, String code, String moreFields) {
+    return api.post(
+        "/api/v2/execute",
+        "{'language': '%s', 'version': '*', 'files': [{'content': '%s'}]%s}"
+            .formatted(language, code, moreFields));
   }
 
   @Test
@@ -95,11 +104,31 @@ class ProtocolsTest {
       no/such    | {}                 | -32601
       tools/call | {'name': 'absent'} | -32602
       tools/call | []                 | -32602
-      initialize | 'text'             | -32602
+      tools/list | {'cursor': 'x'}    | -32602
+          initialize | 'text'             | -32602
           initialize | null               | -32602
+          initialize | {'protocolVersion': {}} | -32602
       """)
   void aBadMcpRequestGetsItsJsonRpcCode(String method, String params, String code) {
     assertThat(api.post("/mcp", request(method, params)).at("/error/code")).isEqualTo(code);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25"})
+  void mcpAgreesToEachRevision(String revision) {
+    assertThat(greet(revision).at("/result/protocolVersion")).isEqualTo(revision);
+  }
+
+  @Test
+  void aRefusedMcpCallLeavesNoNewSession() {
+    for (int i = 0; i < 4; i++) {
+      assertThat(
+              api.post(
+                      "/mcp",
+                      runCode("'code': '1', 'session': 'new', 'limits': {'memoryBytes': 1000}"))
+                  .at("/result/content/0/text"))
+          .contains("memoryBytes");
+    }
   }
 
   @Test
@@ -117,6 +146,30 @@ class ProtocolsTest {
           {'content': 'import sys; print(*open(sys.argv[1], sys.argv[2]).read())', 'encoding': 'utf-8'},
           {'name': 'data', 'content': '-_8', 'encoding': 'base64'}], 'args': ['data', 'rb']}""";
     assertThat(api.post("/api/v2/execute", body).at("/run/stdout")).isEqualTo("251 255\n");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          js         | module.exports = (list) => list.length | 0   | null
+          js         | while (false)                          | 1   | RE
+          python3.12 | len(bytearray(150_000_000))            | 0   | null
+          py         | raise SystemExit(-1)                   | 255 | RE
+          py         | raise SystemExit(256)                  | 0   | null
+          """)
+  void aPistonProgramEndsAsAProcessWould(
+      String language, String code, String exitCode, String status) {
+    Api.Answer answer = piston(language, code, ", 'run_memory_limit': -1, 'run_timeout': 30000");
+    assertThat(answer.at("/run/code")).as(answer.text()).isEqualTo(exitCode);
+    assertThat(answer.at("/run/status")).isEqualTo(status);
+  }
+
+  @Test
+  void aPistonRefusalNamesPistonsField() {
+    assertThat(piston("py", "1", ", 'run_memory_limit': 1000000000").at("/message"))
+        .startsWith("run_memory_limit: ");
   }
 
   @Test
