@@ -1,4 +1,4 @@
-import { parse } from "acorn";
+import { Parser } from "acorn";
 
 const OPTIONS = {
   ecmaVersion: "latest",
@@ -7,8 +7,36 @@ const OPTIONS = {
   allowImportExportEverywhere: true,
 };
 
+/** A scope's names, of which the parser asks only whether one is among them. */
+class Names extends Set {
+  push(name) {
+    this.add(name);
+  }
+
+  indexOf(name) {
+    return this.has(name) ? 0 : -1;
+  }
+}
+
+/** Avoids two searches that would make parsing take the square of a program's length. */
+class LinearParser extends Parser {
+  constructor(...settings) {
+    super(...settings);
+    Object.assign(this.currentScope(), {
+      var: new Names(),
+      lexical: new Names(),
+      functions: new Names(),
+    });
+  }
+
+  /** For each function, QuickJS would try a pattern on all the text after it. It checks strictness itself. */
+  strictDirective() {
+    return false;
+  }
+}
+
 /** Parses a program that may mix the syntax of scripts, modules and function bodies. */
-export const parseProgram = (source) => parse(source, OPTIONS);
+export const parseProgram = (source) => LinearParser.parse(source, OPTIONS);
 
 export const isFunction = (node) =>
   /^(?:Arrow)?Function(?:Declaration|Expression)$/.test(node.type);

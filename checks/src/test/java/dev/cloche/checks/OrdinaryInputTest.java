@@ -31,8 +31,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class OrdinaryInputTest {
   @AutoClose private static final Sandbox SANDBOX = Sandbox.create();
 
+  /** Parsing and stripping types burn no fuel of the job's, so only this bounds them. */
   private static final Limits PATIENT =
-      Limits.defaults().timeout(Duration.ofMinutes(5)).compute(Duration.ofMinutes(5));
+      Limits.defaults().timeout(Duration.ofMinutes(5)).compute(Duration.ofMinutes(1));
 
   /** Sorting and growing tables cost a little more than their share. */
   private static final double MOST_FOR_TEN_TIMES = 13;
@@ -102,6 +103,16 @@ class OrdinaryInputTest {
                             n,
                             "function step%1$d(amount) { return [amount, 'the note of step %1$d'].length - 1; }\ntotal += step%1$d(1);")
                         + "total")),
+        sized(
+            "1 MB of JavaScript that imports",
+            1000,
+            n ->
+                Job.javascript(
+                    "import { sep } from 'node:path';\nlet total = 0;\n"
+                        + lines(
+                            n,
+                            "function step%1$d(amount) { return [amount, 'the note of step %1$d'].length - 1; }\ntotal += step%1$d(1);")
+                        + "total * sep.length * require('os').EOL.length")),
         sized(
             "1 MB of TypeScript",
             1000,
