@@ -7,7 +7,6 @@ import binaryen from "binaryen";
 
 const FREE_VALUE = "src/main/wat/free-value.wat";
 const OPCODES = 256;
-const CLEAN_UP = ["optimize-instructions", "vacuum", "precompute", "remove-unused-brs"];
 
 /** Takes the module's bytes, and returns those of a faster one. */
 export function tuneEngine(bytes) {
@@ -19,17 +18,16 @@ export function tuneEngine(bytes) {
   const direct = withDirectDispatch(withoutTracing(text), memoryOf(bytes));
   const tuned = ["JS_FreeValue", "JS_FreeValueRT"].reduce(withQuickFreeing, direct);
   const module = binaryen.parseText(tuned, original.getFeatures());
-  // Lets it drop the loads whose results are no longer used.
-  binaryen.setTrapsNeverHappen(true);
-  module.runPasses([...CLEAN_UP, ...CLEAN_UP]);
+  module.runPasses(["precompute", "vacuum", "remove-unused-brs"]);
   assert(module.validate());
   return module.emitBinary();
 }
 
 /** Each opcode tests the runtime's flags for tracing, which nothing sets. */
 function withoutTracing(text) {
-  const flagLoad = /\(i32\.load(?:8|16)_u offset=76[12](?: align=1)? /g;
-  return replace(text, flagLoad, 266, () => "(i32.and (i32.const 0) ");
+  const runtime = String.raw`\(i32\.load (?:\(local\.get \S+\)|\(i32\.add \(local\.get \S+\) \(i32\.const 8\) \)) \)`;
+  const flagLoad = new RegExp(String.raw`\(i32\.load8_u offset=761 ${runtime} \)`, "g");
+  return replace(text, flagLoad, 224, () => "(i32.const 0)");
 }
 
 /** A computed goto has become a constant table in memory and then a branch table. One will do. */
