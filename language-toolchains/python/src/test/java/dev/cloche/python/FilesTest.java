@@ -82,6 +82,23 @@ class FilesTest extends WithSandbox {
   }
 
   @Test
+  void aListingKeepsAFileThatIsReplacedMeanwhile() {
+    String code =
+        """
+        import os
+        for name in [*range(200), 'index']:
+            open(f'd/{name}', 'w').close()
+        seen = []
+        for entry in os.scandir('d'):
+            open('new', 'w').close()
+            os.replace('new', 'd/index')
+            seen.append(entry.name)
+        len(seen), seen.count('index')
+        """;
+    assertThat(sandbox.run(Job.python(code).file("d/0", "")).valueJson()).isEqualTo("[201,1]");
+  }
+
+  @Test
   void aDeletedDirectoryHasNoPathAndHoldsNoAncestor() {
     Job job =
         job(

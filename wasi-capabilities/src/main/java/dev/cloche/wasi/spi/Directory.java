@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A directory, whose entries may come from a read-only layer below it as they are asked for. */
 public final class Directory extends Node {
-  /** A name in a directory. Positions only grow, so a listing survives changes made during it. */
+  /** A name in a directory. It keeps its position, so a listing survives changes made during it. */
   public record Entry(long position, String name, Node node) {}
 
   /** Entries that the guest did not make. */
@@ -75,9 +76,7 @@ public final class Directory extends Node {
   void fillFrom(Directory original, UnaryOperator<Node> copyOf) {
     parent = (Directory) copyOf.apply(original.parent);
     for (Entry entry : original.knownEntries()) {
-      var copy = new Entry(entry.position(), entry.name(), copyOf.apply(entry.node()));
-      byName.put(copy.name(), copy);
-      byPosition.put(copy.position(), copy);
+      place(new Entry(entry.position(), entry.name(), copyOf.apply(entry.node())));
     }
   }
 
@@ -148,14 +147,29 @@ public final class Directory extends Node {
   }
 
   void put(String entryName, Node node) {
-    var entry = new Entry(nextPosition++, entryName, node);
-    byName.put(entryName, entry);
-    byPosition.put(entry.position(), entry);
+    place(new Entry(nextPosition++, entryName, node));
     node.links++;
     if (node instanceof Directory child) {
       child.parent = this;
       child.name = entryName;
     }
+  }
+
+  OptionalLong positionOf(String entryName) {
+    Entry entry = byName.get(entryName);
+    return entry == null ? OptionalLong.empty() : OptionalLong.of(entry.position());
+  }
+
+  /** Gives an entry that is not the layer's a position that has become free. */
+  void moveTo(long position, String entryName) {
+    Entry entry = requireNonNull(byName.get(entryName));
+    byPosition.remove(entry.position());
+    place(new Entry(position, entryName, entry.node()));
+  }
+
+  private void place(Entry entry) {
+    byName.put(entry.name(), entry);
+    byPosition.put(entry.position(), entry);
   }
 
   /** Returns whether the entry was the layer's. */

@@ -6,6 +6,7 @@ import dev.cloche.spi.JobFiles;
 import dev.cloche.wasi.spi.PathResolver.Target;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -197,10 +198,13 @@ public final class FileSystem {
     } else if (target.node() instanceof Directory || target.wantsDirectory()) {
       throw (target.node() instanceof Directory ? Errno.ISDIR : Errno.NOTDIR).failure();
     }
+    OptionalLong replaced = target.parent().positionOf(target.name());
     if (target.node() != null) {
       remove(target);
     }
     add(target.parent(), target.name(), node);
+    // A listing that is under way must still find a file that is saved in this way.
+    replaced.ifPresent(position -> target.parent().moveTo(position, target.name()));
     remove(source);
   }
 
