@@ -45,7 +45,7 @@ assert.equal(JSON.parse(failed.content[0].text).error, "Error: no (line 2)");
 
 const drawn = await call("run_code", {
   language: "python",
-  code: "open('empty.png', 'w'); open('a', 'wb').write(b'GIF89a')",
+  code: "open('empty.png', 'w'); [open(f'a.{x}', 'w').write('GIF89a') for x in ('gif', 'txt')]",
 });
 assert.deepEqual(drawn.content.slice(1), [
   { type: "image", data: "R0lGODlh", mimeType: "image/gif" },

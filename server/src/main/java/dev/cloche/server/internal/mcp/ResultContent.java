@@ -41,7 +41,8 @@ record ResultContent(Result result, @Nullable String session) {
     Map<String, byte @Nullable []> changed = result.files();
     changed.entrySet().stream()
         .limit(MAX_FILES)
-        .forEach(file -> files.put(file.getKey(), describe(file.getValue(), images)));
+        .forEach(
+            file -> files.put(file.getKey(), describe(file.getKey(), file.getValue(), images)));
     var summary =
         Json.object(
             "status",
@@ -73,12 +74,13 @@ record ResultContent(Result result, @Nullable String session) {
   }
 
   private static @Nullable Object describe(
-      byte @Nullable [] bytes, List<McpSchema.ImageContent> images) {
+      String path, byte @Nullable [] bytes, List<McpSchema.ImageContent> images) {
     if (bytes == null) {
       return null;
     }
     long room = MAX_IMAGE_CHARS - images.stream().mapToLong(image -> image.data().length()).sum();
-    Optional<String> type = imageTypeOf(bytes);
+    Optional<String> type =
+        path.matches("(?is).*\\.(png|jpe?g|gif|webp)") ? imageTypeOf(bytes) : Optional.empty();
     if (type.isPresent() && bytes.length <= room / 4 * 3) {
       images.add(
           McpSchema.ImageContent.builder(Base64.getEncoder().encodeToString(bytes), type.get())
