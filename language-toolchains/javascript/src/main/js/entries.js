@@ -5,7 +5,7 @@ import { installBindings } from "./bindings.js";
 import { hasRun, run } from "./event-loop.js";
 import { fail, finish, forgetPrinting } from "./host.js";
 import { mainFile } from "./main-file.js";
-import { nameMainFile, renewMainExports } from "./modules/index.js";
+import { nameMainFile, placeScript, renewMainExports } from "./modules/index.js";
 import { renewProcess } from "./platform/process.js";
 import { beginLoading, endLoading, functionNamed, runBatch } from "./prepared.js";
 import { compileProgram, encodeResult, runAsScript, runCell, runProgram } from "./program.js";
@@ -39,7 +39,7 @@ export function start(source, isTypeScript, inputText, functionNames) {
 }
 
 export function startScript(source, isTypeScript, inputText, functionNames, path) {
-  nameMainFile(path);
+  placeScript(path);
   enterProgram(inputText, functionNames);
   return run(() => runAsScript(source, isTypeScript), AS_PROGRAM);
 }

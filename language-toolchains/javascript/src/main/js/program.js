@@ -117,7 +117,7 @@ function compileInBlock(source) {
 const isBetterWithoutBlock = (source) =>
   source.length > 50_000 &&
   source.split("\nfunction ", MAX_FUNCTIONS_IN_BLOCK + 1).length > MAX_FUNCTIONS_IN_BLOCK &&
-  source.matchAll(LOADING).every(([, name]) => builtins.has(name));
+  source.matchAll(LOADING).every(([, name]) => name !== "module" && builtins.has(name));
 
 function compileAsItIs(source) {
   try {

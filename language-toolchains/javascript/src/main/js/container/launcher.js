@@ -20,7 +20,8 @@ export function launch(isTypeScript) {
     report("error", describeError(error, inspect));
     process.exit(1);
   };
-  mainFile.name = job.scriptPath || (isTypeScript ? "main.ts" : "main.js");
+  mainFile.name = isTypeScript ? "main.ts" : "main.js";
+  if (job.scriptPath) mainFile.name = `/work/${job.scriptPath}`;
   process.argv[1] = mainFile.name;
   process.execArgv = [];
   installGlobals(job);
@@ -28,9 +29,12 @@ export function launch(isTypeScript) {
     if (process.listenerCount("uncaughtException") === 1) fail(error);
   });
   let settled;
-  run(job, isTypeScript).then((outcome) => {
-    settled = outcome;
-  }, fail);
+  (job.scriptPath ? runScript : run)(job.code.replace(/^(\s*)#!/, "$1//"), isTypeScript).then(
+    (outcome) => {
+      settled = outcome;
+    },
+    fail,
+  );
   process.once("beforeExit", () => {
     if (!settled) fail(Object.assign(new Error(UNSETTLED), { name: "UnsettledPromise" }));
     try {
@@ -59,11 +63,21 @@ function installGlobals({ input, bindings }) {
   }
 }
 
-async function run({ code, scriptPath }, isTypeScript) {
-  const source = sourceOf(code.replace(/^(\s*)#!/, "$1//"), isTypeScript);
+async function runScript(code, isTypeScript) {
+  const source = sourceOf(code, isTypeScript);
+  const main = newMainModule(mainFile.name);
+  main.constructor._cache[main.filename] = main;
+  // Its last expression must not be awaited. What follows it could mend a source that is unfinished.
+  parsing(() => parseProgram(source));
+  await main.evaluate(rewriteProgram(`${source}\n;0`, true).code);
+  return { source };
+}
+
+async function run(code, isTypeScript) {
+  const source = sourceOf(code, isTypeScript);
   const main = newMainModule(`/work/${mainFile.name}`);
   const value = await main.evaluate(parsing(() => rewriteProgram(source, true).code));
-  if (scriptPath) return { source };
+
   const exported =
     main.exports?.default ?? (typeof main.exports === "function" ? main.exports : undefined);
   if (typeof exported !== "function") return { source, value: exported ?? value };

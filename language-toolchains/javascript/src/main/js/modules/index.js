@@ -45,10 +45,16 @@ export function nameMainFile(name) {
   mainFile.name = name;
   mainModule.filename = `/work/${name}`;
   globalThis.__filename = mainModule.filename;
-  if (name.includes("/")) {
-    mainModule.path = folderOf(mainModule.filename);
-    defineHidden(globalThis, { __dirname: mainModule.path, require: requireIn(mainModule.path) });
-  }
+}
+
+/** Makes the main program the file at a path, for itself and for modules that load it back. */
+export function placeScript(path) {
+  nameMainFile(path);
+  mainFile.name = mainModule.filename;
+  mainModule.path = folderOf(mainModule.filename);
+  const require = requireIn(mainModule.path);
+  require.cache[mainModule.filename] = mainModule;
+  defineHidden(globalThis, { __dirname: mainModule.path, require });
 }
 
 export function renewMainExports() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cloche.Binding;
+import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
 import dev.cloche.Limit;
 import dev.cloche.Limits;
@@ -120,20 +121,22 @@ class JobsTest extends WithEngine {
       quoteCharacter = '~',
       textBlock =
           """
-          js | console.log(require('./lib.js').two, __dirname, process.argv[1]); module.exports = () => { throw 1 }; 5
-          ts | import { two } from './lib.js'; console.log(two, import.meta.dirname, process.argv[1]); export default () => { throw 1 }
-          py | import os, sys, lib; print(lib.two, os.path.dirname(__file__), sys.argv[0]); object()
+          js | console.log(require('./lib.js').two, __dirname, process.argv[1] === __filename); module.exports = () => { throw 1 }; new Promise(() => {})
+          js | exports.two = 2; console.log(require('./app.js').two, __dirname, require.main === module)
+          ts | import { two } from './lib.js'; console.log(two, import.meta.dirname, import.meta.filename.endsWith('app.ts')); export default () => { throw 1 }
+          py | import os, sys, lib; print(lib.two, os.path.dirname(__file__), str(sys.argv == ['my (src)/app.py']).lower()); object()
           """)
   void aScriptRunsFromItsOwnPathInEitherTier(String language, String code) {
     for (Need[] needs : new Need[][] {{}, {Need.FILESYSTEM}}) {
       UnaryOperator<Job> placed =
           job ->
               job.asScript("my (src)/app." + language)
+                  .file("my (src)/app." + language, job.code())
                   .file("my (src)/lib.js", "exports.two = 2")
                   .file("my (src)/lib.py", "two = 2")
                   .needs(needs);
       Result result = sandbox.run(placed.apply(Job.of(language, code)));
-      assertThat(stdoutOf(result)).isEqualTo("2 /work/my (src) my (src)/app." + language + "\n");
+      assertThat(stdoutOf(result)).isEqualTo("2 /work/my (src) true\n");
       assertThat(result.valueJson()).isEqualTo("null");
       assertThat(
               sandbox
@@ -143,6 +146,14 @@ class JobsTest extends WithEngine {
                   .line())
           .isEqualTo(3);
     }
+  }
+
+  @Test
+  void onlySourceRunByItselfCanBeAScript() {
+    assertThatThrownBy(() -> sandbox.run(Job.shell("true").asScript("a.sh")))
+        .isInstanceOf(InvalidJobException.class);
+    assertThatThrownBy(() -> sandbox.prepare(Job.python("").asScript("a.py")))
+        .hasMessageContaining("runs no scripts");
   }
 
   @Test

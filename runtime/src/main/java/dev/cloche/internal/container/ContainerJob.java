@@ -41,6 +41,9 @@ record ContainerJob(
         throw new InvalidJobException("language", spec.language + " runs only in an isolate");
       }
       launcher = language.launcher();
+    } else if (spec.scriptPath != null) {
+      throw new InvalidJobException(
+          "language", "shell takes no script's path; run the file from the job's code");
     }
     return new ContainerJob(spec, ValidJob.textProgramOf(spec), launcher, filesOf(spec));
   }
