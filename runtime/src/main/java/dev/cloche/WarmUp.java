@@ -32,7 +32,6 @@ record WarmUp(Engine engine) {
   }
 
   private static void addCalls(String language, String sample, List<Job> round) {
-
     for (int call = 0; call < SHORT_CALLS_A_SAMPLE; call++) {
       round.add(Job.of(language, "[1, 2.5, 'three']").input(Map.of("call", call)));
     }
