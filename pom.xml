@@ -38,6 +38,8 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The commit whose API every later one must keep. -->
+    <cloche.release>481f369</cloche.release>
     <cloche.strict>true</cloche.strict>
     <chicory.version>1.7.5</chicory.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
@@ -76,6 +78,11 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.errorprone</groupId>
+      <artifactId>error_prone_annotations</artifactId>
+      <version>2.53.0</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -185,6 +192,7 @@
           <useModulePath>false</useModulePath>
           <systemPropertyVariables>
             <cloche.shared>${cloche.shared}</cloche.shared>
+            <cloche.release>${cloche.release}</cloche.release>
             <cloche.root>${maven.multiModuleProjectDirectory}</cloche.root>
           </systemPropertyVariables>
         </configuration>
@@ -207,6 +215,7 @@
         <configuration>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
+          <excludePackageNames>*.spi:*.spi.*:*.internal:*.internal.*</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
         </configuration>
         <executions>

@@ -12,6 +12,11 @@
   <name>Cloche compiler</name>
   <description>Compiles WebAssembly to metered JVM classes, and builds guest images.</description>
 
+  <properties>
+    <!-- It has nothing for applications to use. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cloche</groupId>

@@ -12,6 +12,11 @@
   <name>Cloche system capabilities</name>
   <description>What a guest sees as its system: a virtual file system, and WASI preview 1 over it.</description>
 
+  <properties>
+    <!-- It has nothing for applications to use. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cloche</groupId>

@@ -4,12 +4,12 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import platformOptions from "./src/main/js/platform/bundle-options.js";
-import { tuneEngine } from "./tune-engine.js";
+import { tuneQuickJs } from "./tune-quickjs.js";
 
 const GUEST = "target/guest";
 const LICENSES = "target/classes/META-INF/licenses/javascript";
 
-// A program may declare its own `Map` or `JSON`, so the prelude holds on to the engine's.
+// A program may declare its own `Map` or `JSON`, so the prelude holds on to the interpreter's.
 const BUILTINS = runInNewContext("Object.getOwnPropertyNames(globalThis)")
   .filter((name) => /^[A-Z]/.test(name) && !["Intl", "WebAssembly"].includes(name))
   .concat("DOMException", "performance", "queueMicrotask", "parseFloat", "parseInt")
@@ -23,7 +23,7 @@ async function bundle(entry, file, options) {
     format: "iife",
     globalName: "entries",
     legalComments: "none",
-    // The engine keeps each function's source in memory.
+    // The interpreter keeps each function's source in memory.
     minifyWhitespace: true,
     metafile: true,
     write: false,
@@ -55,12 +55,12 @@ function copyLicenses(inputs) {
   }
 }
 
-const ENGINE = "node_modules/quickjs-wasi/quickjs.wasm";
+const QUICKJS = "node_modules/quickjs-wasi/quickjs.wasm";
 mkdirSync(GUEST, { recursive: true });
 await bundleLauncher();
-writeFileSync(`${GUEST}/quickjs.wasm`, tuneEngine(readFileSync(ENGINE)));
+writeFileSync(`${GUEST}/quickjs.wasm`, tuneQuickJs(readFileSync(QUICKJS)));
 copyLicenses([
-  ENGINE,
+  QUICKJS,
   ...(await bundle("src/main/js/main.js", "prelude.js", platformOptions)),
   ...(await bundle("src/main/js/translator/main.js", "translator.js")),
 ]);

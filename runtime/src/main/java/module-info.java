@@ -3,14 +3,19 @@
 module dev.cloche.runtime {
   requires transitive com.fasterxml.jackson.core;
   requires static transitive org.jspecify;
+  requires static transitive com.google.errorprone.annotations;
   requires com.fasterxml.jackson.databind;
   requires com.fasterxml.jackson.datatype.jdk8;
   requires com.fasterxml.jackson.datatype.jsr310;
+  requires com.networknt.schema;
 
   exports dev.cloche;
-  // Unstable. Code that is generated at run time links against them, so they cannot be qualified.
-  exports dev.cloche.spi;
+  // Unstable: for Cloche's other modules, and for the code that they generate at run time.
+  exports dev.cloche.spi.call;
+  exports dev.cloche.spi.container;
+  exports dev.cloche.spi.language;
+  exports dev.cloche.spi.support;
   exports dev.cloche.spi.wasm;
 
-  uses dev.cloche.spi.Language;
+  uses dev.cloche.spi.language.Language;
 }

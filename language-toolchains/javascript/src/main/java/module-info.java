@@ -5,7 +5,7 @@ open module dev.cloche.javascript {
   requires static dev.cloche.compiler;
   requires dev.cloche.wasi;
 
-  provides dev.cloche.spi.Language with
+  provides dev.cloche.spi.language.Language with
       dev.cloche.javascript.internal.JavaScript,
       dev.cloche.javascript.internal.TypeScript;
 }

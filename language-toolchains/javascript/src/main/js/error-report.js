@@ -27,7 +27,7 @@ export function userLineOf(error) {
   }
 }
 
-/** An error that looks as if the engine had found it at that place. */
+/** An error that looks as if the interpreter had found it at that place. */
 export function syntaxError(message, file, line) {
   return Object.defineProperty(new SyntaxError(message), "stack", {
     value: `    at ${file}:${line}`,
@@ -38,7 +38,7 @@ function userFramesOf(error) {
   if (typeof error.stack !== "string") return "";
   const isUserFrame = (line) => line.startsWith("    at ") && !FOREIGN_FRAME.test(line);
   const frames = error.stack.split("\n").filter(isUserFrame);
-  // Unlike V8, the engine counts the error's own constructors among its frames.
+  // Unlike V8, the interpreter counts the error's own constructors among its frames.
   const constructors = [];
   for (let type = error.constructor; type?.name; type = Object.getPrototypeOf(type)) {
     constructors.push(`    at ${type.name} (`);

@@ -47,7 +47,7 @@ export const {
   compileAsync,
   /** evaluate(script): its last expression, or a promise of `{ value }` if the script is async. */
   evaluate,
-  /** compileModule(source, name): adds an ES module, and what it imports, to the engine's. */
+  /** compileModule(source, name): adds an ES module, and what it imports, to the interpreter's. */
   compileModule,
   /** evaluateModule(source, name): loads its imports and runs it. Returns a promise of its end. */
   evaluateModule,

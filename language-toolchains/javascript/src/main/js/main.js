@@ -18,7 +18,7 @@ installFetch();
 defineHidden(globalThis, { ...timerFunctions, input: null });
 defineHidden(Math, { random });
 
-// The engine lacks these, and they would quietly be undefined.
+// The interpreter lacks these, and they would quietly be undefined.
 for (const name of ["lastMatch", ...Array.from("123456789", (digit) => `$${digit}`)]) {
   Object.defineProperty(RegExp, name, {
     configurable: true,
@@ -28,7 +28,7 @@ for (const name of ["lastMatch", ...Array.from("123456789", (digit) => `$${digit
   });
 }
 
-// The engine's own `timeOrigin` would be the moment of the build.
+// The interpreter's own `timeOrigin` would be the moment of the build.
 const { now } = performance;
 defineHidden(globalThis, {
   performance: {

@@ -1,7 +1,7 @@
 // The functions of a prepared program.
 
 import { fail, finish, nextRow } from "./host.js";
-import { mainModule } from "./modules/require.js";
+import { mainModule } from "./modules/main-module.js";
 import { loneDeclaration } from "./program.js";
 import { reportOf } from "./report.js";
 import { decode, encode } from "./values.js";

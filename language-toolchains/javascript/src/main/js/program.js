@@ -1,4 +1,4 @@
-// Runs a program as people and models write it. The engine evaluates most of them as they are. The
+// Runs a program as people and models write it. The interpreter evaluates most of them as they are. The
 // rest need a parser, which is far slower, so two common shapes are recognised without one.
 
 import { syntaxError, userLineOf } from "./error-report.js";
@@ -12,7 +12,7 @@ import {
 } from "./host.js";
 import { mainFile } from "./main-file.js";
 import { builtins } from "./modules/builtins.js";
-import { mainModule } from "./modules/require.js";
+import { mainModule } from "./modules/main-module.js";
 import { EventEmitter } from "./platform/events.js";
 import { mentions } from "./text.js";
 import { Timeout } from "./timers.js";
@@ -58,7 +58,7 @@ function runScript({ script, mayAwait }, valueOfCompletion) {
   throw promiseResult(completion);
 }
 
-/** The program's value as JSON. What only happens to be the engine's completion value is null. */
+/** The program's value as JSON. What only happens to be the interpreter's completion value is null. */
 export function encodeResult(value) {
   if (value === undefined) return "null";
   if (typeof value === "string") return JSON.stringify(value);
@@ -83,18 +83,20 @@ function setMainSource(source, translation) {
   if (translation) mainSource = translated(translation, mainSource, mainFile.name);
 }
 
-/** The engine lets `var` and `function` be declared again. Other declarations need the parser. */
+/** The interpreter lets `var` and `function` be declared again. Other declarations need the parser. */
 function compileCell(source, isTypeScript) {
-  let engineError;
+  let interpreterError;
   try {
     if (!LEXICAL.test(source)) return compileMain(source);
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error;
-    engineError = error;
+    interpreterError = error;
   }
   return (
     compileAnonymousFunction(source) ??
-    compileMain(rewritten(isTypeScript ? "rewriteTypedCell" : "rewriteCell", source, engineError))
+    compileMain(
+      rewritten(isTypeScript ? "rewriteTypedCell" : "rewriteCell", source, interpreterError),
+    )
   );
 }
 
@@ -111,7 +113,7 @@ function compileInBlock(source) {
 }
 
 /**
- * The engine compiles a block's functions in a time that grows with the square of their number. A
+ * The interpreter compiles a block's functions in a time that grows with the square of their number. A
  * program that loads only built-in modules has nobody to hide its names from.
  */
 const isBetterWithoutBlock = (source) =>
@@ -159,17 +161,17 @@ function tryCompile(source) {
   }
 }
 
-function rewrite(source, engineError) {
-  const code = rewritten("rewriteProgram", source, engineError);
+function rewrite(source, interpreterError) {
+  const code = rewritten("rewriteProgram", source, interpreterError);
   return compileInBlock(code) ?? compileMain(code);
 }
 
-function rewritten(task, source, engineError) {
+function rewritten(task, source, interpreterError) {
   const { code, message, line } = ask(task, source);
   if (code !== undefined) return code;
-  // The engine words it better, but stops at the first `import` or `return`.
-  const isSame = engineError && line === userLineOf(engineError);
-  throw isSame ? engineError : syntaxError(message, mainFile.name, line);
+  // The interpreter words it better, but stops at the first `import` or `return`.
+  const isSame = interpreterError && line === userLineOf(interpreterError);
+  throw isSame ? interpreterError : syntaxError(message, mainFile.name, line);
 }
 
 function valueOfProgram({ value }) {
@@ -190,7 +192,7 @@ function valueOfProgram({ value }) {
 }
 
 function lastExpressionOf({ value }) {
-  // A directive is an expression to the engine.
+  // A directive is an expression to the interpreter.
   return value === "use strict" && ask("endingOf", mainSource) === "statement" ? undefined : value;
 }
 

@@ -1,4 +1,4 @@
-// The engine cannot reseed its own generator, so every call would draw the snapshot's numbers.
+// The interpreter cannot reseed its own generator, so every call would draw the snapshot's numbers.
 
 import { randomFractions } from "./host.js";
 

@@ -7,6 +7,6 @@ open module dev.cloche.python {
   requires static org.joda.time;
   requires dev.cloche.wasi;
 
-  provides dev.cloche.spi.Language with
+  provides dev.cloche.spi.language.Language with
       dev.cloche.python.internal.Python;
 }

@@ -5,6 +5,6 @@ open module dev.cloche.wasm {
   requires dev.cloche.compiler;
   requires dev.cloche.wasi;
 
-  provides dev.cloche.spi.Language with
+  provides dev.cloche.spi.language.Language with
       dev.cloche.wasm.internal.Wasm;
 }

@@ -1,10 +1,10 @@
-// What the engine holds of ES modules. It keeps such a record itself, but crashes in two cases that
+// What the interpreter holds of ES modules. It keeps such a record itself, but crashes in two cases that
 // this one lets us avoid: reusing a module that points at one which failed to load, and linking a
 // module that is running.
 
 import { compileModule } from "../host.js";
 
-/** `{ name, imports }` by id. The name is the engine's, and `imports` are the ids of static imports. */
+/** `{ name, imports }` by id. The name is the interpreter's, and `imports` are the ids of static imports. */
 const modules = new Map();
 
 /** How often each id has been given up. Its next name must not find the old module. */
@@ -16,7 +16,7 @@ const running = new Set();
 let importer;
 let added = [];
 
-/** Has the engine load a module and all that it imports, and returns its name there. */
+/** Has the interpreter load a module and all that it imports, and returns its name there. */
 export function addModule(id, sourceOf) {
   importer?.imports.push(id);
   if (modules.has(id)) return modules.get(id).name;

@@ -1,29 +1,31 @@
-// The hooks of the engine's own loader, which links and runs ES modules. Any other kind of module
+// The hooks of the interpreter's own loader, which links and runs ES modules. Any other kind of module
 // is shown to it as a facade: an ES module that loads the real one, and exports what that does.
 
 import { unavailable } from "../platform/absent.js";
 import { urlModule } from "../platform/url.js";
 import { ask } from "../translation.js";
-import { BUILTIN_PREFIX } from "./builtins.js";
+import { BUILTIN_PREFIX, builtins } from "./builtins.js";
 import { addModule } from "./graph.js";
-import { IMPORTER } from "./namespaces.js";
+import { mainModule } from "./main-module.js";
 import { folderOf } from "./packages.js";
-import { loadUnlessEsModule, mainModule } from "./require.js";
 import { resolve } from "./resolve.js";
 import { readModule } from "./source.js";
 
-/** Loads what a module, or the main program, imports. Returns the engine's name for it. */
+/** The name of a module whose specifiers are the interpreter's names already. */
+export const IMPORTER = "cloche:import";
+
+/** Loads what a module, or the main program, imports. Returns the interpreter's name for it. */
 export function resolveModule(importer, specifier) {
   if (importer === IMPORTER) return specifier;
-  return addToEngine(
+  return addToInterpreter(
     resolve(specifier, importer.startsWith("/") ? folderOf(importer) : mainModule.path, "import"),
   );
 }
 
-/** Returns the engine's name for a module, which has not run unless it was loaded before. */
-export const addToEngine = (id) => addModule(id, sourceOf);
+/** Returns the interpreter's name for a module, which has not run unless it was loaded before. */
+export const addToInterpreter = (id) => addModule(id, sourceOf);
 
-/** The engine asks for source only if an import has attributes, which make it another module. */
+/** The interpreter asks for source only if an import has attributes, which make it another module. */
 export function loadModule(name) {
   const id = name.replace(/\?\d+$/, "");
   if (id.endsWith(".json")) return facade(id, []);
@@ -35,7 +37,8 @@ export function loadModule(name) {
 }
 
 function sourceOf(id) {
-  if (id.startsWith(BUILTIN_PREFIX)) return facade(id, Object.keys(loadUnlessEsModule(id).exports));
+  if (id.startsWith(BUILTIN_PREFIX))
+    return facade(id, Object.keys(builtins.get(id.slice(BUILTIN_PREFIX.length))));
   if (id.endsWith(".json")) return facade(id, []);
   const { source, body } = readModule(id);
   if (body) return facade(id, exportedNames(id, source, new Set([id])));

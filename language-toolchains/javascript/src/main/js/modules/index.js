@@ -9,9 +9,10 @@ import { builtins } from "./builtins.js";
 import { enter, leave } from "./graph.js";
 import { describe } from "./import.js";
 import { link } from "./link.js";
+import { mainModule } from "./main-module.js";
 import { namespaces } from "./namespaces.js";
 import { folderOf } from "./packages.js";
-import { loadUnlessEsModule, mainModule, requireIn } from "./require.js";
+import { loadUnlessEsModule, requireIn } from "./require.js";
 
 export function installModules() {
   builtins.set("module", {

@@ -1,7 +1,8 @@
 // The imports of the main program. It is a script, so its bindings are global getters.
 
+import { mainModule } from "./main-module.js";
 import { evaluateEsModule, namespaces } from "./namespaces.js";
-import { loadUnlessEsModule, mainModule } from "./require.js";
+import { loadUnlessEsModule } from "./require.js";
 import { resolve } from "./resolve.js";
 
 /**

@@ -2,13 +2,10 @@
 
 import { evaluateModule, promiseResult, promiseState } from "../host.js";
 import { leadsToRunningModule, runningModules } from "./graph.js";
-import { addToEngine } from "./import.js";
+import { addToInterpreter, IMPORTER } from "./import.js";
 
 const PENDING = 0;
 const REJECTED = 2;
-
-/** The name of those small modules, whose specifiers are the engine's names already. */
-export const IMPORTER = "cloche:import";
 
 /** The ES modules that `evaluateEsModule` has run to their end, by id. */
 export const namespaces = new Map();
@@ -16,7 +13,7 @@ export const namespaces = new Map();
 /** Puts a module in `namespaces`. Returns a promise only if that takes waiting. */
 export function evaluateEsModule(id) {
   if (namespaces.has(id)) return undefined;
-  const name = JSON.stringify(addToEngine(id));
+  const name = JSON.stringify(addToInterpreter(id));
   if (leadsToRunningModule(id)) {
     const error = new Error(`${id} cannot be required in a cycle with an ES module. Use import().`);
     throw Object.assign(error, { code: "ERR_REQUIRE_CYCLE_MODULE" });

@@ -2,14 +2,13 @@
 
 import { invalidType } from "../platform/arguments.js";
 import { BUILTIN_PREFIX, builtins } from "./builtins.js";
+import { mainModule } from "./main-module.js";
 import { evaluateEsModule, namespaces } from "./namespaces.js";
 import { folderOf, readJson } from "./packages.js";
 import { resolve } from "./resolve.js";
 import { readModule } from "./source.js";
 
 const cache = { __proto__: null };
-
-export const mainModule = { id: ".", filename: "/work/main.js", path: "/work", exports: {} };
 
 /** The `require` of the modules in a folder. */
 export function requireIn(folder) {

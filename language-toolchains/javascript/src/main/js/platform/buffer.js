@@ -1,4 +1,4 @@
-// The `buffer` library, with its byte-by-byte codecs replaced by the engine's and the host's, and
+// The `buffer` library, with its byte-by-byte codecs replaced by the interpreter's and the host's, and
 // with base64url, which it lacks.
 
 import { Buffer, INSPECT_MAX_BYTES, kMaxLength } from "buffer/index.js";

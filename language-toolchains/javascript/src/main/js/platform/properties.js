@@ -1,4 +1,4 @@
-/** Defines properties the way the engine defines its own: replaceable and not enumerable. */
+/** Defines properties the way the interpreter defines its own: replaceable and not enumerable. */
 export function defineHidden(target, properties) {
   for (const key of Reflect.ownKeys(properties)) {
     const value = properties[key];

@@ -1,5 +1,5 @@
 // Turns one of a session's calls into a script whose top-level names are properties of the global
-// object. Unlike the engine's own `let`, `const` and `class`, those can be declared again.
+// object. Unlike the interpreter's own `let`, `const` and `class`, those can be declared again.
 
 import { isModuleSyntax, nameOf, returnsAtTopLevel, rewriteAsScript } from "./rewrite.js";
 import { Edits, parseProgram } from "./syntax.js";

@@ -48,7 +48,7 @@ export function rewriteAsScript(program, source, edits, returns, bindingOf) {
   return links.join("");
 }
 
-/** To the engine, a last `if` or `try` has the value of the branch that ran. */
+/** To the interpreter, a last `if` or `try` has the value of the branch that ran. */
 function returnFromBranches(statement, edits) {
   const { type, body, consequent, alternate, block, handler } = statement ?? {};
   const branches =

@@ -2,11 +2,10 @@ package dev.cloche;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.internal.call.CallIds;
-import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.call.Report;
-import dev.cloche.internal.value.ResultJson;
-import dev.cloche.spi.Digests;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.pipeline.AuditEntry;
+import dev.cloche.spi.support.Digests;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -15,78 +14,51 @@ import org.jspecify.annotations.Nullable;
 
 /** What happened to one job, whether it ran or was refused. It holds no input, output or value. */
 public final class AuditRecord {
+  private final AuditEntry entry;
   private final JobSpec spec;
-  private final Instant time;
-  private final String id;
-
   private final @Nullable Report report;
-  private final @Nullable GuestError error;
 
-  AuditRecord(JobSpec spec, Report report) {
-    this(
-        spec,
-        Instant.now().minus(report.usage().wall()),
-        report.id(),
-        report,
-        report.outcome().error());
-  }
-
-  AuditRecord(JobSpec spec, RuntimeException refusal) {
-    this(
-        spec,
-        Instant.now(),
-        CallIds.next(),
-        null,
-        GuestError.of(refusal.getClass().getSimpleName(), String.valueOf(refusal.getMessage())));
-  }
-
-  private AuditRecord(
-      JobSpec spec, Instant time, String id, @Nullable Report report, @Nullable GuestError error) {
-    // A listener may keep the record, which must not keep a guest's state.
-    this.spec = spec.copy();
-    this.spec.continuity = null;
-
-    this.time = time;
-    this.id = id;
-    this.report = report;
-    this.error = error;
+  AuditRecord(AuditEntry entry) {
+    this.entry = entry;
+    spec = entry.job();
+    report = entry.report();
   }
 
   /** Returns the result's id, or a new one for a job that was refused. */
   public String id() {
-    return id;
+    return entry.id();
   }
 
   /** Returns when the job was submitted. */
   public Instant time() {
-    return time;
+    return entry.time();
   }
 
   /** Returns the job's tenant. */
   public String tenant() {
-    return spec.tenant;
+    return spec.tenant();
   }
 
   /** Returns the job's end user, if it has one. */
   public Optional<String> user() {
-    return Optional.ofNullable(spec.user);
+    return Optional.ofNullable(spec.owner().user());
   }
 
   /** Returns the language as the job named it. */
   public String language() {
-    return spec.language;
+    return spec.language();
   }
 
   /** Returns the code as it was submitted, which is empty for a module given as bytes. */
   public String code() {
-    return spec.code;
+    return spec.source().code();
   }
 
   /**
    * Returns the id of the session, prepared program or workspace that the call belongs to, if any.
    */
   public Optional<String> parentId() {
-    return Optional.ofNullable(spec.parentId);
+    return Optional.ofNullable(entry.parentId());
   }
 
   /**
@@ -95,7 +67,7 @@ public final class AuditRecord {
    * The {@link #code} is then what it was done to, or why.
    */
   public Optional<String> action() {
-    return Optional.ofNullable(spec.action);
+    return Optional.ofNullable(entry.action());
   }
 
   /** Returns where the job ran, or nothing if it was refused. */
@@ -105,12 +77,13 @@ public final class AuditRecord {
 
   /** Returns the function that was called, of a prepared program or a module. */
   public Optional<String> function() {
-    return Optional.ofNullable(spec.function);
+    return Optional.ofNullable(spec.source().function());
   }
 
   /** Returns the SHA-256 of the code in UTF-8, or of the module, in hexadecimal. */
   public String codeSha256() {
-    return Digests.sha256(spec.module == null ? spec.code.getBytes(UTF_8) : spec.module);
+    byte[] module = spec.source().module();
+    return Digests.sha256(module == null ? code().getBytes(UTF_8) : module);
   }
 
   /**
@@ -119,8 +92,8 @@ public final class AuditRecord {
    */
   public List<String> grants() {
     return Stream.concat(
-            spec.bindings.functionNames().stream(),
-            spec.files.folders().keySet().stream().map(path -> "folder:" + path))
+            spec.grants().bindings().functionNames().stream(),
+            spec.inputs().files().folders().keySet().stream().map(path -> "folder:" + path))
         .toList();
   }
 
@@ -131,7 +104,7 @@ public final class AuditRecord {
 
   /** Returns what went wrong, or why the job was refused. */
   public Optional<GuestError> error() {
-    return Optional.ofNullable(error);
+    return Optional.ofNullable(entry.error());
   }
 
   /** Returns each host call, in the order that the guest made them. */

@@ -1,39 +1,39 @@
 package dev.cloche;
 
-import dev.cloche.internal.container.ContainerCall;
+import dev.cloche.internal.container.ContainerRun;
 import java.util.Optional;
 
 /** A job that a {@link Workspace} runs until it ends by itself or is stopped. Thread-safe. */
 public final class BackgroundProcess {
-  private final ContainerCall call;
+  private final ContainerRun run;
 
-  BackgroundProcess(ContainerCall call) {
-    this.call = call;
+  BackgroundProcess(ContainerRun run) {
+    this.run = run;
   }
 
   /** Returns its id, which is also its result's. */
   public String id() {
-    return call.id();
+    return run.call().id();
   }
 
   /** Returns the last 64 KiB of its standard output so far. */
   public String stdout() {
-    return call.latestStdout();
+    return run.latestStdout();
   }
 
   /** Returns the last 64 KiB of its standard error so far. */
   public String stderr() {
-    return call.latestStderr();
+    return run.latestStderr();
   }
 
-  /** Returns its result to come. Cancelling that stops the process. */
+  /** Returns its result to come. Cancelling that stops the process; a timeout on it does not. */
   public Submission result() {
-    return new Submission(call);
+    return Submission.watching(run.call());
   }
 
   /** Returns its result, if it has ended. */
   public Optional<Result> ending() {
-    return Optional.ofNullable(call.report().getNow(null)).map(Result::new);
+    return Optional.ofNullable(run.call().report().getNow(null)).map(Result::new);
   }
 
   /** Kills it and what it has started, unless it has ended, and returns its result. */

@@ -2,6 +2,7 @@ package dev.cloche;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.cloche.internal.binding.Capability;
 import dev.cloche.internal.binding.HostFunction;
 import java.util.List;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * stage is cancelled. A {@link RefusalException} reaches the guest with its message. Any other
  * exception is logged, and shows the guest nothing.
  */
+@CheckReturnValue
 public final class Binding {
   final Capability capability;
 
@@ -68,9 +70,9 @@ public final class Binding {
 
   /**
    * Returns a function that takes one object, as agent frameworks hold tools. Python passes its
-   * members as keyword arguments. They are checked against the schema's types, {@code required},
-   * {@code enum}, {@code const}, bounds, {@code additionalProperties} and local references; other
-   * keywords, such as {@code pattern}, are the handler's to check.
+   * members as keyword arguments. They are checked against the schema, which is of draft 2020-12
+   * unless its {@code $schema} names an earlier one. {@code format} is not checked, and a reference
+   * to another document is never fetched.
    *
    * @throws IllegalArgumentException if the schema is not a JSON object
    */

@@ -3,14 +3,19 @@ package dev.cloche;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.internal.call.GuestPaths;
-import dev.cloche.internal.call.JobSpec;
-import dev.cloche.internal.call.OutputListener;
-import dev.cloche.internal.container.ContainerTier;
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.cloche.internal.job.Grants;
+import dev.cloche.internal.job.GuestPaths;
+import dev.cloche.internal.job.Inputs;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.job.Listeners;
+import dev.cloche.internal.job.OutputListener;
+import dev.cloche.internal.job.Placement;
+import dev.cloche.internal.job.Source;
+import dev.cloche.internal.job.Stdin;
 import dev.cloche.internal.value.ValueReader;
-import dev.cloche.spi.JobFiles;
-import dev.cloche.spi.ValueException;
-import java.io.ByteArrayInputStream;
+import dev.cloche.spi.call.JobFiles;
+import dev.cloche.spi.support.ValueException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -18,15 +23,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  * <p>A program runs as people and models write it. Top-level {@code await} works, the last
  * expression is the value, and a Markdown fence around the whole program is ignored.
  */
+@CheckReturnValue
 public final class Job {
   final JobSpec spec;
 
@@ -46,7 +49,7 @@ public final class Job {
 
   /** Returns a job in a language that is named, in any case, as in {@link Sandbox#languages}. */
   public static Job of(String language, String code) {
-    return new Job(new JobSpec(requireNonNull(language, "language"), requireNonNull(code, "code")));
+    return new Job(JobSpec.of(requireNonNull(language, "language"), requireNonNull(code, "code")));
   }
 
   /** Returns a JavaScript job. */
@@ -68,14 +71,15 @@ public final class Job {
    * Returns a shell script, which runs in a container: in Bash if its image has that, else in sh.
    */
   public static Job shell(String script) {
-    return of(ContainerTier.SHELL, script);
+    return of(Source.SHELL, script);
   }
 
   /**
    * Returns a job that runs a binary WebAssembly module as a WASI command, or for {@link #call}.
    */
   public static Job wasm(byte[] module) {
-    return of("wasm", "").with(copy -> copy.module = module.clone());
+    JobSpec empty = JobSpec.of("wasm", "");
+    return new Job(empty.with(empty.source().withModule(module.clone())));
   }
 
   /**
@@ -83,7 +87,7 @@ public final class Job {
    * the function's result, or a list if it has several. The arguments replace the input.
    */
   public Job call(String export, Number... arguments) {
-    return input(List.of(arguments)).with(copy -> copy.function = requireNonNull(export, "export"));
+    return input(List.of(arguments)).with(spec.source().calling(requireNonNull(export, "export")));
   }
 
   /**
@@ -92,7 +96,7 @@ public final class Job {
    * the program, and its value is null. This adds no file.
    */
   public Job asScript(String path) {
-    return with(copy -> copy.scriptPath = GuestPaths.ofFile(path));
+    return with(spec.source().asScript(GuestPaths.ofFile(path)));
   }
 
   /** Adds a text file to the working directory, where programs can also import it. */
@@ -102,9 +106,7 @@ public final class Job {
 
   /** Adds files to the working directory, by relative path with {@code /} between names. */
   public Job files(Map<String, byte[]> files) {
-    var contents = new TreeMap<>(spec.files.contents());
-    files.forEach((path, bytes) -> contents.put(GuestPaths.ofFile(path), bytes.clone()));
-    return with(copy -> copy.files = new JobFiles(contents, spec.files.folders()));
+    return with(spec.inputs().files().withContents(GuestPaths.cleaned(files)));
   }
 
   /**
@@ -115,13 +117,15 @@ public final class Job {
    */
   public Job folder(Path hostFolder, String guestPath) {
     check(Files.isDirectory(hostFolder), "folders", "'" + hostFolder + "' is not a folder");
-    var folders = new TreeMap<>(spec.files.folders());
+
     try {
-      folders.put(GuestPaths.ofFolder(guestPath), hostFolder.toRealPath());
+      return with(
+          spec.inputs()
+              .files()
+              .withFolder(GuestPaths.ofFolder(guestPath), hostFolder.toRealPath()));
     } catch (IOException e) {
       throw new InvalidJobException("folders", "'" + hostFolder + "' cannot be read");
     }
-    return with(copy -> copy.files = new JobFiles(spec.files.contents(), folders));
   }
 
   /**
@@ -129,7 +133,7 @@ public final class Job {
    * anything that Jackson can serialise, and is copied when the job is submitted.
    */
   public Job input(@Nullable Object value) {
-    return with(copy -> copy.input = value);
+    return with(spec.inputs().withValue(value));
   }
 
   /**
@@ -152,8 +156,7 @@ public final class Job {
 
   /** Sets standard input, which is empty by default. */
   public Job stdin(byte[] bytes) {
-    byte[] own = bytes.clone();
-    return stdin(() -> new ByteArrayInputStream(own), false);
+    return with(spec.inputs().withStdin(Stdin.of(bytes.clone())));
   }
 
   /**
@@ -161,16 +164,7 @@ public final class Job {
    * that blocks is left to a daemon thread when the call ends.
    */
   public Job stdin(InputStream stream) {
-    requireNonNull(stream, "stream");
-    return stdin(() -> stream, true);
-  }
-
-  private Job stdin(Supplier<InputStream> source, boolean isStream) {
-    return with(
-        copy -> {
-          copy.stdin = source;
-          copy.isStdinAStream = isStream;
-        });
+    return with(spec.inputs().withStdin(Stdin.of(requireNonNull(stream, "stream"))));
   }
 
   /**
@@ -178,12 +172,17 @@ public final class Job {
    * tenant must be granted, and where fuel and a seed are refused. There are none by default.
    */
   public Job needs(Need... needs) {
-    return with(copy -> copy.needs = Set.copyOf(List.of(needs)));
+    return with(spec.placement().withNeeds(Set.copyOf(List.of(needs))));
   }
 
   /** Runs the job in a container, of one of the images that the operator has named. */
+  public Job containerImage(String name) {
+    return with(spec.placement().withImage(requireNonNull(name, "name"), "containerImage"));
+  }
+
+  /** Another name for {@link #containerImage}. Environment variables are set with {@link #env}. */
   public Job environment(String name) {
-    return with(copy -> copy.environment = requireNonNull(name, "name"));
+    return with(spec.placement().withImage(requireNonNull(name, "name"), "environment"));
   }
 
   /**
@@ -191,13 +190,13 @@ public final class Job {
    * only if its tenant is granted one and the first run had no effect. The default is true.
    */
   public Job fallback(boolean isAllowed) {
-    return with(copy -> copy.mayFallBack = isAllowed);
+    return with(spec.placement().withFallback(isAllowed));
   }
 
   /** Sets the arguments that follow the program's name. There are none by default. */
   public Job args(List<String> args) {
     args.forEach(arg -> check(arg.indexOf('\0') < 0, "args", "must not contain NUL"));
-    return with(copy -> copy.args = List.copyOf(args));
+    return with(spec.inputs().withArgs(List.copyOf(args)));
   }
 
   /** Adds an environment variable. None is inherited from the host. */
@@ -207,7 +206,7 @@ public final class Job {
 
   /** Adds environment variables. None is inherited from the host. */
   public Job env(Map<String, String> variables) {
-    var env = new TreeMap<>(spec.env);
+    var env = new TreeMap<>(spec.inputs().env());
     variables.forEach(
         (name, value) -> {
           check(
@@ -217,33 +216,29 @@ public final class Job {
           check(name.indexOf('\0') < 0 && value.indexOf('\0') < 0, "env", "must not contain NUL");
           env.put(name, value);
         });
-    return with(copy -> copy.env = Collections.unmodifiableMap(env));
+    return with(spec.inputs().withEnv(Collections.unmodifiableMap(env)));
   }
 
   /** Sets the tenant, which has a fair share of the sandbox. The default is {@code "default"}. */
   public Job tenant(String tenant) {
     check(!tenant.isBlank(), "tenant", "must not be blank");
-    return with(
-        copy -> {
-          copy.tenant = tenant;
-          copy.namesTenant = true;
-        });
+    return new Job(spec.with(spec.identity().withTenant(tenant)));
   }
 
   /** Returns the tenant. */
   public String tenant() {
-    return spec.tenant;
+    return spec.tenant();
   }
 
   /** Names the tenant's end user for whom the job runs. There is none by default. */
   public Job user(String user) {
     check(!user.isBlank(), "user", "must not be blank");
-    return with(copy -> copy.user = user);
+    return new Job(spec.with(spec.identity().withUser(user)));
   }
 
   /** Returns the end user, if there is one. */
   public Optional<String> user() {
-    return Optional.ofNullable(spec.user);
+    return Optional.ofNullable(spec.owner().user());
   }
 
   /**
@@ -252,54 +247,47 @@ public final class Job {
    * one. The name {@code fetch} is for outbound HTTP, which each language's own functions then use.
    */
   public Job bind(String name, Binding binding) {
-    return with(copy -> copy.bindings = spec.bindings.with(name, binding.capability));
+    return with(spec.grants().withBinding(name, binding.capability));
   }
 
   /** Wraps this job's host calls, inside the sandbox's interceptors and any added before. */
   public Job intercept(Interceptor interceptor) {
-    return with(
-        copy ->
-            copy.interceptors =
-                Stream.concat(spec.interceptors.stream(), Stream.of(requireNonNull(interceptor)))
-                    .toList());
+    return with(spec.grants().withInnermost(requireNonNull(interceptor, "interceptor")));
   }
 
   /** Attaches something for handlers and interceptors to read from their {@link CallContext}. */
   public Job attribute(String name, Object value) {
-    var attributes = new HashMap<>(spec.attributes);
-    attributes.put(name, value);
-    return with(copy -> copy.attributes = Map.copyOf(attributes));
+    return with(spec.grants().withAttribute(name, value));
   }
 
   /** Returns the bindings as a program sees them, which is empty text if there are none. */
   public Declarations declarations() {
-    return spec.bindings.declarations();
+    return spec.grants().bindings().declarations();
   }
 
   /** Returns the language as it was named. */
   public String language() {
-    return spec.language;
+    return spec.language();
   }
 
   /** Returns the code, which is empty for a module given as bytes. */
   public String code() {
-    return spec.code;
+    return spec.source().code();
   }
 
   /** Replaces all the limits. */
   public Job limits(Limits limits) {
-    requireNonNull(limits, "limits");
-    return with(copy -> copy.limits = limits);
+    return new Job(spec.with(requireNonNull(limits, "limits")));
   }
 
   /** Returns the limits. */
   public Limits limits() {
-    return spec.limits;
+    return spec.limits();
   }
 
   /** Sets {@link Limits#timeout(Duration)} alone. */
   public Job timeout(Duration timeout) {
-    return limits(spec.limits.timeout(timeout));
+    return limits(spec.limits().timeout(timeout));
   }
 
   /**
@@ -307,7 +295,7 @@ public final class Job {
    * 2025-01-01T00:00Z and follows fuel and sleeps. Seeded random numbers are not secret.
    */
   public Job seed(long seed) {
-    return with(copy -> copy.seed = seed);
+    return with(spec.inputs().withSeed(seed));
   }
 
   /**
@@ -316,30 +304,48 @@ public final class Job {
    * call ends with that exception.
    */
   public Job onStdout(Consumer<String> listener) {
-    return with(copy -> copy.stdoutListener = OutputListener.ofText(listener));
+    return with(spec.listeners().withStdout(OutputListener.ofText(listener)));
   }
 
   /** As {@link #onStdout}, for standard error. */
   public Job onStderr(Consumer<String> listener) {
-    return with(copy -> copy.stderrListener = OutputListener.ofText(listener));
+    return with(spec.listeners().withStderr(OutputListener.ofText(listener)));
   }
 
   /**
    * As {@link #onStdout} and in its place, for the exact bytes. The stream is flushed, not closed.
    */
   public Job stdout(OutputStream stream) {
-    return with(copy -> copy.stdoutListener = OutputListener.ofBytes(stream));
+    return with(spec.listeners().withStdout(OutputListener.ofBytes(stream)));
   }
 
   /** As {@link #stdout(OutputStream)}, for standard error. */
   public Job stderr(OutputStream stream) {
-    return with(copy -> copy.stderrListener = OutputListener.ofBytes(stream));
+    return with(spec.listeners().withStderr(OutputListener.ofBytes(stream)));
   }
 
-  private Job with(Consumer<JobSpec> change) {
-    JobSpec copy = spec.copy();
-    change.accept(copy);
-    return new Job(copy);
+  private Job with(Source source) {
+    return new Job(spec.with(source));
+  }
+
+  private Job with(Inputs inputs) {
+    return new Job(spec.with(inputs));
+  }
+
+  private Job with(Grants grants) {
+    return new Job(spec.with(grants));
+  }
+
+  private Job with(Placement placement) {
+    return new Job(spec.with(placement));
+  }
+
+  private Job with(Listeners listeners) {
+    return new Job(spec.with(listeners));
+  }
+
+  private Job with(JobFiles files) {
+    return with(spec.inputs().withFiles(files));
   }
 
   private static void check(boolean holds, String field, String problem) {

@@ -2,6 +2,7 @@ package dev.cloche;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -13,6 +14,7 @@ import java.util.stream.Stream;
  * Libraries.of("python").add(Path.of("tabulate-0.9.0-py3-none-any.whl")).preload("tabulate")
  * }</pre>
  */
+@CheckReturnValue
 public final class Libraries {
   final String language;
   final List<Path> paths;

@@ -1,5 +1,6 @@
 package dev.cloche;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import java.time.Duration;
 import java.util.EnumMap;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What one call may use. Immutable: each setter returns a changed copy, and throws {@link
  * InvalidJobException} for a value out of range. No guest can catch a limit.
  */
+@CheckReturnValue
 public final class Limits {
   private static final long MIB = 1 << 20;
   private static final Duration LONGEST = Duration.ofDays(365);
@@ -50,7 +52,8 @@ public final class Limits {
 
   /**
    * Limits work, in units that depend only on the code run and the release of Cloche: about one for
-   * each call and each turn of a loop inside the language's engine. There is no limit by default.
+   * each call and each turn of a loop inside the language's interpreter. There is no limit by
+   * default.
    */
   public Limits fuel(long units) {
     return with(Limit.FUEL, units, 1, Long.MAX_VALUE);
@@ -62,8 +65,8 @@ public final class Limits {
   }
 
   /**
-   * Limits the guest's memory and tables, its language's engine included, to at most 2 GiB. It does
-   * not cover output or values. The default is 128 MiB.
+   * Limits the guest's memory and tables, its language's interpreter included, to at most 2 GiB. It
+   * does not cover output or values. The default is 128 MiB.
    */
   public Limits memoryBytes(long bytes) {
     return with(Limit.MEMORY, bytes, 1, 2048 * MIB);
@@ -120,8 +123,13 @@ public final class Limits {
     return get(Limit.HOST_CALLS);
   }
 
-  /** Returns these limits with defaults lowered to a tenant's ceilings, or refuses them. */
-  Limits within(Limits ceilings) {
+  /**
+   * Returns these limits as a tenant with such {@linkplain Quotas#ceilings(Limits) ceilings} has
+   * them: each default that is above its ceiling is lowered.
+   *
+   * @throws InvalidJobException if a limit that was set is above its ceiling
+   */
+  public Limits within(Limits ceilings) {
     if (ceilings.chosen.isEmpty()) {
       return this;
     }

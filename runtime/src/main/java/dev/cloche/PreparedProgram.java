@@ -2,13 +2,18 @@ package dev.cloche;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.cloche.internal.call.Batch;
 import dev.cloche.internal.call.Call;
-import dev.cloche.internal.call.JobSpec;
+import dev.cloche.internal.call.Request;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.pipeline.Pipeline;
 import dev.cloche.internal.session.ProgramState;
-import dev.cloche.spi.Halt;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.Program;
 import java.util.Arrays;
 import java.util.Iterator;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -29,12 +34,12 @@ import org.jspecify.annotations.Nullable;
  * user, bindings and limits of the job that was prepared. It is thread-safe.
  */
 public final class PreparedProgram implements AutoCloseable {
-  private final Admission admission;
+  private final Pipeline pipeline;
   private final ProgramState state;
   private final Job template;
 
-  PreparedProgram(Admission admission, ProgramState state, Job template) {
-    this.admission = admission;
+  PreparedProgram(Pipeline pipeline, ProgramState state, Job template) {
+    this.pipeline = pipeline;
     this.state = state;
     this.template = template;
   }
@@ -48,8 +53,9 @@ public final class PreparedProgram implements AutoCloseable {
    * Returns the same program, for calls with other settings, such as {@code job -> job.user(id)}.
    * The tenant and language must stay. Closing either closes both.
    */
+  @CheckReturnValue
   public PreparedProgram with(UnaryOperator<Job> change) {
-    return new PreparedProgram(admission, state, change.apply(template));
+    return new PreparedProgram(pipeline, state, change.apply(template));
   }
 
   /**
@@ -58,12 +64,13 @@ public final class PreparedProgram implements AutoCloseable {
    * @throws EndedException if the program is closed
    */
   public Result call(String function, @Nullable Object... arguments) {
-    return admission.await(admit(function, arguments, null, true));
+    return new Result(pipeline.run(request(function, arguments, Request.Caller.WAITING)));
   }
 
   /** As {@link #call}, without waiting. */
   public Submission submit(String function, @Nullable Object... arguments) {
-    return new Submission(admit(function, arguments, null, false));
+    return Submission.owning(
+        pipeline.start(request(function, arguments, Request.Caller.SUBMITTING)));
   }
 
   /**
@@ -79,7 +86,7 @@ public final class PreparedProgram implements AutoCloseable {
     Iterator<?> source = rows.iterator();
     var batch = new Batch();
     var index = new AtomicLong();
-    Call call = admit(function, new Object[0], batch, true);
+    Call call = pipeline.start(Request.batch(state, jobCalling(function, List.of()), batch));
     try {
       batch.pump(
           call, source, outcome -> results.accept(new RowResult(index.getAndIncrement(), outcome)));
@@ -87,7 +94,7 @@ public final class PreparedProgram implements AutoCloseable {
       // This does something only if the application's source or sink has thrown.
       call.stop(Halt.cancelled());
     }
-    return admission.await(call);
+    return new Result(pipeline.await(call));
   }
 
   /** Returns whether it has been neither closed nor ended by time. */
@@ -101,12 +108,14 @@ public final class PreparedProgram implements AutoCloseable {
     state.close();
   }
 
-  private Call admit(
-      String function, @Nullable Object[] arguments, @Nullable Batch batch, boolean isAwaited) {
-    JobSpec spec = template.spec.copy();
-    spec.function = requireNonNull(function, "function");
-    spec.input = Arrays.asList(arguments);
-    spec.batch = batch;
-    return admission.admit(spec, null, valid -> state.admit(valid, isAwaited));
+  private Request request(String function, @Nullable Object[] arguments, Request.Caller caller) {
+    return Request.in(
+        state, Program.Mode.CALL, jobCalling(function, Arrays.asList(arguments)), caller);
+  }
+
+  private JobSpec jobCalling(String function, List<?> arguments) {
+    JobSpec job = template.spec;
+    return job.with(job.source().calling(requireNonNull(function, "function")))
+        .with(job.inputs().withValue(arguments));
   }
 }

@@ -2,7 +2,10 @@ package dev.cloche;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
+
 /** How much of a sandbox one tenant may use. Immutable: each setter returns a changed copy. */
+@CheckReturnValue
 public final class Quotas {
   private static final Quotas DEFAULTS = new Quotas(32, 50_000, 1_000_000, 0, Limits.defaults());
 

@@ -1,10 +1,15 @@
 package dev.cloche;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.cloche.internal.call.CallIds;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.ObjectMapping;
-import dev.cloche.internal.value.ResultJson;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.support.ValueException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,6 +23,16 @@ public final class Result {
 
   Result(Report report) {
     this.report = report;
+  }
+
+  /** Returns an ok result with this value and no output, for an application's own tests. */
+  public static Result of(@Nullable Object value) {
+    return builder().value(value).build();
+  }
+
+  /** Starts to make a result that no call produced, for an application's own tests. */
+  public static Builder builder() {
+    return new Builder();
   }
 
   /** Returns the call's id, which is opaque and unguessable. */
@@ -137,5 +152,108 @@ public final class Result {
       throw new GuestException(this);
     }
     return report.outcome().value();
+  }
+
+  /** The parts of a {@link Result}. By default it is ok, null, and has nothing else. */
+  public static final class Builder {
+    private String id = CallIds.next();
+    private Tier tier = Tier.ISOLATE;
+    private Outcome outcome = Outcome.ok(Value.NULL);
+    private String stdout = "";
+    private String stderr = "";
+    private final Map<String, byte @Nullable []> files = new TreeMap<>();
+    private List<HostCall> calls = List.of();
+    private @Nullable Usage usage;
+
+    private Builder() {}
+
+    /**
+     * Makes it ok, with a copy of a value as it would come from a guest.
+     *
+     * @throws IllegalArgumentException if the value is not data
+     */
+    public Builder value(@Nullable Object value) {
+      try {
+        outcome = Outcome.ok(Value.of(value, Long.MAX_VALUE));
+      } catch (ValueException e) {
+        throw new IllegalArgumentException("the value " + e.getMessage(), e);
+      }
+      return this;
+    }
+
+    /** Makes it a program's uncaught error, with exit code 1. */
+    public Builder error(GuestError error) {
+      outcome = Outcome.failed(requireNonNull(error, "error"));
+      return this;
+    }
+
+    /** Makes it a program's own exit, which is ok if the code is 0. */
+    public Builder exit(int code) {
+      outcome = Outcome.exited(code);
+      return this;
+    }
+
+    /**
+     * Makes it a call that something else ended, such as a limit. It has no exit code.
+     *
+     * @throws IllegalArgumentException if the status is {@link Status#OK}
+     */
+    public Builder stopped(Status status, GuestError error) {
+      if (requireNonNull(status, "status") == Status.OK) {
+        throw new IllegalArgumentException("a result with an error cannot be ok");
+      }
+      outcome = Outcome.stopped(status, requireNonNull(error, "error"));
+      return this;
+    }
+
+    /** Adds a file that the job made or, with null, deleted. */
+    public Builder file(String path, byte @Nullable [] contents) {
+      files.put(path, contents == null ? null : contents.clone());
+      return this;
+    }
+
+    /** Sets the host calls. */
+    public Builder calls(List<HostCall> calls) {
+      this.calls = List.copyOf(calls);
+      return this;
+    }
+
+    /** Sets standard output. */
+    public Builder stdout(String stdout) {
+      this.stdout = requireNonNull(stdout, "stdout");
+      return this;
+    }
+
+    /** Sets standard error. */
+    public Builder stderr(String stderr) {
+      this.stderr = requireNonNull(stderr, "stderr");
+      return this;
+    }
+
+    /** Sets the id. The default is a new one. */
+    public Builder id(String id) {
+      this.id = requireNonNull(id, "id");
+      return this;
+    }
+
+    /** Sets where it ran. The default is an isolate. */
+    public Builder tier(Tier tier) {
+      this.tier = requireNonNull(tier, "tier");
+      return this;
+    }
+
+    /** Sets what it used. The default is nothing but its host calls. */
+    public Builder usage(Usage usage) {
+      this.usage = requireNonNull(usage, "usage");
+      return this;
+    }
+
+    /** Returns the result. */
+    public Result build() {
+      Usage used =
+          usage != null ? usage : new Usage(Duration.ZERO, Duration.ZERO, 0, 0, calls.size());
+      return new Result(
+          new Report(id, tier, outcome, stdout, stderr, new TreeMap<>(files), calls, used));
+    }
   }
 }

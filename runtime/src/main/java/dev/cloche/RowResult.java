@@ -1,9 +1,8 @@
 package dev.cloche;
 
 import dev.cloche.internal.value.ObjectMapping;
-import dev.cloche.internal.value.ResultJson;
-import dev.cloche.spi.Outcome;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -2,25 +2,40 @@ package dev.cloche;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.internal.call.Engine;
-import dev.cloche.internal.call.JobSpec;
-import dev.cloche.internal.call.Report;
-import dev.cloche.internal.call.Running;
-import dev.cloche.internal.call.Settings;
+import dev.cloche.internal.binding.HandlerThreads;
+import dev.cloche.internal.call.Languages;
+import dev.cloche.internal.call.Request;
 import dev.cloche.internal.container.ContainerTier;
-import dev.cloche.internal.container.Lease;
+import dev.cloche.internal.container.Leases;
+import dev.cloche.internal.container.NoBackend;
+import dev.cloche.internal.isolate.IsolateTier;
+import dev.cloche.internal.isolate.SlotPool;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.job.Owner;
 import dev.cloche.internal.memory.HeapBudget;
-import dev.cloche.internal.session.Lifetime;
-import dev.cloche.internal.session.Owner;
+import dev.cloche.internal.pipeline.Admit;
+import dev.cloche.internal.pipeline.Audit;
+import dev.cloche.internal.pipeline.AuditEntry;
+import dev.cloche.internal.pipeline.Check;
+import dev.cloche.internal.pipeline.FallBack;
+import dev.cloche.internal.pipeline.Pipeline;
+import dev.cloche.internal.pipeline.Publish;
+import dev.cloche.internal.pipeline.Route;
+import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.internal.registry.Registry;
+import dev.cloche.internal.schedule.Scheduler;
 import dev.cloche.internal.session.ProgramState;
-import dev.cloche.internal.session.SessionState;
-import dev.cloche.spi.Backend;
+import dev.cloche.internal.session.Sessions;
+import dev.cloche.internal.startup.LibraryInstaller;
+import dev.cloche.internal.startup.WarmUp;
+import dev.cloche.spi.call.Program;
+import dev.cloche.spi.container.Backend;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -42,35 +57,28 @@ public final class Sandbox implements AutoCloseable {
   /** Enough for code that runs once a call to pass HotSpot's last threshold, twice over. */
   private static final int WARM_UP_ROUNDS = 45;
 
-  private final Engine engine;
-  private final Admission admission;
-  private final List<AuditListener> auditListeners;
+  private final Pipeline pipeline;
+  private final Sessions sessions;
+  private final Leases leases;
+  private final Languages languages;
+  private final HeapBudget budget;
+  private final Function<String, Quotas> quotas;
+  private final Runnable shutdown;
 
-  private Sandbox(Builder builder) {
-    auditListeners = List.copyOf(builder.auditListeners);
-    BiConsumer<JobSpec, Report> onFinished = (spec, report) -> audit(new AuditRecord(spec, report));
-    engine =
-        new Engine(
-            new Settings(
-                builder.parallelism,
-                builder.budget,
-                builder.quotas,
-                builder.backend,
-                List.copyOf(builder.interceptors),
-                auditListeners.isEmpty() ? null : onFinished));
-    admission = new Admission(engine, List.copyOf(builder.rules), this::audit);
-    try {
-      for (Libraries libraries : builder.libraries) {
-        engine.addLibraries(
-            libraries.language,
-            libraries.paths,
-            libraries.preloaded,
-            job -> new Result(engine.runUnaudited(job.spec)));
-      }
-    } catch (RuntimeException e) {
-      engine.close();
-      throw e;
-    }
+  private Sandbox(
+      Builder settings,
+      Pipeline pipeline,
+      Sessions sessions,
+      Leases leases,
+      Languages languages,
+      Runnable shutdown) {
+    this.pipeline = pipeline;
+    this.sessions = sessions;
+    this.leases = leases;
+    this.languages = languages;
+    this.shutdown = shutdown;
+    budget = settings.budget;
+    quotas = settings.quotas;
   }
 
   /** Returns a sandbox with the default settings. */
@@ -93,7 +101,7 @@ public final class Sandbox implements AutoCloseable {
    * @throws IllegalStateException if the sandbox is closed
    */
   public Result run(Job job) {
-    return admission.await(admit(job, true));
+    return new Result(pipeline.run(Request.fresh(job.spec, Request.Caller.WAITING)));
   }
 
   /**
@@ -105,7 +113,7 @@ public final class Sandbox implements AutoCloseable {
    * @throws IllegalStateException if the sandbox is closed
    */
   public Submission submit(Job job) {
-    return new Submission(admit(job, false));
+    return Submission.owning(pipeline.start(Request.fresh(job.spec, Request.Caller.SUBMITTING)));
   }
 
   /**
@@ -116,20 +124,19 @@ public final class Sandbox implements AutoCloseable {
    * @throws InvalidJobException if the job cannot run as it is, or a rule objects
    */
   public Optional<GuestError> check(Job job) {
-    return Optional.ofNullable(engine.check(admission.checked(job.spec)).outcome().error());
+    return Optional.ofNullable(pipeline.run(Request.check(job.spec)).outcome().error());
   }
 
   /** Starts to configure a {@link Session} in JavaScript, TypeScript or Python. */
   public Session.Builder session(String language) {
-    return new Session.Builder(admission, language);
+    return new Session.Builder(pipeline, sessions, language);
   }
 
   /** Finds an open session by its id, if it belongs to this tenant and user. */
   public Optional<Session> findSession(String tenant, @Nullable String user, String id) {
-    return engine
-        .holdings()
-        .find(SessionState.class, new Owner(tenant, user), id)
-        .map(state -> new Session(admission, state));
+    return sessions
+        .findSession(new Owner(tenant, user), id)
+        .map(state -> new Session(pipeline, sessions, state));
   }
 
   /**
@@ -150,9 +157,11 @@ public final class Sandbox implements AutoCloseable {
    */
   public PreparedProgram prepare(Job job, Duration idleTimeout) {
     ProgramState state =
-        ProgramState.open(engine, job.spec, new Lifetime(idleTimeout, Lifetime.UNLIMITED));
+        sessions.openProgram(job.spec, new Lifetime(idleTimeout, Lifetime.UNLIMITED));
     try {
-      Result loaded = admission.await(admission.admit(job.spec, null, state::load));
+      Result loaded =
+          new Result(
+              pipeline.run(Request.in(state, Program.Mode.LOAD, job.spec, Request.Caller.WAITING)));
       if (!loaded.isOk()) {
         throw new GuestException(loaded);
       }
@@ -169,23 +178,19 @@ public final class Sandbox implements AutoCloseable {
 
   /** Finds an open prepared program by its id, if it was prepared for this tenant and user. */
   public Optional<PreparedProgram> findProgram(String tenant, @Nullable String user, String id) {
-    return engine
-        .holdings()
-        .find(ProgramState.class, new Owner(tenant, user), id)
-        .map(this::programOf);
+    return sessions.findProgram(new Owner(tenant, user), id).map(this::programOf);
   }
 
   /** Starts to configure a {@link Workspace}. */
   public Workspace.Builder workspace() {
-    return new Workspace.Builder(admission);
+    return new Workspace.Builder(pipeline, leases);
   }
 
   /** Finds an open workspace by its id, if it belongs to this tenant and user. */
   public Optional<Workspace> findWorkspace(String tenant, @Nullable String user, String id) {
-    return engine
-        .holdings()
-        .find(Lease.class, new Owner(tenant, user), id)
-        .map(lease -> new Workspace(admission, lease));
+    return leases
+        .findWorkspace(new Owner(tenant, user), id)
+        .map(lease -> new Workspace(pipeline, lease));
   }
 
   /**
@@ -193,12 +198,12 @@ public final class Sandbox implements AutoCloseable {
    * their own share one.
    */
   public long memoryInUse() {
-    return engine.budget().usedBytes();
+    return budget.usedBytes();
   }
 
   /** Returns the limits of a tenant's jobs that set none: the defaults, lowered to its ceilings. */
   public Limits defaultLimits(String tenant) {
-    return Limits.defaults().within(engine.quotasOf(tenant).ceilings());
+    return Limits.defaults().within(quotas.apply(tenant).ceilings());
   }
 
   /**
@@ -210,7 +215,7 @@ public final class Sandbox implements AutoCloseable {
    * @throws IllegalStateException if the sandbox is closed
    */
   public void warmUp() {
-    new WarmUp(engine).run(WARM_UP_ROUNDS, ChronoUnit.FOREVER.getDuration());
+    new WarmUp(languages, pipeline).run(WARM_UP_ROUNDS, ChronoUnit.FOREVER.getDuration());
   }
 
   /**
@@ -221,12 +226,12 @@ public final class Sandbox implements AutoCloseable {
     if (time.isNegative()) {
       throw new IllegalArgumentException("the time must not be negative, but is " + time);
     }
-    new WarmUp(engine).run(Integer.MAX_VALUE, time);
+    new WarmUp(languages, pipeline).run(Integer.MAX_VALUE, time);
   }
 
   /** Returns the names of the languages that this sandbox can run, in alphabetical order. */
   public List<String> languages() {
-    return engine.languages();
+    return languages.names();
   }
 
   /**
@@ -235,46 +240,25 @@ public final class Sandbox implements AutoCloseable {
    */
   @Override
   public void close() {
-    engine.close();
-  }
-
-  private Running admit(Job job, boolean isAwaited) {
-    return admission.admit(
-        job.spec,
-        null,
-        spec ->
-            ContainerTier.takes(spec)
-                ? engine.containers().run(spec)
-                : engine.admit(spec, isAwaited));
+    shutdown.run();
   }
 
   private PreparedProgram programOf(ProgramState state) {
-    return new PreparedProgram(admission, state, new Job(state.template()));
-  }
-
-  private void audit(AuditRecord record) {
-    for (AuditListener listener : auditListeners) {
-      try {
-        listener.record(record);
-      } catch (RuntimeException | Error e) {
-        System.getLogger("dev.cloche")
-            .log(System.Logger.Level.ERROR, "Call " + record.id() + " could not be audited", e);
-      }
-    }
+    return new PreparedProgram(pipeline, state, new Job(state.template()));
   }
 
   /** The settings of a {@link Sandbox}. Each is checked at once. It is not thread-safe. */
   public static final class Builder {
     private int parallelism = Runtime.getRuntime().availableProcessors();
-    private @Nullable Backend backend;
+    private Backend backend = new NoBackend();
     private HeapBudget budget = HeapBudget.SHARED;
     private Function<String, Quotas> quotas = tenant -> Quotas.defaults();
 
     private final List<Libraries> libraries = new ArrayList<>();
 
     private final List<Interceptor> interceptors = new ArrayList<>();
-    private final List<Rule> rules = new ArrayList<>();
-    private final List<AuditListener> auditListeners = new ArrayList<>();
+    private final List<Function<JobSpec, Optional<String>>> rules = new ArrayList<>();
+    private final List<Consumer<AuditEntry>> auditListeners = new ArrayList<>();
 
     private Builder() {}
 
@@ -286,13 +270,15 @@ public final class Sandbox implements AutoCloseable {
 
     /** Adds a check that every job must pass. */
     public Builder rule(Rule rule) {
-      rules.add(requireNonNull(rule, "rule"));
+      requireNonNull(rule, "rule");
+      rules.add(spec -> rule.objection(new Job(spec)));
       return this;
     }
 
     /** Adds a listener that gets a record of every job, refused ones too. */
     public Builder audit(AuditListener listener) {
-      auditListeners.add(requireNonNull(listener, "listener"));
+      requireNonNull(listener, "listener");
+      auditListeners.add(entry -> listener.record(new AuditRecord(entry)));
       return this;
     }
 
@@ -354,7 +340,49 @@ public final class Sandbox implements AutoCloseable {
      * @throws IllegalArgumentException if a library cannot be read or preloaded
      */
     public Sandbox build() {
-      return new Sandbox(this);
+      Sandbox sandbox = wire();
+      try {
+        var installer = new LibraryInstaller(sandbox.languages, sandbox.pipeline);
+        libraries.forEach(some -> installer.install(some.language, some.paths, some.preloaded));
+      } catch (RuntimeException e) {
+        sandbox.close();
+        throw e;
+      }
+      return sandbox;
+    }
+
+    /**
+     * The only place where the runtime's parts meet. Each is given those below it that it needs.
+     */
+    private Sandbox wire() {
+      var scheduler = new Scheduler(parallelism);
+      var handlers = new HandlerThreads();
+      var languages = new Languages();
+      var registry = new Registry(scheduler);
+      var slots = new SlotPool(budget, scheduler);
+      var audit = new Audit(List.copyOf(auditListeners));
+      var leases = new Leases(backend, registry, handlers, audit);
+      var containers = new ContainerTier(languages, leases);
+      var pipeline =
+          new Pipeline(
+              new Check(quotas, List.copyOf(rules), List.copyOf(interceptors), budget),
+              new Admit(),
+              new Route(new IsolateTier(languages, scheduler, slots, handlers), containers),
+              new FallBack(containers),
+              audit,
+              new Publish(scheduler::isContended));
+      Runnable shutdown =
+          () -> {
+            scheduler.refuseNewCalls();
+            registry.close();
+            pipeline.cancelAll();
+            scheduler.drain();
+            leases.close();
+            handlers.close();
+            slots.close();
+          };
+      var sessions = new Sessions(registry, languages, budget, quotas);
+      return new Sandbox(this, pipeline, sessions, leases, languages, shutdown);
     }
   }
 }

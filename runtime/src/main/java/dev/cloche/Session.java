@@ -1,9 +1,12 @@
 package dev.cloche;
 
-import dev.cloche.internal.call.Call;
-import dev.cloche.internal.session.Lifetime;
-import dev.cloche.internal.session.Owner;
+import com.google.errorprone.annotations.CheckReturnValue;
+import dev.cloche.internal.call.Request;
+import dev.cloche.internal.pipeline.Pipeline;
+import dev.cloche.internal.registry.Lifetime;
 import dev.cloche.internal.session.SessionState;
+import dev.cloche.internal.session.Sessions;
+import dev.cloche.spi.call.Program;
 import java.time.Duration;
 
 /**
@@ -23,11 +26,13 @@ import java.time.Duration;
  * <p>A session is thread-safe, and runs one call at a time. Between calls it holds only memory.
  */
 public final class Session implements AutoCloseable {
-  private final Admission admission;
+  private final Pipeline pipeline;
+  private final Sessions sessions;
   private final SessionState state;
 
-  Session(Admission admission, SessionState state) {
-    this.admission = admission;
+  Session(Pipeline pipeline, Sessions sessions, SessionState state) {
+    this.pipeline = pipeline;
+    this.sessions = sessions;
     this.state = state;
   }
 
@@ -55,12 +60,12 @@ public final class Session implements AutoCloseable {
    * @throws EndedException if the session has ended; the message says why
    */
   public Result run(Job job) {
-    return admission.await(admit(job, true));
+    return new Result(pipeline.run(request(job, Request.Caller.WAITING)));
   }
 
   /** As {@link #run(Job)}, without waiting. */
   public Submission submit(Job job) {
-    return new Submission(admit(job, false));
+    return Submission.owning(pipeline.start(request(job, Request.Caller.SUBMITTING)));
   }
 
   /**
@@ -69,8 +74,9 @@ public final class Session implements AutoCloseable {
    *
    * @throws SandboxFullException if there is no room for another session
    */
+  @CheckReturnValue
   public Session fork() {
-    return new Session(admission, state.fork());
+    return new Session(pipeline, sessions, sessions.fork(state));
   }
 
   /** Returns whether it has been neither closed nor ended by time. */
@@ -84,18 +90,20 @@ public final class Session implements AutoCloseable {
     state.close();
   }
 
-  private Call admit(Job job, boolean isAwaited) {
-    return admission.admit(job.spec, state.owner(), spec -> state.admit(spec, isAwaited));
+  private Request request(Job job, Request.Caller caller) {
+    return Request.in(state, Program.Mode.CELL, job.spec, caller);
   }
 
   /** The settings of a {@link Session}. */
   public static final class Builder {
-    private final Admission admission;
+    private final Pipeline pipeline;
+    private final Sessions sessions;
     private Job owner;
     private Lifetime lifetime = Lifetime.DEFAULT;
 
-    Builder(Admission admission, String language) {
-      this.admission = admission;
+    Builder(Pipeline pipeline, Sessions sessions, String language) {
+      this.pipeline = pipeline;
+      this.sessions = sessions;
       owner = Job.of(language, "");
     }
 
@@ -131,8 +139,7 @@ public final class Session implements AutoCloseable {
      */
     public Session open() {
       return new Session(
-          admission,
-          SessionState.open(admission.engine, owner.language(), Owner.of(owner.spec), lifetime));
+          pipeline, sessions, sessions.open(owner.language(), owner.spec.owner(), lifetime));
     }
   }
 }

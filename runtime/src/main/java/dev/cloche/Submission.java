@@ -1,18 +1,20 @@
 package dev.cloche;
 
-import dev.cloche.internal.call.Running;
-import dev.cloche.spi.Halt;
+import dev.cloche.internal.call.Call;
+import dev.cloche.spi.call.Halt;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A call that has been accepted. Cancelling it stops the guest; {@link #stop} does too, and keeps
- * the result. Dependent stages run on one of the sandbox's threads unless they name an executor.
+ * A call that has been accepted. Whatever completes it early stops the guest: {@link #cancel},
+ * {@link #orTimeout} and their kin. {@link #stop} does too, and keeps the result. A timeout on a
+ * dependent stage stops nothing. Dependent stages run on one of the sandbox's threads unless they
+ * name an executor.
  */
 public final class Submission extends CompletableFuture<Result> {
-  private final Running call;
+  private final Call call;
 
   @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
-  Submission(Running call) {
+  private Submission(Call call) {
     this.call = call;
     call.report()
         .whenComplete(
@@ -23,6 +25,24 @@ public final class Submission extends CompletableFuture<Result> {
                 completeExceptionally(failure);
               }
             });
+  }
+
+  /** For a call that is of no use once nobody waits for it. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
+  static Submission owning(Call call) {
+    var submission = new Submission(call);
+    submission.whenComplete(
+        (result, failure) -> {
+          if (!call.report().isDone()) {
+            submission.stop();
+          }
+        });
+    return submission;
+  }
+
+  /** For a process that goes on when a wait for it ends. */
+  static Submission watching(Call call) {
+    return new Submission(call);
   }
 
   /** Returns the id that the result will have. */

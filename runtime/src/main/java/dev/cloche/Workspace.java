@@ -1,8 +1,12 @@
 package dev.cloche;
 
-import dev.cloche.internal.container.ContainerCall;
-import dev.cloche.internal.container.Lease;
-import dev.cloche.internal.session.Lifetime;
+import dev.cloche.internal.call.Call;
+import dev.cloche.internal.call.Request;
+import dev.cloche.internal.container.Leases;
+import dev.cloche.internal.container.WorkspaceLease;
+import dev.cloche.internal.pipeline.Pipeline;
+import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.spi.call.Program;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -51,11 +55,11 @@ public final class Workspace implements AutoCloseable {
     }
   }
 
-  private final Admission admission;
-  private final Lease lease;
+  private final Pipeline pipeline;
+  private final WorkspaceLease lease;
 
-  Workspace(Admission admission, Lease lease) {
-    this.admission = admission;
+  Workspace(Pipeline pipeline, WorkspaceLease lease) {
+    this.pipeline = pipeline;
     this.lease = lease;
   }
 
@@ -75,17 +79,17 @@ public final class Workspace implements AutoCloseable {
    * memory and disk are the workspace's. A limit or cancellation kills its processes.
    */
   public Result run(Job job) {
-    return admission.await(admit(job, false));
+    return new Result(pipeline.await(start(job, Request.Caller.WAITING)));
   }
 
   /** As {@link #run(Job)}, without waiting. */
   public Submission submit(Job job) {
-    return new Submission(admit(job, false));
+    return Submission.owning(start(job, Request.Caller.SUBMITTING));
   }
 
   /** Starts a job that has no timeout, and of whose output only the latest is kept. */
   public BackgroundProcess start(Job job) {
-    return new BackgroundProcess(admit(job, true));
+    return findProcess(start(job, Request.Caller.DETACHED).id()).orElseThrow();
   }
 
   /** Finds one of the latest 64 processes that were {@linkplain #start started}. */
@@ -137,11 +141,8 @@ public final class Workspace implements AutoCloseable {
     lease.closeAndWait();
   }
 
-  private ContainerCall admit(Job job, boolean inBackground) {
-    return admission.admit(
-        job.spec,
-        lease.owner(),
-        spec -> admission.engine.containers().runIn(lease, spec, inBackground));
+  private Call start(Job job, Request.Caller caller) {
+    return pipeline.start(Request.in(lease, Program.Mode.RUN, job.spec, caller));
   }
 
   private static String checked(String path) {
@@ -153,12 +154,14 @@ public final class Workspace implements AutoCloseable {
 
   /** The settings of a {@link Workspace}. */
   public static final class Builder {
-    private final Admission admission;
+    private final Pipeline pipeline;
+    private final Leases leases;
     private Job settings = Job.shell("");
     private Lifetime lifetime = Lifetime.DEFAULT;
 
-    Builder(Admission admission) {
-      this.admission = admission;
+    Builder(Pipeline pipeline, Leases leases) {
+      this.pipeline = pipeline;
+      this.leases = leases;
     }
 
     /** Sets the tenant, which must be granted containers. The default is {@code "default"}. */
@@ -174,6 +177,12 @@ public final class Workspace implements AutoCloseable {
     }
 
     /** Picks one of the images that the operator has named. The default is the first. */
+    public Builder containerImage(String name) {
+      settings = settings.containerImage(name);
+      return this;
+    }
+
+    /** Another name for {@link #containerImage}. */
     public Builder environment(String name) {
       settings = settings.environment(name);
       return this;
@@ -205,12 +214,9 @@ public final class Workspace implements AutoCloseable {
      * @throws ContainerException if the container cannot be started
      */
     public Workspace open() {
-      Lease lease =
-          admission.admit(
-              settings.spec,
-              null,
-              spec -> admission.engine.containers().openWorkspace(spec, lifetime));
-      return new Workspace(admission, lease);
+      Request opening = Request.fresh(settings.spec, Request.Caller.WAITING);
+      return new Workspace(
+          pipeline, pipeline.afterChecks(opening, call -> leases.openWorkspace(call, lifetime)));
     }
   }
 }

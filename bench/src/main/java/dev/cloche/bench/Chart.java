@@ -1,6 +1,6 @@
 package dev.cloche.bench;
 
-import dev.cloche.bench.engines.Contender;
+import dev.cloche.bench.runners.Contender;
 import java.awt.Color;
 import java.awt.Font;
 import java.awt.Rectangle;

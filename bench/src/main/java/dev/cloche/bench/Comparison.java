@@ -1,8 +1,8 @@
 package dev.cloche.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.cloche.bench.engines.Contender;
-import dev.cloche.bench.engines.Processes;
+import dev.cloche.bench.runners.Contender;
+import dev.cloche.bench.runners.Processes;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

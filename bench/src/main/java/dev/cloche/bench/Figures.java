@@ -8,7 +8,7 @@ import java.util.Map;
  * What was measured of one contender. Times are milliseconds.
  *
  * @param freshMillis the median for a new instance and a tiny program
- * @param firstMillis each workload's first run, after the engine's own warm-up
+ * @param firstMillis each workload's first run, after the runner's own warm-up
  * @param steadyMillis each workload's median in its best round
  */
 record Figures(

@@ -2,8 +2,8 @@ package dev.cloche.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.bench.engines.Contender;
-import dev.cloche.bench.engines.Workload;
+import dev.cloche.bench.runners.Contender;
+import dev.cloche.bench.runners.Workload;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.List;
@@ -28,7 +28,7 @@ record Tables(Map<Contender, Figures> figures) {
     var table =
         header(
             List.of(
-                "Engine",
+                "Contender",
                 "Fresh call",
                 "Over Cloche's",
                 "KiB an instance",
@@ -49,7 +49,7 @@ record Tables(Map<Contender, Figures> figures) {
   }
 
   private String workloads() {
-    var table = header(withWorkloads("Engine", List.of("Over Cloche's")));
+    var table = header(withWorkloads("Contender", List.of("Over Cloche's")));
     figures.forEach(
         (contender, own) -> {
           if (!own.steadyMillis().isEmpty()) {

@@ -1,9 +1,9 @@
 package dev.cloche.bench;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.cloche.bench.engines.Contender;
-import dev.cloche.bench.engines.Engine;
-import dev.cloche.bench.engines.Workload;
+import dev.cloche.bench.runners.Contender;
+import dev.cloche.bench.runners.Runner;
+import dev.cloche.bench.runners.Workload;
 import java.io.File;
 import java.io.IOException;
 import java.time.Duration;
@@ -23,23 +23,23 @@ public final class Trial {
   private static final Duration WINDOW = Duration.ofSeconds(1);
 
   private final Contender contender;
-  private final Engine engine;
+  private final Runner runner;
 
-  private Trial(Contender contender, Engine engine) {
+  private Trial(Contender contender, Runner runner) {
     this.contender = contender;
-    this.engine = engine;
+    this.runner = runner;
   }
 
   /** Takes the contender's name, and the file for its figures. */
   public static void main(String[] args) throws Exception {
     Contender contender = Contender.valueOf(args[0]);
-    try (Engine engine = contender.open()) {
-      new ObjectMapper().writeValue(new File(args[1]), new Trial(contender, engine).measure());
+    try (Runner runner = contender.open()) {
+      new ObjectMapper().writeValue(new File(args[1]), new Trial(contender, runner).measure());
     }
   }
 
   private Figures measure() throws Exception {
-    engine.warmUp();
+    runner.warmUp();
     List<Workload> workloads = workloads();
     Map<String, Double> first = new LinkedHashMap<>();
     for (Workload workload : workloads) {
@@ -64,9 +64,9 @@ public final class Trial {
     return new Figures(fresh, oneThread, twoThreads, kibEach(), first, steady);
   }
 
-  /** An engine that has run much would put new instances in memory that old ones have freed. */
+  /** A runner that has run much would put new instances in memory that old ones have freed. */
   private double kibEach() throws Exception {
-    try (Engine unused = contender.open()) {
+    try (Runner unused = contender.open()) {
       return unused.bytesEach(contender.instancesToWeigh) / 1024;
     }
   }
@@ -83,7 +83,7 @@ public final class Trial {
     return workloads;
   }
 
-  /** Workloads take turns, so that no engine is compiled for one alone. */
+  /** Workloads take turns, so that no runner is compiled for one alone. */
   private Map<String, Double> steadyMillis(List<Workload> workloads) {
     Map<String, Double> best = new LinkedHashMap<>();
     for (int round = 0; round < ROUNDS; round++) {
@@ -99,7 +99,7 @@ public final class Trial {
   }
 
   private double[] sortedMillis(Duration time, Workload workload) {
-    return Measures.sortedMillis(time, () -> workload.runOn(engine));
+    return Measures.sortedMillis(time, () -> workload.runOn(runner));
   }
 
   private static double perSecond(double[] millis) {

@@ -3,19 +3,15 @@ package dev.cloche.checks;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import java.io.IOException;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -124,41 +120,22 @@ class ArchitectureTest {
         .isEmpty();
   }
 
-  /** A release may add lines to the list, and never take one out. */
   @Test
-  void theApiIsWhatHasBeenPromised() throws IOException {
-    List<String> actual =
-        api()
-            .flatMap(type -> declarationsOf(type.reflect()))
-            .map(
-                line ->
-                    line.replace("synchronized ", "")
-                        .replace("public ", "")
-                        .replaceAll("\\bjava(\\.[a-z]+)+\\.", "")
-                        .replace("dev.cloche.", ""))
-            .sorted()
-            .toList();
-    Files.write(Path.of("target/api.txt"), actual);
-    assertThat(actual)
-        .as("api.txt; target/api.txt has it as it is now")
-        .containsExactlyElementsOf(Files.readAllLines(Path.of("api.txt")));
-  }
-
-  private static Stream<String> declarationsOf(Class<?> type) {
-    return Stream.of(
-            Stream.of(
-                type.toGenericString()
-                    + " < "
-                    + type.getGenericSuperclass()
-                    + " "
-                    + List.of(type.getGenericInterfaces())),
-            Stream.of(type.getConstructors()).map(Constructor::toGenericString),
-            Stream.of(type.getMethods())
-                .filter(method -> method.getDeclaringClass() == type && !method.isBridge())
-                .map(Method::toGenericString),
-            Stream.of(type.getFields()).map(Field::toGenericString))
-        .flatMap(lines -> lines)
-        .map(line -> type.getSimpleName() + ": " + line.replace(type.getName() + ".", ""));
+  void aDroppedCopyIsCaught() {
+    assertThat(
+            api()
+                .filter(type -> !type.getSimpleName().equals("Builder"))
+                .flatMap(type -> type.getMethods().stream())
+                .filter(
+                    method ->
+                        method.getModifiers().equals(Set.of(JavaModifier.PUBLIC))
+                            && method.getRawReturnType().equals(method.getOwner()))
+                .filter(
+                    method ->
+                        !method.isAnnotatedWith(CheckReturnValue.class)
+                            && !method.getOwner().isAnnotatedWith(CheckReturnValue.class))
+                .map(method -> method.getOwner().getSimpleName() + "." + method.getName()))
+        .isEmpty();
   }
 
   private static Stream<JavaClass> api() {

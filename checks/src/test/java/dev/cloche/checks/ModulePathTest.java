@@ -51,7 +51,7 @@ class ModulePathTest {
                 + module
                 + ")|(runtime|wasi-capabilities|"
                 + module
-                + ").target|jspecify|com.fasterxml.jackson.(core|datatype)");
+                + ").target|jspecify|error_prone_annotations|json-schema-validator|slf4j-api|com.fasterxml.jackson.(core|datatype)");
     String path =
         Stream.of(Command.CLASS_PATH.split(File.pathSeparator))
             .filter(needed.asPredicate())

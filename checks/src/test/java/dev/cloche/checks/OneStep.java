@@ -1,10 +1,10 @@
 package dev.cloche.checks;
 
-import dev.cloche.spi.Guest;
-import dev.cloche.spi.Outcome;
-import dev.cloche.spi.Program;
-import dev.cloche.spi.Step;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Program;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.Guest;
+import dev.cloche.spi.language.Step;
 import java.util.function.Function;
 
 /** A guest that is Java code, and returns a value at once. */

@@ -11,8 +11,8 @@ import dev.cloche.compiler.internal.pass.Region;
 import dev.cloche.compiler.internal.pass.Simplification;
 import dev.cloche.compiler.internal.pass.Splitting;
 import dev.cloche.compiler.internal.pass.TailCopying;
-import dev.cloche.spi.Resources;
-import dev.cloche.spi.wasm.EngineMemoryOps;
+import dev.cloche.spi.support.Resources;
+import dev.cloche.spi.wasm.InterpreterMemoryOps;
 import dev.cloche.spi.wasm.MemoryOps;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -30,7 +30,7 @@ class CodeShapeTest {
   private static final int C1_MAX_INLINED_SLOTS = 5;
 
   @ParameterizedTest
-  @ValueSource(classes = {MemoryOps.class, EngineMemoryOps.class})
+  @ValueSource(classes = {MemoryOps.class, InterpreterMemoryOps.class})
   void wideAccessesAreInlinedByC2AndNotByC1(Class<?> helpers) {
     var type = new ClassNode();
     new ClassReader(Resources.bytes(helpers, helpers.getSimpleName() + ".class")).accept(type, 0);

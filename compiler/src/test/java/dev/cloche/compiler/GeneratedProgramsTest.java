@@ -7,7 +7,7 @@ import com.dylibso.chicory.runtime.WasmException;
 import com.dylibso.chicory.wasm.ChicoryException;
 import com.dylibso.chicory.wasm.Parser;
 import dev.cloche.compiler.spi.CompilerOptions;
-import dev.cloche.spi.Halt;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Memory;
@@ -124,9 +124,9 @@ class GeneratedProgramsTest {
     assertThat(moving.fuelUsed()).isEqualTo(staying.fuelUsed());
   }
 
-  /** An engine's stores mark their pages differently. */
+  /** An interpreter's stores mark their pages differently. */
   private static CompilerOptions optionsFor(int seed) {
-    return seed % 2 == 0 ? Machine.WHOLE : Machine.WHOLE.asEngine();
+    return seed % 2 == 0 ? Machine.WHOLE : Machine.WHOLE.asInterpreter();
   }
 
   private static byte[] module(int seed) {

@@ -3,7 +3,7 @@ package dev.cloche.compiler;
 import dev.cloche.Limit;
 import dev.cloche.compiler.spi.CompiledModule;
 import dev.cloche.compiler.spi.CompilerOptions;
-import dev.cloche.spi.Halt;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Supervisor;

@@ -3,17 +3,19 @@ package dev.cloche.compiler;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.cloche.internal.isolate.SlotPool;
 import dev.cloche.internal.memory.HeapBudget;
-import dev.cloche.internal.memory.SlotPool;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
 class SlotPoolTest {
   private final HeapBudget budget = new HeapBudget(64 << 20);
-  private final SlotPool pool = new SlotPool(budget);
+  private final SlotPool pool =
+      new SlotPool(budget, (nanos, action) -> new CompletableFuture<Void>());
   private final Image image =
       Machine.compile(
           """
@@ -21,7 +23,7 @@ class SlotPoolTest {
             (func (export "grow") (drop (memory.grow (i32.const 100))))
             (func (export "load") (param i32) (result i32) (i32.load (local.get 0)))
             (func (export "store") (param i32) (i64.store offset=63 (local.get 0) (i64.const -1))))""",
-          Machine.WHOLE.asEngine());
+          Machine.WHOLE.asInterpreter());
 
   @Test
   void onlyASlotThatHasNotGrownPassesBetweenTenants() {
@@ -36,7 +38,7 @@ class SlotPoolTest {
   }
 
   @Test
-  void anEnginesStrayStoreIsUndoneAndItsFarAccessesTrap() {
+  void anInterpretersStrayStoreIsUndoneAndItsFarAccessesTrap() {
     Instance slot = pool.lease(image, "a");
     slot.attach(new Machine());
     slot.call("store", slot.size() - 1);

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.cloche.Limit;
 import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.InvalidModuleException;
-import dev.cloche.spi.Halt;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.wasm.Thrown;
 import dev.cloche.spi.wasm.Trap;
 import java.io.IOException;

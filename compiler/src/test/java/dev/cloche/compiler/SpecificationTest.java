@@ -2,7 +2,6 @@ package dev.cloche.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.dylibso.chicory.wabt.Wast2Json;
@@ -19,15 +18,23 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIf;
 
 /** The WebAssembly specification's own tests, read from outside the repository. */
 class SpecificationTest {
   private static final Path SUITE = Path.of(System.getProperty("cloche.shared"), "wasm-spec");
   private static final Path CONVERTED = Path.of("target", "wasm-spec");
 
+  static boolean canOrMustRun() {
+    return Files.isDirectory(SUITE) || System.getenv("CI") != null;
+  }
+
   @TestFactory
+  @EnabledIf(
+      value = "canOrMustRun",
+      disabledReason = "-Dcloche.shared names no folder with wasm-spec")
   Stream<DynamicTest> everyAssertionHolds() throws IOException {
-    assumeTrue(Files.isDirectory(SUITE), "the specification's tests are not at " + SUITE);
+    assertThat(SUITE).as("the specification's tests, which CI must have").isDirectory();
     Set<String> excluded = exclusions();
     List<Path> scripts;
     try (Stream<Path> files = Files.walk(SUITE)) {

@@ -62,14 +62,14 @@ public final class Containers {
     }
 
     /**
-     * Names an image that jobs may pick as their environment. The first is their default; with none
-     * it is {@code cloche/default}.
+     * Names an image that jobs may pick with {@code containerImage}. The first is their default;
+     * with none it is {@code cloche/default}.
      */
-    public Builder image(String environment, String image) {
+    public Builder image(String name, String image) {
       check(
-          !environment.isBlank() && image.matches("\\w[\\w./:@-]*"),
+          !name.isBlank() && image.matches("\\w[\\w./:@-]*"),
           "an image needs a name, and a reference such as node:24");
-      images.put(environment, image);
+      images.put(name, image);
       return this;
     }
 

@@ -195,7 +195,7 @@ class JobsTest extends WithEngine {
             .input(List.of(1))
             .stdin("!")
             .args(List.of("a"));
-    Result result = sandbox.run(job.environment("small"));
+    Result result = sandbox.run(job.containerImage("small"));
     assertThat(result.exitCode()).hasValue(4);
     assertThat(result.stderr()).isEqualTo("a\n");
     assertThat(result.files().get("link")).asString().isEqualTo("[1]!");
@@ -203,6 +203,8 @@ class JobsTest extends WithEngine {
         .contains("may lack python3");
     assertThatThrownBy(() -> sandbox.run(job.environment("busybox")))
         .hasMessage("environment: must be one of: dev, small");
+    assertThatThrownBy(() -> sandbox.run(job.containerImage("busybox")))
+        .hasMessage("containerImage: must be one of: dev, small");
   }
 
   @Test

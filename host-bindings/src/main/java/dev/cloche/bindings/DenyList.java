@@ -1,5 +1,6 @@
 package dev.cloche.bindings;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.cloche.Job;
 import dev.cloche.Rule;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.stream.Stream;
  * so the list stops accidents and not attacks: what confines a guest is its isolate and its grants.
  * The list reads the job's code, comments and strings included, but not its files or a Wasm module.
  */
+@CheckReturnValue
 public final class DenyList implements Rule {
   private static final DenyList DEFAULTS =
       of(

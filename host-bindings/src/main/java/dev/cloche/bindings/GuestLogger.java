@@ -2,6 +2,7 @@ package dev.cloche.bindings;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.cloche.Binding;
 import dev.cloche.bindings.internal.Caps;
 import dev.cloche.bindings.internal.log.LogApi;
@@ -15,6 +16,7 @@ import java.util.function.Consumer;
  * <p>An entry that would pass a cap is dropped, with the rest of that call's, and the sink gets one
  * warning in their place. The function then returns false: a full log does not fail a program.
  */
+@CheckReturnValue
 public final class GuestLogger {
   private final Consumer<LogEntry> sink;
   private final int maxEntries;

@@ -2,6 +2,8 @@ package dev.cloche.bindings;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.cloche.Binding;
 import dev.cloche.bindings.internal.Caps;
 import dev.cloche.bindings.internal.keyvalue.JdbcStore;
@@ -19,6 +21,7 @@ import javax.sql.DataSource;
  * <p>Each tenant and user has keys and a quota of its own, and so do a tenant's jobs that have no
  * user. Nothing caps the number of users, whom only the caller can name.
  */
+@CheckReturnValue
 public final class KeyValue {
   private static final Quota DEFAULT_QUOTA = new Quota(1000, 1 << 20);
 
@@ -41,6 +44,7 @@ public final class KeyValue {
    *
    * @throws IllegalStateException if the tables cannot be made, or have another schema version
    */
+  @CanIgnoreReturnValue
   public static KeyValue over(DataSource dataSource) {
     return new KeyValue(new JdbcStore(requireNonNull(dataSource, "dataSource")), DEFAULT_QUOTA);
   }

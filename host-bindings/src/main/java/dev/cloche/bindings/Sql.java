@@ -2,6 +2,7 @@ package dev.cloche.bindings;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.cloche.Binding;
 import dev.cloche.bindings.internal.Caps;
 import dev.cloche.bindings.internal.sql.SqlFunction;
@@ -23,6 +24,7 @@ import javax.sql.DataSource;
  * is one transaction, which is rolled back if it is refused or its call ends first. The guest never
  * supplies SQL text, and sees none of the database's error text.
  */
+@CheckReturnValue
 public final class Sql {
   private final DataSource dataSource;
   private final Map<String, SqlStatement> statements;

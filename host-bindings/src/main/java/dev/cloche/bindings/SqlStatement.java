@@ -2,6 +2,7 @@ package dev.cloche.bindings;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.cloche.bindings.internal.sql.NamedSql;
 import dev.cloche.bindings.internal.sql.Parameter;
 
@@ -11,6 +12,7 @@ import dev.cloche.bindings.internal.sql.Parameter;
  * <p>The host fills in {@code :tenant} and {@code :user}; the guest passes the rest. Nothing else
  * keeps tenants apart, so a statement that leaves {@code :tenant} out sees every tenant's rows.
  */
+@CheckReturnValue
 public final class SqlStatement {
   final NamedSql sql;
   final String description;

@@ -152,7 +152,7 @@ function describeScalar(value, shape, printer) {
   return shape.label !== undefined;
 }
 
-/** The `items` of objects whose state the engine holds. */
+/** The `items` of objects whose state the interpreter holds. */
 function internalsOf(value, printer) {
   if (types.isPromise(value)) return () => [printPromiseState(value, printer)];
   if (types.isAnyArrayBuffer(value)) {

@@ -60,7 +60,7 @@ function toText(value, options) {
   return inspect(value, { ...options, depth: 0, colors: false });
 }
 
-/** Whether an object converts to a string by a method that is not the engine's. */
+/** Whether an object converts to a string by a method that is not the interpreter's. */
 function hasOwnWording(value) {
   if (typeof value !== "object" || value === null) return false;
   return [value.toString, value[Symbol.toPrimitive]].some(

@@ -66,7 +66,7 @@ function numberToLocaleString(locales, options) {
   return numberFormatter(locales, options)(this.valueOf());
 }
 
-// The engine's own does not pass the locale and the options on.
+// The interpreter's own does not pass the locale and the options on.
 function listToLocaleString(locales, options) {
   return Array.from(this, (item) => item?.toLocaleString(locales, options) ?? "").join(",");
 }

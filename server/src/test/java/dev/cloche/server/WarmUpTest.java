@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.cloche.AuditRecord;
 import dev.cloche.Job;
 import dev.cloche.Sandbox;
-import dev.cloche.spi.Language;
+import dev.cloche.spi.language.Language;
 import java.time.Duration;
 import java.util.List;
 import java.util.ServiceLoader;

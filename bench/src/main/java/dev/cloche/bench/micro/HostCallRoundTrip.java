@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Binding;
 import dev.cloche.Job;
-import dev.cloche.bench.engines.Workload;
+import dev.cloche.bench.runners.Workload;
 import java.util.Map;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;

@@ -1,8 +1,8 @@
 package dev.cloche.bench.micro;
 
-import dev.cloche.bench.engines.Contender;
-import dev.cloche.bench.engines.Engine;
-import dev.cloche.bench.engines.Workload;
+import dev.cloche.bench.runners.Contender;
+import dev.cloche.bench.runners.Runner;
+import dev.cloche.bench.runners.Workload;
 import java.io.IOException;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.Measurement;
@@ -25,22 +25,22 @@ public class Programs {
   @Param({"tiny", "fib", "records", "sieve", "text"})
   public String workload;
 
-  private Engine engine;
+  private Runner runner;
   private Workload program;
 
   @Setup
   public void open() throws IOException {
-    engine = contender.open();
+    runner = contender.open();
     program = Workload.named(workload, contender.extension);
   }
 
   @Benchmark
   public String run() {
-    return program.runOn(engine);
+    return program.runOn(runner);
   }
 
   @TearDown
   public void close() {
-    engine.close();
+    runner.close();
   }
 }

@@ -8,7 +8,7 @@ import dev.cloche.Quotas;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
 import dev.cloche.Workspace;
-import dev.cloche.bench.engines.Workload;
+import dev.cloche.bench.runners.Workload;
 import dev.cloche.containers.Containers;
 import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;

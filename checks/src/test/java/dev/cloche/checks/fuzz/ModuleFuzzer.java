@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.cloche.compiler.spi.CompiledModule;
 import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.InvalidModuleException;
-import dev.cloche.spi.Halt;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Supervisor;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dylibso.chicory.wabt.Wat2Wasm;
 import dev.cloche.containers.internal.RelayFuzzer;
-import dev.cloche.spi.Digests;
-import dev.cloche.spi.Resources;
+import dev.cloche.spi.support.Digests;
+import dev.cloche.spi.support.Resources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,17 +3,17 @@ package dev.cloche.checks.soak;
 import dev.cloche.checks.OneStep;
 import dev.cloche.javascript.internal.JavaScript;
 import dev.cloche.python.internal.Python;
-import dev.cloche.spi.Guest;
-import dev.cloche.spi.Host;
-import dev.cloche.spi.Language;
-import dev.cloche.spi.Program;
+import dev.cloche.spi.call.Program;
+import dev.cloche.spi.language.Guest;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Language;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import java.util.Arrays;
 import java.util.List;
 
 /**
- * Stands for a guest that has taken over its engine: it leases a slot of the language that its
+ * Stands for a guest that has taken over its interpreter: it leases a slot of the language that its
  * input names, and tells whether any byte of the array is not the snapshot's.
  */
 public final class MemoryProbe implements Language.Compiled {

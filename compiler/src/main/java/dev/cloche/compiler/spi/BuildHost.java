@@ -3,12 +3,12 @@ package dev.cloche.compiler.spi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limits;
-import dev.cloche.spi.Host;
-import dev.cloche.spi.HostCalls;
-import dev.cloche.spi.JobFiles;
-import dev.cloche.spi.Outcome;
-import dev.cloche.spi.SystemState;
-import dev.cloche.spi.Tool;
+import dev.cloche.spi.call.JobFiles;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.HostCalls;
+import dev.cloche.spi.language.SystemState;
+import dev.cloche.spi.language.Tool;
 import dev.cloche.spi.wasm.Supervisor;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;

@@ -20,7 +20,7 @@ public final class CompilerOptions {
       (module, name) -> Optional.empty();
   private Predicate<String> exports = name -> true;
   private Optional<StackBounds> stackArea = Optional.empty();
-  private boolean isEngine;
+  private boolean isInterpreter;
   private int wholeWeight = 3500;
   private int regionWeight = 2200;
   private Runnable checkpoint = () -> {};
@@ -82,14 +82,16 @@ public final class CompilerOptions {
     return changed(copy -> copy.stackArea = Optional.of(new StackBounds(low, high)));
   }
 
-  /** Whether the module is ours, and so may use {@link dev.cloche.spi.wasm.EngineMemoryOps}. */
-  public boolean isEngine() {
-    return isEngine;
+  /**
+   * Whether the module is ours, and so may use {@link dev.cloche.spi.wasm.InterpreterMemoryOps}.
+   */
+  public boolean isInterpreter() {
+    return isInterpreter;
   }
 
-  /** Sets {@link #isEngine()}. */
-  public CompilerOptions asEngine() {
-    return changed(copy -> copy.isEngine = true);
+  /** Sets {@link #isInterpreter()}. */
+  public CompilerOptions asInterpreter() {
+    return changed(copy -> copy.isInterpreter = true);
   }
 
   /** The heaviest function or loop that stays in one method. */
@@ -127,7 +129,7 @@ public final class CompilerOptions {
     copy.externals = externals;
     copy.exports = exports;
     copy.stackArea = stackArea;
-    copy.isEngine = isEngine;
+    copy.isInterpreter = isInterpreter;
     copy.wholeWeight = wholeWeight;
     copy.regionWeight = regionWeight;
     copy.checkpoint = checkpoint;

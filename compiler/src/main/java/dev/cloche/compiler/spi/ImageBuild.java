@@ -3,8 +3,8 @@ package dev.cloche.compiler.spi;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.spi.Digests;
-import dev.cloche.spi.Host;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.support.Digests;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.ImageFile;
 import dev.cloche.spi.wasm.Instance;
@@ -41,7 +41,7 @@ public final class ImageBuild {
   /** Prepares to write into the package of the options' class, which nothing else may use. */
   public ImageBuild(Path classes, CompilerOptions options) {
     this.classes = classes;
-    this.options = options.asEngine();
+    this.options = options.asInterpreter();
     imageFolder =
         requireNonNull(classes.resolve(options.className().replace('.', '/')).getParent());
   }

@@ -2,7 +2,7 @@ package dev.cloche.containers.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.Container;
+import dev.cloche.spi.container.Container;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;

@@ -5,7 +5,7 @@ import com.github.dockerjava.api.model.HostConfig;
 import com.github.dockerjava.api.model.LogConfig;
 import dev.cloche.ContainerException;
 import dev.cloche.Limits;
-import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.call.JobFiles;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;

@@ -9,9 +9,9 @@ import com.github.dockerjava.api.exception.NotFoundException;
 import com.github.dockerjava.api.model.ContainerConfig;
 import com.github.dockerjava.api.model.HealthCheck;
 import dev.cloche.ContainerException;
-import dev.cloche.spi.Backend;
-import dev.cloche.spi.Container;
-import dev.cloche.spi.OwnThreads;
+import dev.cloche.spi.container.Backend;
+import dev.cloche.spi.container.Container;
+import dev.cloche.spi.support.OwnThreads;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
@@ -54,7 +54,7 @@ public final class DockerBackend implements Backend {
   }
 
   @Override
-  public List<String> environments() {
+  public List<String> images() {
     return List.copyOf(images.keySet());
   }
 
@@ -112,8 +112,7 @@ public final class DockerBackend implements Backend {
 
   private CreateContainerResponse create(
       DockerClient docker, Container.Settings settings, Confinement caps) {
-    InspectImageResponse image =
-        inspect(docker, requireNonNull(images.get(settings.environment())));
+    InspectImageResponse image = inspect(docker, requireNonNull(images.get(settings.image())));
     long seconds = Collections.min(List.of(settings.lifetime(), LONGEST_SLEEP)).toSeconds() + 2;
     // By its id, since a tag may move to an image with other volumes. Nothing is pulled.
     return docker

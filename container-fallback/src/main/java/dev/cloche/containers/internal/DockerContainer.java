@@ -7,7 +7,7 @@ import com.github.dockerjava.api.exception.NotFoundException;
 import com.github.dockerjava.api.model.Frame;
 import dev.cloche.ContainerException;
 import dev.cloche.Workspace;
-import dev.cloche.spi.Container;
+import dev.cloche.spi.container.Container;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.ContainerException;
 import dev.cloche.GuestError;
-import dev.cloche.spi.Container;
-import dev.cloche.spi.ErrorReport;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.JobFiles;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.ErrorReport;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.JobFiles;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.container.Container;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -1,7 +1,7 @@
 package dev.cloche.containers.internal;
 
 import dev.cloche.RefusalException;
-import dev.cloche.spi.Units;
+import dev.cloche.spi.support.Units;
 import java.io.IOException;
 import java.net.Socket;
 import java.util.Locale;

@@ -1,6 +1,6 @@
 package dev.cloche.containers.internal;
 
-import dev.cloche.spi.Resources;
+import dev.cloche.spi.support.Resources;
 import java.util.List;
 import java.util.stream.Stream;
 

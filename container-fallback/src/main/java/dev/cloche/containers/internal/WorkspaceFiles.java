@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.ContainerException;
 import dev.cloche.Workspace.Entry;
-import dev.cloche.spi.Units;
+import dev.cloche.spi.support.Units;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.cloche.bindings.http;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.cloche.bindings.http.internal.Grant;
 import java.util.List;
 
@@ -7,6 +8,7 @@ import java.util.List;
  * What a guest may ask of one origin. Immutable: each method returns a changed copy, or throws an
  * {@link IllegalArgumentException} that names the cause. No message shows a secret.
  */
+@CheckReturnValue
 public final class HttpGrant {
   final Grant grant;
 

@@ -2,7 +2,7 @@ package dev.cloche.bindings.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Value;
 import org.jspecify.annotations.Nullable;
 
 /** A value as one line of JSON, in which NUL and lone surrogates are escaped. */

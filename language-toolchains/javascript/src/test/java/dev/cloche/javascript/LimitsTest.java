@@ -65,7 +65,7 @@ class LimitsTest extends WithSandbox {
         "let p = {}; for (let i = 0; i < 1e5; i++) p = new Proxy(p, {}); p.x",
         "new RegExp('('.repeat(1e5) + ')'.repeat(1e5))"
       })
-  void recursionInsideTheEngineIsAnErrorOrAStackLimit(String code) {
+  void recursionInsideTheInterpreterIsAnErrorOrAStackLimit(String code) {
     Result result = run(code);
     assertThat(result.status()).isIn(Status.ERROR, Status.LIMIT_EXCEEDED);
     assertThat(result.error().orElseThrow().name()).isNotEqualTo("Trap");

@@ -1,7 +1,6 @@
 package dev.cloche.wasm;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,17 +16,20 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** The preview 1 programs of WebAssembly/wasi-testsuite, from a checkout of prod/testsuite-base. */
 class WasiTestsuiteTest {
   @AutoClose private static final Sandbox SANDBOX = Sandbox.create();
 
   @TestFactory
+  @EnabledIfEnvironmentVariable(
+      named = "WASI_TESTSUITE",
+      matches = ".+",
+      disabledReason = "set WASI_TESTSUITE to a checkout of WebAssembly/wasi-testsuite to run this")
   Stream<DynamicTest> everyProgramPasses() throws IOException {
     String checkout = System.getenv("WASI_TESTSUITE");
-    assumeTrue(
-        checkout != null,
-        "set WASI_TESTSUITE to a checkout of WebAssembly/wasi-testsuite to run this");
+
     List<Path> programs;
     try (Stream<Path> files = Files.walk(Path.of(checkout, "tests"))) {
       programs =

@@ -1,7 +1,7 @@
 package dev.cloche.internal.binding;
 
 import dev.cloche.internal.schedule.Spin;
-import dev.cloche.spi.OwnThreads;
+import dev.cloche.spi.support.OwnThreads;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cloche.CallContext;
 import dev.cloche.internal.value.ObjectMapping;
-import dev.cloche.spi.ValueException;
+import dev.cloche.spi.support.ValueException;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * One function that a guest may call.
  *
- * @param toolSchema for a tool, the JSON Schema of its only argument
+ * @param tool for a tool, what describes its only argument
  */
 public record HostFunction(
     List<Parameter> parameters,
     Type resultType,
     String description,
-    @Nullable Schema toolSchema,
+    @Nullable ToolSchema tool,
     Handler handler) {
 
   /** A parameter that the guest supplies. */
@@ -55,14 +55,14 @@ public record HostFunction(
         List.of(),
         Object.class,
         schema.description(),
-        schema,
+        new ToolSchema(schema),
         (arguments, context) ->
             handler.apply(
                 (Map<String, @Nullable Object>) requireNonNull(arguments.get(0)), context));
   }
 
   HostFunction describedAs(String text) {
-    return new HostFunction(parameters, resultType, text, toolSchema, handler);
+    return new HostFunction(parameters, resultType, text, tool, handler);
   }
 
   /**
@@ -71,8 +71,8 @@ public record HostFunction(
    * @throws ValueException if that is wrong
    */
   List<@Nullable Object> argumentsFrom(List<?> positional, Map<?, ?> named) {
-    if (toolSchema != null) {
-      return Collections.singletonList(toolArgument(toolSchema, positional, named));
+    if (tool != null) {
+      return Collections.singletonList(tool.argumentFrom(positional, named));
     }
     if (positional.size() > parameters.size()) {
       throw new ValueException(
@@ -106,15 +106,7 @@ public record HostFunction(
     }
   }
 
-  private static Object toolArgument(Schema schema, List<?> positional, Map<?, ?> named) {
-    Object argument = positional.isEmpty() ? named : positional.get(0);
-    if (!(argument instanceof Map<?, ?>) || positional.size() + (named.isEmpty() ? 0 : 1) > 1) {
-      throw new ValueException("takes one object, or keyword arguments");
-    }
-    String problem = new SchemaCheck(schema).problemWith(argument);
-    if (problem != null) {
-      throw new ValueException("has a wrong argument: " + problem);
-    }
-    return argument;
+  @Nullable Schema toolSchema() {
+    return tool == null ? null : tool.schema;
   }
 }

@@ -1,7 +1,7 @@
 package dev.cloche.internal.binding;
 
 import dev.cloche.internal.value.ValueReader;
-import dev.cloche.spi.ValueException;
+import dev.cloche.spi.support.ValueException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;

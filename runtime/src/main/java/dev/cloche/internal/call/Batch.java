@@ -3,10 +3,10 @@ package dev.cloche.internal.call;
 import dev.cloche.GuestError;
 import dev.cloche.Limits;
 import dev.cloche.Status;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Outcome;
-import dev.cloche.spi.Value;
-import dev.cloche.spi.ValueException;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.support.ValueException;
 import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -27,7 +27,7 @@ public final class Batch {
   private static final int WINDOW_CHARS = 1 << 20;
 
   /** Two windows of text, and the rows' objects. */
-  static final long HEAP_BYTES = 4L * WINDOW_CHARS + 256L * WINDOW_ROWS;
+  public static final long HEAP_BYTES = 4L * WINDOW_CHARS + 256L * WINDOW_ROWS;
 
   private static final long POLL_NANOS = 2_000_000;
 
@@ -52,17 +52,17 @@ public final class Batch {
         sink.accept(answer);
       }
       if (hasAllRows || rows.isFull()) {
-        call.wakeSleeper();
+        call.meter().wakeSleeper();
         pause(call);
       } else if (!hasEnded) {
-        feed(source, call.limits());
-        call.wakeSleeper();
+        feed(source, call.job().limits());
+        call.meter().wakeSleeper();
       }
     } while (!hasEnded);
   }
 
   /** Takes the last row's answer, and waits for the next row. Runs on the guest's thread. */
-  @Nullable String next(@Nullable Outcome answer, Meter meter) {
+  public @Nullable String next(@Nullable Outcome answer, Meter meter) {
     if (answer != null) {
       answers.add(answer);
     }
@@ -83,7 +83,7 @@ public final class Batch {
   }
 
   /** A batch is ok only if every row has had its turn, which an exit with code 0 prevents. */
-  Outcome checked(Outcome ending) {
+  public Outcome checked(Outcome ending) {
     if (isExhausted || ending.status() != Status.OK) {
       return ending;
     }

@@ -3,9 +3,9 @@ package dev.cloche.internal.call;
 import dev.cloche.ContainerException;
 import dev.cloche.GuestError;
 import dev.cloche.Status;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Outcome;
-import dev.cloche.spi.ValueException;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.support.ValueException;
 import dev.cloche.spi.wasm.Thrown;
 import dev.cloche.spi.wasm.Trap;
 

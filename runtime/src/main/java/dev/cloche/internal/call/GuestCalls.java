@@ -2,12 +2,13 @@ package dev.cloche.internal.call;
 
 import dev.cloche.CallContext;
 import dev.cloche.HostCall;
-import dev.cloche.Interceptor;
 import dev.cloche.Limits;
 import dev.cloche.internal.binding.CallBroker;
-import dev.cloche.internal.schedule.Spin;
-import dev.cloche.spi.HostCalls;
-import dev.cloche.spi.Value;
+import dev.cloche.internal.binding.HandlerThreads;
+import dev.cloche.internal.job.Grants;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.HostCalls;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +16,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.LongConsumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A call's bindings as its guest reaches them, and the call as its handlers see it. */
@@ -26,7 +26,7 @@ public final class GuestCalls implements HostCalls, CallContext {
   private final String id;
   private final JobSpec spec;
   private final Meter meter;
-  private final Engine engine;
+  private final HandlerThreads handlers;
   private final Runnable wake;
   private final LongConsumer slept;
   private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
@@ -34,27 +34,32 @@ public final class GuestCalls implements HostCalls, CallContext {
   private volatile boolean hasEnded;
 
   public GuestCalls(
-      String id, JobSpec spec, Meter meter, Engine engine, Runnable wake, LongConsumer slept) {
+      String id,
+      JobSpec spec,
+      Meter meter,
+      HandlerThreads handlers,
+      Runnable wake,
+      LongConsumer slept) {
     this.id = id;
     this.spec = spec;
     this.meter = meter;
-    this.engine = engine;
+    this.handlers = handlers;
     this.wake = wake;
     this.slept = slept;
   }
 
-  boolean hasReply() {
+  public boolean hasReply() {
     CallBroker current = broker;
     return current != null && current.hasReply();
   }
 
   /** Whether a reply has come, or comes within a moment. */
-  boolean replyIsImminent() {
+  public boolean replyIsImminent() {
     CallBroker current = broker;
     if (current == null || !current.isOwedReplies()) {
       return false;
     }
-    Spin.until(() -> current.hasReply() || engine.scheduler.isContended(), SPIN_NANOS);
+    meter.spinUntil(current::hasReply, SPIN_NANOS);
     return current.hasReply();
   }
 
@@ -69,29 +74,28 @@ public final class GuestCalls implements HostCalls, CallContext {
       cancellation.complete(null);
     } else {
       // Not in the tenant's share of the threads, all of which may be waiting for just this.
-      engine.handlers.execute("", () -> cancellation.complete(null));
+      handlers.execute("", () -> cancellation.complete(null));
     }
     return calls;
   }
 
   @Override
   public List<String> functionNames() {
-    return spec.bindings.functionNames();
+    return spec.grants().bindings().functionNames();
   }
 
   @Override
   public int start(Value request) {
     CallBroker current = broker;
     if (current == null) {
-      List<Interceptor> interceptors =
-          Stream.concat(engine.interceptors.stream(), spec.interceptors.stream()).toList();
+      Grants grants = spec.grants();
       current =
           new CallBroker(
-              spec.bindings,
-              interceptors,
+              grants.bindings(),
+              grants.interceptors(),
               this,
-              engine.handlers,
-              engine.slots.budget(),
+              handlers,
+              meter.budget(),
               this::onReply);
       broker = current;
     }
@@ -121,12 +125,12 @@ public final class GuestCalls implements HostCalls, CallContext {
 
   @Override
   public String tenant() {
-    return spec.tenant;
+    return spec.tenant();
   }
 
   @Override
   public Optional<String> user() {
-    return Optional.ofNullable(spec.user);
+    return Optional.ofNullable(spec.owner().user());
   }
 
   @Override
@@ -136,12 +140,12 @@ public final class GuestCalls implements HostCalls, CallContext {
 
   @Override
   public Limits limits() {
-    return spec.limits;
+    return spec.limits();
   }
 
   @Override
   public Map<String, Object> attributes() {
-    return spec.attributes;
+    return spec.grants().attributes();
   }
 
   @Override

@@ -1,7 +1,7 @@
 package dev.cloche.internal.call;
 
 import dev.cloche.InvalidJobException;
-import dev.cloche.spi.Language;
+import dev.cloche.spi.language.Language;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -11,18 +11,19 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** The languages on the class path, by name and alias. */
-final class Languages {
+public final class Languages {
   private final Map<String, Language> byAnyName = new HashMap<>();
   private final Set<String> names = new TreeSet<>();
 
-  Languages() {
+  /** Finds them. */
+  public Languages() {
     for (Language language : ServiceLoader.load(Language.class, Language.class.getClassLoader())) {
       add(language);
     }
   }
 
   /** Adds a language, in place of any with the same name. */
-  void add(Language language) {
+  public void add(Language language) {
     names.add(language.name());
     byAnyName.put(language.name(), language);
     for (String alias : language.aliases()) {
@@ -30,11 +31,21 @@ final class Languages {
     }
   }
 
-  List<String> names() {
+  /** Their names, in alphabetical order. */
+  public List<String> names() {
     return List.copyOf(names);
   }
 
-  Language find(String name) {
+  /** Finds a language that can keep state between calls. */
+  public Language.Interpreted interpreted(String name) {
+    if (find(name) instanceof Language.Interpreted language) {
+      return language;
+    }
+    throw new InvalidJobException("language", name + " has no sessions or prepared programs");
+  }
+
+  /** Finds a language, or refuses the job that names it. */
+  public Language find(String name) {
     Language language = byAnyName.get(name.toLowerCase(Locale.ROOT));
     if (language == null) {
       String installed =

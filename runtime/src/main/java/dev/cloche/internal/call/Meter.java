@@ -5,9 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.cloche.Limit;
 import dev.cloche.Limits;
 import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.internal.schedule.Spin;
 import dev.cloche.internal.schedule.Turn;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Units;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.support.Units;
 import dev.cloche.spi.wasm.Supervisor;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
@@ -24,14 +25,17 @@ public final class Meter implements Supervisor {
 
   private final Limits limits;
   private final HeapBudget budget;
-  private final long startNanos = System.nanoTime();
+
   private final long timeoutNanos;
 
+  private boolean hasStarted;
+  private long startNanos;
   private long computeNanosLeft;
   private long computingSince;
   private @Nullable Turn turn;
   private volatile @Nullable Halt stopReason;
   private volatile @Nullable Thread sleeper;
+  private volatile @Nullable Runnable onStop;
 
   public Meter(Limits limits, HeapBudget budget) {
     this.limits = limits;
@@ -40,20 +44,44 @@ public final class Meter implements Supervisor {
     computeNanosLeft = limits.compute().toNanos();
   }
 
+  /** Starts the clock, unless an earlier tier has. Checking the job takes none of its time. */
+  public void start() {
+    if (!hasStarted) {
+      hasStarted = true;
+      startNanos = System.nanoTime();
+    }
+  }
+
+  /** What the call's memory counts against. */
+  public HeapBudget budget() {
+    return budget;
+  }
+
   /** Has the next check end the call. Any thread may call this. */
-  public synchronized void stop(Halt reason) {
-    if (stopReason == null) {
-      stopReason = reason;
+  public void stop(Halt reason) {
+    synchronized (this) {
+      if (stopReason == null) {
+        stopReason = reason;
+      }
     }
     wakeSleeper();
+    Runnable action = onStop;
+    if (action != null) {
+      action.run();
+    }
+  }
+
+  /** Sets what brings a stopped call to its next check, when it has no thread to make one. */
+  public void onStop(@Nullable Runnable action) {
+    onStop = action;
   }
 
   /** Has a guest in {@link #await} look at its condition again. Any thread may call this. */
-  void wakeSleeper() {
+  public void wakeSleeper() {
     LockSupport.unpark(sleeper);
   }
 
-  boolean isStopped() {
+  public boolean isStopped() {
     return stopReason != null;
   }
 
@@ -61,7 +89,7 @@ public final class Meter implements Supervisor {
     return Duration.ofNanos(System.nanoTime() - startNanos);
   }
 
-  Duration computed() {
+  public Duration computed() {
     return limits.compute().minusNanos(computeNanosLeft);
   }
 
@@ -69,22 +97,22 @@ public final class Meter implements Supervisor {
     return timeoutNanos - (System.nanoTime() - startNanos);
   }
 
-  void startComputing(Turn turn) {
+  public void startComputing(Turn turn) {
     this.turn = turn;
     computingSince = System.nanoTime();
   }
 
   /** For a call that goes on in a container, where it takes no turns. */
-  void leaveProcessors() {
+  public void leaveProcessors() {
     turn = null;
   }
 
-  void stopComputing() {
+  public void stopComputing() {
     computeNanosLeft -= System.nanoTime() - computingSince;
   }
 
   /** Runs something that may block, with the processor left to other calls meanwhile. */
-  void offProcessor(Runnable work) {
+  public void offProcessor(Runnable work) {
     Turn held = turn;
     if (held == null) {
       work.run();
@@ -100,8 +128,14 @@ public final class Meter implements Supervisor {
     }
   }
 
+  /** Keeps the processor until an event that is about to happen, unless another call wants it. */
+  public void spinUntil(BooleanSupplier hasHappened, long maxNanos) {
+    Turn held = requireNonNull(turn);
+    Spin.until(() -> hasHappened.getAsBoolean() || held.isWanted(), maxNanos);
+  }
+
   /** Blocks the guest until an event, or for {@code maxNanos}, unless the call ends first. */
-  void await(BooleanSupplier hasHappened, long maxNanos) {
+  public void await(BooleanSupplier hasHappened, long maxNanos) {
     long until = System.nanoTime() + Math.min(maxNanos, nanosLeft());
     sleeper = Thread.currentThread();
     offProcessor(
@@ -131,7 +165,7 @@ public final class Meter implements Supervisor {
   }
 
   /** The same, or if it has computed for too long. A long call lets others run here. */
-  void check() {
+  public void check() {
     long now = System.nanoTime();
     checkDeadline(now);
     if (now - computingSince >= computeNanosLeft) {
@@ -142,7 +176,7 @@ public final class Meter implements Supervisor {
     }
   }
 
-  void checkFuel(long fuelUsed) {
+  public void checkFuel(long fuelUsed) {
     if (fuelUsed > limits.fuel()) {
       throw Halt.limit(
           Limit.FUEL,
@@ -152,7 +186,7 @@ public final class Meter implements Supervisor {
     }
   }
 
-  Halt timedOut() {
+  public Halt timedOut() {
     return Halt.limit(
         Limit.TIMEOUT,
         "The call took more than "
@@ -161,7 +195,7 @@ public final class Meter implements Supervisor {
   }
 
   /** The same limits on time and memory, and none on fuel. */
-  Supervisor forTools() {
+  public Supervisor forTools() {
     return new Supervisor() {
       @Override
       public long refuel(long fuelUsed) {

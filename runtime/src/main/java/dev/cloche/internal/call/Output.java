@@ -3,13 +3,14 @@ package dev.cloche.internal.call;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limit;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Units;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.job.OutputListener;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.support.Units;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A call's standard output and error. Past their shared cap, what is kept is an exact prefix. */
@@ -28,12 +29,12 @@ public final class Output {
   private @Nullable Throwable listenerFailure;
 
   /** With {@code keepsLatest} there is no cap: old output is dropped, and any thread may read. */
-  public Output(JobSpec spec, Meter meter, boolean keepsLatest) {
+  public Output(JobSpec job, Meter meter, boolean keepsLatest) {
     this.keepsLatest = keepsLatest;
     this.meter = meter;
-    cap = keepsLatest ? Integer.MAX_VALUE : spec.limits.outputBytes();
-    stdout = new Channel(spec.stdoutListener);
-    stderr = new Channel(spec.stderrListener);
+    cap = keepsLatest ? Integer.MAX_VALUE : job.limits().outputBytes();
+    stdout = new Channel(job.listeners().stdout());
+    stderr = new Channel(job.listeners().stderr());
   }
 
   public void writeStdout(ByteBuffer bytes) {
@@ -59,18 +60,10 @@ public final class Output {
     return stderr.text();
   }
 
-  /** Hands the caller its report, or the exception of its own listener. */
-  public void complete(CompletableFuture<Report> future, Report report) {
-    if (listenerFailure == null) {
-      future.complete(report);
-    } else {
-      future.completeExceptionally(listenerFailure);
-    }
-  }
-
-  /** Whether a listener has been given any of it. */
-  boolean hasStreamed() {
-    return stdout.streamed > 0 || stderr.streamed > 0;
+  /** Adds to a report what the listeners did, and whether the call took input for good. */
+  public Ending ending(Report report, boolean hasConsumedInput) {
+    return new Ending(
+        report, listenerFailure, hasConsumedInput || stdout.streamed > 0 || stderr.streamed > 0);
   }
 
   private void write(Channel channel, ByteBuffer bytes) {

@@ -6,7 +6,7 @@ import dev.cloche.GuestError;
 import dev.cloche.HostCall;
 import dev.cloche.Tier;
 import dev.cloche.Usage;
-import dev.cloche.spi.Outcome;
+import dev.cloche.spi.call.Outcome;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

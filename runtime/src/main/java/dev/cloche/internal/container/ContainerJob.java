@@ -2,15 +2,15 @@ package dev.cloche.internal.container;
 
 import dev.cloche.InvalidJobException;
 import dev.cloche.Limits;
-import dev.cloche.internal.call.Engine;
-import dev.cloche.internal.call.GuestPaths;
-import dev.cloche.internal.call.JobSpec;
-import dev.cloche.internal.call.ValidJob;
-import dev.cloche.spi.Container;
-import dev.cloche.spi.JobFiles;
-import dev.cloche.spi.Language;
-import dev.cloche.spi.Launcher;
-import dev.cloche.spi.Program;
+import dev.cloche.internal.call.Call;
+import dev.cloche.internal.call.Languages;
+import dev.cloche.internal.job.GuestPaths;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.spi.call.JobFiles;
+import dev.cloche.spi.call.Launcher;
+import dev.cloche.spi.call.Program;
+import dev.cloche.spi.container.Container;
+import dev.cloche.spi.language.Language;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -25,32 +25,35 @@ import org.jspecify.annotations.Nullable;
 
 /** A job that has passed every check for a container. */
 record ContainerJob(
-    JobSpec spec, Program program, @Nullable Launcher launcher, Map<String, byte[]> files) {
+    Call call, Program program, @Nullable Launcher launcher, Map<String, byte[]> files) {
   private static final String WORK = "/work";
 
-  static ContainerJob of(JobSpec spec, Engine engine) {
-    if (spec.asksForFuel) {
+  static ContainerJob of(Call call, Languages languages) {
+    JobSpec spec = call.job();
+    // A tenant's ceiling on fuel is no obstacle.
+    if (call.request().job().limits().fuel() != Long.MAX_VALUE) {
       throw new InvalidJobException("limits.fuel", "cannot be counted in a container");
     }
-    if (spec.seed != null) {
+    if (spec.inputs().seed() != null) {
       throw new InvalidJobException("seed", "cannot make a container reproducible");
     }
     Launcher launcher = null;
-    if (!ContainerTier.isShell(spec)) {
-      if (!(engine.language(spec.language) instanceof Language.Interpreted language)) {
-        throw new InvalidJobException("language", spec.language + " runs only in an isolate");
+    if (!spec.source().isShell()) {
+      if (!(languages.find(spec.language()) instanceof Language.Interpreted language)) {
+        throw new InvalidJobException("language", spec.language() + " runs only in an isolate");
       }
       launcher = language.launcher();
-    } else if (spec.scriptPath != null) {
+    } else if (spec.source().scriptPath() != null) {
       throw new InvalidJobException(
           "language", "shell takes no script's path; run the file from the job's code");
     }
-    return new ContainerJob(spec, ValidJob.textProgramOf(spec), launcher, filesOf(spec));
+    return new ContainerJob(call, spec.textProgram(Program.Mode.RUN), launcher, filesOf(spec));
   }
 
   Container.Task task(Container.Watcher watcher) {
+    JobSpec spec = call.job();
     List<String> bindings =
-        spec.bindings.functionNames().stream()
+        spec.grants().bindings().functionNames().stream()
             .map(name -> name.replaceFirst("\\..*", ""))
             .filter(name -> !name.equals(Outbound.FETCH))
             .distinct()
@@ -58,21 +61,24 @@ record ContainerJob(
     return new Container.Task(
         program,
         launcher,
-        spec.args,
-        spec.env,
-        spec.stdin.get(),
+        spec.inputs().args(),
+        spec.inputs().env(),
+        spec.inputs().stdin().source().get(),
         files,
         bindings,
-        spec.limits,
+        spec.limits(),
         watcher);
   }
 
   /** A container gets a copy of each granted folder's regular files, since it mounts nothing. */
   private static Map<String, byte[]> filesOf(JobSpec spec) {
     SortedMap<String, byte[]> files = new TreeMap<>();
-    spec.files.folders().forEach((place, folder) -> copy(folder, place, files, spec.limits));
-    files.putAll(spec.files.contents());
-    GuestPaths.check(new JobFiles(files, Collections.emptySortedMap()), spec.limits);
+    spec.inputs()
+        .files()
+        .folders()
+        .forEach((place, folder) -> copy(folder, place, files, spec.limits()));
+    files.putAll(spec.inputs().files().contents());
+    GuestPaths.check(new JobFiles(files, Collections.emptySortedMap()), spec.limits());
     return files;
   }
 

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cloche.HostCall;
 import dev.cloche.RefusalException;
-import dev.cloche.internal.call.Engine;
+import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.call.GuestCalls;
-import dev.cloche.internal.call.JobSpec;
 import dev.cloche.internal.call.Meter;
+import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.value.ValueReader;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.Value;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,11 +34,14 @@ final class Outbound {
   private int startedCount;
   private boolean closed;
 
-  Outbound(Engine engine, String id, JobSpec spec, Meter meter) {
+  Outbound(String id, JobSpec job, Meter meter, HandlerThreads handlers) {
     this.meter = meter;
-    JobSpec roomy = spec.copy();
-    roomy.limits = spec.limits.valueBytes(MAX_BODY_BYTES);
-    calls = new GuestCalls(id, roomy, meter, engine, this::takeReplies, nanos -> {});
+    JobSpec roomy = job.with(job.limits().valueBytes(MAX_BODY_BYTES));
+    calls = new GuestCalls(id, roomy, meter, handlers, this::takeReplies, nanos -> {});
+  }
+
+  static boolean isGrantedTo(JobSpec job) {
+    return job.grants().bindings().functionNames().contains(FETCH);
   }
 
   /** Blocks until there is an answer. */

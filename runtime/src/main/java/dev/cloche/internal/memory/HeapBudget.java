@@ -1,6 +1,6 @@
 package dev.cloche.internal.memory;
 
-import dev.cloche.spi.Halt;
+import dev.cloche.spi.call.Halt;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
@@ -12,9 +12,18 @@ public final class HeapBudget {
 
   private static final long MAX_WORKING_ROOM_BYTES = 256 << 20;
 
+  /** Keeps slots, and can give up those that are idle. */
+  public interface Pool {
+    /** Drops one idle slot, and returns whether there was any. */
+    boolean dropIdleSlot();
+
+    /** What its slots took when they were new, idle or not. */
+    long baseBytes();
+  }
+
   private final long totalBytes;
   private final AtomicLong available;
-  private final List<SlotPool> pools = new CopyOnWriteArrayList<>();
+  private final List<Pool> pools = new CopyOnWriteArrayList<>();
 
   /** Makes a budget of its own. */
   public HeapBudget(long bytes) {
@@ -44,18 +53,20 @@ public final class HeapBudget {
     return totalBytes - available.get();
   }
 
-  void register(SlotPool pool) {
+  /** Has a pool make room when there is none. */
+  public void register(Pool pool) {
     pools.add(pool);
   }
 
-  void unregister(SlotPool pool) {
+  /** Undoes {@link #register}. */
+  public void unregister(Pool pool) {
     pools.remove(pool);
   }
 
   /** Slots count as part of the room that is left, whether or not they are in use. */
   private void reserve(long bytes, long roomBytes) {
     while (!tryReserve(bytes, roomBytes == 0 ? 0 : Math.max(0, roomBytes - slotBytes()))) {
-      if (pools.stream().noneMatch(SlotPool::dropIdleSlot)) {
+      if (pools.stream().noneMatch(Pool::dropIdleSlot)) {
         throw Halt.overloaded("The host has no memory to spare just now. Try again, or use less.");
       }
     }
@@ -63,7 +74,7 @@ public final class HeapBudget {
 
   private long slotBytes() {
     long bytes = 0;
-    for (SlotPool pool : pools) {
+    for (Pool pool : pools) {
       bytes += pool.baseBytes();
     }
     return bytes;

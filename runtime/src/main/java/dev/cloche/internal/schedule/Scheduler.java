@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * another. A guest that has given up its turn keeps its thread, and each tenant's threads are
  * capped; its further tasks wait in a bounded queue.
  */
-public final class Scheduler {
+public final class Scheduler implements Alarms {
 
   private static final int MAX_ACTIVE = 512;
 
@@ -103,7 +103,7 @@ public final class Scheduler {
     return true;
   }
 
-  /** Runs an action that never blocks after a delay, unless the scheduler has drained by then. */
+  @Override
   public Future<?> after(long nanos, Runnable action) {
     return alarms.schedule(action, nanos, TimeUnit.NANOSECONDS);
   }

@@ -5,6 +5,9 @@ public interface Turn {
   /** Whether it has had its quantum while another task waits. */
   boolean isOver(long nowNanos);
 
+  /** Whether another task waits for a processor. */
+  boolean isWanted();
+
   /** Lets another task have the processor. This one keeps its thread. */
   void giveUp();
 

@@ -41,7 +41,12 @@ final class Worker implements Turn {
 
   @Override
   public boolean isOver(long nowNanos) {
-    return nowNanos - turnStartNanos > QUANTUM_NANOS && scheduler.isContended();
+    return nowNanos - turnStartNanos > QUANTUM_NANOS && isWanted();
+  }
+
+  @Override
+  public boolean isWanted() {
+    return scheduler.isContended();
   }
 
   @Override

@@ -2,34 +2,20 @@ package dev.cloche.internal.session;
 
 import dev.cloche.InvalidJobException;
 import dev.cloche.internal.call.Call;
-import dev.cloche.internal.call.Engine;
-import dev.cloche.internal.call.JobSpec;
-import dev.cloche.spi.Program;
+import dev.cloche.internal.call.Loan;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.internal.registry.Registry;
+import dev.cloche.spi.call.Program;
 
 /** What is behind a {@link dev.cloche.PreparedProgram}. Its calls run on when it is closed. */
-public final class ProgramState extends ParkedGuest {
-  private final Engine engine;
+public final class ProgramState extends SavedGuest {
   private final JobSpec template;
 
-  private ProgramState(Engine engine, JobSpec spec, Lifetime lifetime) {
-    super(engine, Owner.of(spec), lifetime);
-    this.engine = engine;
-    template = spec.withoutProgram();
-  }
-
-  /** Opens a program that has yet to be {@linkplain #load loaded}. */
-  public static ProgramState open(Engine engine, JobSpec spec, Lifetime lifetime) {
-    engine.interpreter(spec.language);
-    return engine
-        .holdings()
-        .add(new ProgramState(engine, spec, lifetime), engine.quotasOf(spec.tenant).maxSessions());
-  }
-
-  /** Starts the call that runs the program's top level. */
-  public Call load(JobSpec spec) {
-    claim(spec, Program.Mode.LOAD);
-    spec.continuity = new Use(true);
-    return engine.admit(spec, true);
+  ProgramState(Registry registry, HeapBudget budget, JobSpec job, Lifetime lifetime) {
+    super(registry, budget, job.owner(), lifetime);
+    template = job.withoutProgram();
   }
 
   /** Whether loading ran to its end, and did not exit. */
@@ -42,18 +28,18 @@ public final class ProgramState extends ParkedGuest {
     return template;
   }
 
-  /** Starts a call of a function, or of a batch if the job has one. */
-  public Call admit(JobSpec spec, boolean isAwaited) {
-    if (!spec.tenant.equals(template.tenant) || !spec.language.equals(template.language)) {
-      throw new InvalidJobException("tenant", "and language must be those of the prepared program");
-    }
-    claim(spec, spec.batch == null ? Program.Mode.CALL : Program.Mode.BATCH);
-    spec.continuity = new Use(false);
-    return engine.admit(spec, isAwaited);
+  @Override
+  public String kind() {
+    return "prepared program";
   }
 
   @Override
-  protected String kind() {
-    return "prepared program";
+  public Loan lend(Call call) {
+    JobSpec job = call.job();
+    if (!job.tenant().equals(template.tenant()) || !job.language().equals(template.language())) {
+      throw new InvalidJobException("tenant", "and language must be those of the prepared program");
+    }
+    refuseScript(job);
+    return new Use(call.request().mode() == Program.Mode.LOAD);
   }
 }

@@ -1,46 +1,36 @@
 package dev.cloche.internal.session;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.cloche.InvalidJobException;
-import dev.cloche.SandboxFullException;
 import dev.cloche.SessionBusyException;
 import dev.cloche.internal.call.Call;
-import dev.cloche.internal.call.Engine;
-import dev.cloche.internal.call.JobSpec;
-import dev.cloche.internal.call.SavedState;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Language;
-import dev.cloche.spi.Program;
+import dev.cloche.internal.call.Languages;
+import dev.cloche.internal.call.Loan;
+import dev.cloche.internal.isolate.SavedState;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.job.Owner;
+import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.internal.registry.Registry;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.language.Language;
 import org.jspecify.annotations.Nullable;
 
-/** What is behind a {@link dev.cloche.Session}. */
-public final class SessionState extends ParkedGuest {
-  private final Engine engine;
+/** What is behind a {@link dev.cloche.Session}. It lends its state to one call at a time. */
+public final class SessionState extends SavedGuest {
+  private final Languages languages;
   private final Language.Interpreted language;
-  private @Nullable Cell current;
+  private @Nullable Call current;
 
-  private SessionState(
-      Engine engine, Language.Interpreted language, Owner owner, Lifetime lifetime) {
-    super(engine, owner, lifetime);
-    this.engine = engine;
-    this.language = language;
-  }
-
-  /** Opens a session that has no state yet. */
-  public static SessionState open(Engine engine, String language, Owner owner, Lifetime lifetime) {
-    return new SessionState(engine, engine.interpreter(language), owner, lifetime).register(null);
-  }
-
-  /** Opens a session with the state that this one had after its last call that ended. */
-  public SessionState fork() {
-    SavedState shared;
-    synchronized (this) {
-      beginUse();
-      shared = state();
-      endUse();
-    }
-    return new SessionState(engine, language, owner(), lifetime()).register(shared);
+  SessionState(
+      Registry registry,
+      HeapBudget budget,
+      Languages languages,
+      String language,
+      Owner owner,
+      Lifetime lifetime) {
+    super(registry, budget, owner, lifetime);
+    this.languages = languages;
+    this.language = languages.interpreted(language);
   }
 
   /** The language's name. */
@@ -48,21 +38,37 @@ public final class SessionState extends ParkedGuest {
     return language.name();
   }
 
-  /** Starts the session's next call, with a job that its owner has adopted. */
-  public Call admit(JobSpec spec, boolean isAwaited) {
-    if (engine.interpreter(spec.language).image() != language.image()) {
-      throw new InvalidJobException("language", "must be the session's, which is " + language());
-    }
-    claim(spec, Program.Mode.CELL);
-    Cell cell = nextCell();
-    spec.continuity = cell;
-    cell.started(engine.admit(spec, isAwaited));
-    return requireNonNull(cell.call);
+  @Override
+  public String kind() {
+    return "session";
   }
 
   @Override
-  protected String kind() {
-    return "session";
+  public JobSpec adopt(JobSpec job) {
+    return job.with(job.identity().adoptedBy(owner()));
+  }
+
+  @Override
+  public Loan lend(Call call) {
+    if (languages.interpreted(call.job().language()).image() != language.image()) {
+      throw new InvalidJobException("language", "must be the session's, which is " + language());
+    }
+    refuseScript(call.job());
+    synchronized (this) {
+      checkOpen();
+      if (current != null) {
+        throw new SessionBusyException();
+      }
+      current = call;
+      return new Cell();
+    }
+  }
+
+  /** The state after its last call that ended. Reading it is a use. */
+  synchronized @Nullable SavedState stateToFork() {
+    checkOpen();
+    touch();
+    return state();
   }
 
   @Override
@@ -70,50 +76,23 @@ public final class SessionState extends ParkedGuest {
     Call running;
     synchronized (this) {
       super.release(message);
-      running = current == null ? null : current.call;
+      running = current;
     }
     if (running != null) {
       running.stop(Halt.cancelled(message));
     }
   }
 
-  private synchronized Cell nextCell() {
-    checkOpen();
-    if (current != null) {
-      throw new SessionBusyException();
-    }
-    current = new Cell();
-    return current;
-  }
-
-  private SessionState register(@Nullable SavedState state) {
-    try {
-      setState(state);
-    } catch (Halt overloaded) {
-      throw new SandboxFullException("there is no memory to spare for another session");
-    }
-    return engine.holdings().add(this, engine.quotasOf(owner().tenant()).maxSessions());
-  }
-
   private final class Cell extends Use {
-    private volatile @Nullable Call call;
-
     Cell() {
       super(true);
     }
 
-    void started(Call admitted) {
-      call = admitted;
-      if (!isOpen()) {
-        admitted.stop(Halt.cancelled());
-      }
-    }
-
     @Override
-    public void callEnded() {
+    public void giveBack() {
       synchronized (SessionState.this) {
         current = null;
-        super.callEnded();
+        super.giveBack();
       }
     }
   }

@@ -5,13 +5,12 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
 import com.fasterxml.jackson.core.StreamWriteFeature;
-import dev.cloche.spi.Value;
 import java.util.Map;
 
 /** Jackson's streaming layer, which loads far sooner than its object mapper. */
 final class Json {
   /** Room for a tag around every level. Callers bound lengths, and count levels themselves. */
-  private static final int MAX_NESTING = 2 * Value.MAX_DEPTH + 10;
+  private static final int MAX_NESTING = 2 * ValueReader.MAX_DEPTH + 10;
 
   static final JsonFactory FACTORY =
       JsonFactory.builder()

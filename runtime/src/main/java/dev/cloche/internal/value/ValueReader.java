@@ -5,8 +5,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.io.NumberInput;
 import com.fasterxml.jackson.core.io.NumberOutput;
-import dev.cloche.spi.Value;
-import dev.cloche.spi.ValueException;
+import dev.cloche.spi.support.ValueException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
@@ -21,8 +20,11 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads JSON, with the tags that {@link Value} lists, into plain Java objects. */
+/** Reads JSON, with the tags that {@code Value} lists, into plain Java objects. */
 public final class ValueReader {
+  /** The deepest that arrays and objects may nest. */
+  public static final int MAX_DEPTH = 500;
+
   /** The most digits that anyone prints of a double. */
   private static final int DOUBLE_DIGITS = 17;
 
@@ -239,8 +241,8 @@ public final class ValueReader {
   }
 
   private void checkDepth(int depth) {
-    if (depth >= Value.MAX_DEPTH) {
-      throw new ValueException("is nested more than " + Value.MAX_DEPTH + " deep at " + path());
+    if (depth >= MAX_DEPTH) {
+      throw new ValueException("is nested more than " + MAX_DEPTH + " deep at " + path());
     }
   }
 

@@ -1,7 +1,7 @@
 package dev.cloche.internal.value;
 
-import dev.cloche.spi.Units;
-import dev.cloche.spi.ValueException;
+import dev.cloche.spi.support.Units;
+import dev.cloche.spi.support.ValueException;
 
 /** A value is longer as JSON than it may be. */
 public final class ValueTooLargeException extends ValueException {

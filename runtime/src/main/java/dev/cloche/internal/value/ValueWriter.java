@@ -5,8 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonStreamContext;
 import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import dev.cloche.spi.Value;
-import dev.cloche.spi.ValueException;
+import dev.cloche.spi.support.ValueException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -22,14 +21,14 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes Java objects as JSON with tags: the user's form, or a guest's, as {@link Value} has it.
+ * Writes Java objects as JSON with tags: the user's form, or a guest's, as {@code Value} has it.
  */
 public final class ValueWriter {
   private static final long MAX_SAFE_INTEGER = (1L << 53) - 1;
   private static final int MAX_PATH_LENGTH = 200;
 
   /** An object that is part of a format and not a user's value, and so is never wrapped. */
-  record Members(Map<String, ?> map) {}
+  public record Members(Map<String, ?> map) {}
 
   /** A number that was checked but never parsed. */
   record Digits(String text) {}
@@ -176,9 +175,12 @@ public final class ValueWriter {
       throw new ValueException("has a cycle at " + pathOf(out.getOutputContext()));
     }
     // What users see was checked on its way in, and a result's envelope adds a level to it.
-    if (forGuest && ancestors.size() > Value.MAX_DEPTH) {
+    if (forGuest && ancestors.size() > ValueReader.MAX_DEPTH) {
       throw new ValueException(
-          "is nested more than " + Value.MAX_DEPTH + " deep at " + pathOf(out.getOutputContext()));
+          "is nested more than "
+              + ValueReader.MAX_DEPTH
+              + " deep at "
+              + pathOf(out.getOutputContext()));
     }
   }
 

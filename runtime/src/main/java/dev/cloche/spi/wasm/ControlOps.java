@@ -1,7 +1,7 @@
 package dev.cloche.spi.wasm;
 
 import dev.cloche.Limit;
-import dev.cloche.spi.Halt;
+import dev.cloche.spi.call.Halt;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -22,7 +22,7 @@ import java.util.Optional;
 /** The file that holds an image's layout and snapshot, beside its generated classes. */
 public final class ImageFile {
   /** Changes whenever this format does, or anything that generated code links against. */
-  private static final int ENGINE_VERSION = 1;
+  private static final int FORMAT_VERSION = 1;
 
   private ImageFile() {}
 
@@ -40,7 +40,7 @@ public final class ImageFile {
   /** Writes all of an image but its classes. */
   public static void write(Image image, Path file) throws IOException {
     try (var out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
-      out.writeInt(ENGINE_VERSION);
+      out.writeInt(FORMAT_VERSION);
       out.writeUTF(image.code().getClass().getName());
       writeLayout(image.layout(), out);
       writeSnapshot(image.snapshot(), out);
@@ -50,10 +50,10 @@ public final class ImageFile {
   private static Image read(DataInputStream in, Class<?> neighbour)
       throws IOException, ReflectiveOperationException {
     int version = in.readInt();
-    if (version != ENGINE_VERSION) {
+    if (version != FORMAT_VERSION) {
       throw new IllegalStateException(
-          "a guest image was built for engine version %s, but this is version %s: use one version of all Cloche's artifacts"
-              .formatted(version, ENGINE_VERSION));
+          "a guest image was built for format version %s, but this is version %s: use one version of all Cloche's artifacts"
+              .formatted(version, FORMAT_VERSION));
     }
     Class<?> code = Class.forName(in.readUTF(), true, neighbour.getClassLoader());
     return new Image((Code) code.getConstructor().newInstance(), readLayout(in), readSnapshot(in));

@@ -2,7 +2,6 @@ package dev.cloche.spi.wasm;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.spi.Halt;
 import dev.cloche.spi.wasm.Layout.Callee;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -61,7 +60,7 @@ public final class Instance extends Memory {
   static {
     // A stack overflow in a static initialiser would break its class for every tenant.
     MemoryOps.initialize();
-    EngineMemoryOps.initialize();
+    InterpreterMemoryOps.initialize();
     requireNonNull(Thrown.INSTANCE);
   }
 

@@ -12,7 +12,7 @@ import java.util.Arrays;
  * <p>The array passes between tenants, so every write must leave a mark, the host's included. A
  * store marks one page, that of its last byte or of its base, so a mark also stands for a few bytes
  * on either side of its page. Bounds follow the guest's size and not the array's length, except in
- * {@link EngineMemoryOps}.
+ * {@link InterpreterMemoryOps}.
  *
  * <p>The public methods are the host's view. They trap as the guest would, check a length before
  * allocating for it, and charge fuel for what they copy.
@@ -33,7 +33,8 @@ public abstract sealed class Memory permits Instance {
   private static final boolean[] CLEAN = new boolean[4096];
 
   private static final int REACH_BEFORE_BYTES = Long.BYTES - 1;
-  private static final int REACH_AFTER_BYTES = EngineMemoryOps.MAX_STORE_OFFSET + Long.BYTES - 1;
+  private static final int REACH_AFTER_BYTES =
+      InterpreterMemoryOps.MAX_STORE_OFFSET + Long.BYTES - 1;
 
   /** Lets a small call grow its memory without copying it. */
   private static final int SPARE_BYTES = 16 * WASM_PAGE_BYTES;

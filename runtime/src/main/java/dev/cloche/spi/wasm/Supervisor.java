@@ -1,7 +1,5 @@
 package dev.cloche.spi.wasm;
 
-import dev.cloche.spi.Halt;
-
 /** Decides how far an {@link Instance} may go. Any method may end the call with a {@link Halt}. */
 public interface Supervisor {
   /** Called when a slice of fuel is spent. Returns the size of the next slice. */

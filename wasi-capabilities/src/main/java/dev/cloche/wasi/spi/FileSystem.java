@@ -2,7 +2,7 @@ package dev.cloche.wasi.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.call.JobFiles;
 import dev.cloche.wasi.spi.PathResolver.Target;
 import java.nio.file.Path;
 import java.util.Map;

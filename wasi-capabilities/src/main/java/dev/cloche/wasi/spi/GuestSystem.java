@@ -1,7 +1,7 @@
 package dev.cloche.wasi.spi;
 
-import dev.cloche.spi.Host;
-import dev.cloche.spi.SystemState;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.SystemState;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

@@ -2,9 +2,9 @@ package dev.cloche.wasi.spi;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Host;
-import dev.cloche.spi.JobFiles;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.JobFiles;
+import dev.cloche.spi.language.Host;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a file system to the call's cap on bytes, to a fixed cap on entries, and to the heap. */

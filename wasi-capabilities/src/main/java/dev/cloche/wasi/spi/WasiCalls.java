@@ -1,6 +1,6 @@
 package dev.cloche.wasi.spi;
 
-import dev.cloche.spi.Host;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Memory;
 import java.util.OptionalLong;
 

@@ -2,8 +2,8 @@ package dev.cloche.wasi.spi;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Host;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Import;
 import dev.cloche.spi.wasm.Memory;
 import java.nio.ByteBuffer;

@@ -56,7 +56,7 @@ public final class ModuleEmitter {
   }
 
   private void emitFunction(int function, StaticMethod method) {
-    FlowGraph graph = Lowering.lower(module, symbols, function, options.isEngine());
+    FlowGraph graph = Lowering.lower(module, symbols, function, options.isInterpreter());
     Simplification.apply(graph);
     Metering.apply(graph);
     Liveness liveness = Liveness.of(graph, options.checkpoint());

@@ -21,7 +21,7 @@ import dev.cloche.compiler.internal.ir.Expression.Constant;
 import dev.cloche.compiler.internal.ir.Expression.Select;
 import dev.cloche.compiler.internal.ir.Operator;
 import dev.cloche.compiler.internal.ir.Operator.Effect;
-import dev.cloche.spi.wasm.EngineMemoryOps;
+import dev.cloche.spi.wasm.InterpreterMemoryOps;
 import dev.cloche.spi.wasm.MemoryOps;
 import dev.cloche.spi.wasm.NumericOps;
 import dev.cloche.spi.wasm.TableOps;
@@ -60,15 +60,15 @@ final class InstructionTable {
   /** For any module. */
   static final InstructionTable EXACT = new InstructionTable(false);
 
-  /** For the bundled engines, whose memory accesses check less. */
-  static final InstructionTable ENGINE = new InstructionTable(true);
+  /** For the bundled interpreters, whose memory accesses check less. */
+  static final InstructionTable INTERPRETER = new InstructionTable(true);
 
   private final Map<OpCode, Rule> rules = new EnumMap<>(OpCode.class);
 
-  private final boolean forEngine;
+  private final boolean forInterpreter;
 
-  private InstructionTable(boolean forEngine) {
-    this.forEngine = forEngine;
+  private InstructionTable(boolean forInterpreter) {
+    this.forInterpreter = forInterpreter;
     addConstants();
     addComparisons();
     addIntegerArithmetic();
@@ -279,7 +279,7 @@ final class InstructionTable {
   }
 
   private Operator accessor(OpCode opcode) {
-    Class<?> owner = forEngine ? EngineMemoryOps.class : MemoryOps.class;
+    Class<?> owner = forInterpreter ? InterpreterMemoryOps.class : MemoryOps.class;
     return Operator.helper(owner, helperName(opcode), ORDERED).weighing(ACCESS_WEIGHT);
   }
 
@@ -289,19 +289,19 @@ final class InstructionTable {
         arity,
         (instruction, operands) -> {
           long offset = Math.min(instruction.operand(1), Integer.MAX_VALUE);
-          return forEngine
-              ? engineAccess(accessor, operands, offset)
+          return forInterpreter
+              ? interpreterAccess(accessor, operands, offset)
               : withInstance(accessor, operands, offset);
         });
   }
 
-  private static Expression engineAccess(
+  private static Expression interpreterAccess(
       Operator accessor, List<Expression> operands, long offset) {
     Expression base = operands.get(0);
     if (operands.size() == 1) {
       return withInstance(accessor, List.of(plus(base, offset)));
     }
-    long near = offset & EngineMemoryOps.MAX_STORE_OFFSET;
+    long near = offset & InterpreterMemoryOps.MAX_STORE_OFFSET;
     return withInstance(accessor, List.of(plus(base, offset - near), operands.get(1)), near);
   }
 

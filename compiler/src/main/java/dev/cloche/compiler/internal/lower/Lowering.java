@@ -62,14 +62,14 @@ public final class Lowering {
 
   /** Lowers a function that is not an import. */
   public static FlowGraph lower(
-      ModuleIndex module, Symbols symbols, int function, boolean isEngine) {
+      ModuleIndex module, Symbols symbols, int function, boolean isInterpreter) {
     Signature signature = module.typeOfFunction(function);
     FunctionBody body = module.bodyOf(function);
     var lowering =
         new Lowering(
             module,
             symbols,
-            isEngine ? InstructionTable.ENGINE : InstructionTable.EXACT,
+            isInterpreter ? InstructionTable.INTERPRETER : InstructionTable.EXACT,
             signature,
             body);
     for (Instruction instruction : body.instructions()) {

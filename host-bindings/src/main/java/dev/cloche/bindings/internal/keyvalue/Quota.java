@@ -1,7 +1,7 @@
 package dev.cloche.bindings.internal.keyvalue;
 
 import dev.cloche.RefusalException;
-import dev.cloche.spi.Units;
+import dev.cloche.spi.support.Units;
 
 /** The most that one tenant and user may store. */
 public record Quota(int maxKeys, long maxBytes) {

@@ -2,7 +2,7 @@ package dev.cloche.bindings.internal.sql;
 
 import dev.cloche.RefusalException;
 import dev.cloche.bindings.internal.JsonText;
-import dev.cloche.spi.Units;
+import dev.cloche.spi.support.Units;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.ImageBuild;
-import dev.cloche.spi.Host;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Memory;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package dev.cloche.javascript.internal;
 
-import dev.cloche.spi.Program;
+import dev.cloche.spi.call.Program;
 
 /** The functions that the host calls: the exports of main.js and translator/main.js. */
 enum Entry {

@@ -3,11 +3,11 @@ package dev.cloche.javascript.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limit;
-import dev.cloche.spi.ErrorReport;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Host;
-import dev.cloche.spi.Outcome;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.GuestValues;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
 import java.nio.ByteBuffer;
@@ -158,7 +158,9 @@ final class HostFunctions {
     return js.valueFrom("JS_NewUint8ArrayCopy", address, length);
   }
 
-  /** The engine's own decoder takes far less memory, but would let encoded surrogates through. */
+  /**
+   * The interpreter's own decoder takes far less memory, but would let encoded surrogates through.
+   */
   private long decodeUtf8(int address, int length) {
     if (isWellFormed(memory.view(address, length))) {
       return js.valueFrom("JS_NewStringLen", address, length);
@@ -228,7 +230,7 @@ final class HostFunctions {
   }
 
   private Value valueAt(int address, int length) {
-    return Value.fromGuest(memory, address, length, host.limits());
+    return GuestValues.read(memory, address, length, host.limits());
   }
 
   private long runJobs() {
@@ -247,7 +249,8 @@ final class HostFunctions {
   private long fail(long report) {
     outcome =
         Outcome.failed(
-            js.readText(report, (address, length) -> ErrorReport.read(memory, address, length)));
+            js.readText(
+                report, (address, length) -> GuestValues.readError(memory, address, length)));
     return QuickJs.UNDEFINED;
   }
 

@@ -1,6 +1,6 @@
 package dev.cloche.javascript.internal;
 
-import dev.cloche.spi.Resources;
+import dev.cloche.spi.support.Resources;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.wasi.spi.FileTree;
 import java.util.List;

@@ -1,11 +1,11 @@
 package dev.cloche.javascript.internal;
 
 import dev.cloche.GuestError;
-import dev.cloche.spi.Guest;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Outcome;
-import dev.cloche.spi.Program;
-import dev.cloche.spi.Step;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Program;
+import dev.cloche.spi.language.Guest;
+import dev.cloche.spi.language.Step;
 import java.util.List;
 import java.util.function.LongSupplier;
 

@@ -3,9 +3,9 @@ package dev.cloche.javascript.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.cloche.Job;
-import dev.cloche.Result;
-import dev.cloche.spi.Units;
+import dev.cloche.Limits;
+import dev.cloche.spi.language.Setup;
+import dev.cloche.spi.support.Units;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -29,11 +29,11 @@ final class PackageReader {
   private static final String MANIFEST = "package.json";
   private static final Pattern PACKAGE_NAME = Pattern.compile("(@[\\w.-]+/)?[\\w-][\\w.-]*");
 
-  private final Function<Job, Result> runner;
+  private final Function<Setup, Setup.Ending> runner;
   private final Map<String, Supplier<byte[]>> files = new HashMap<>();
   private int bytesLeft = MAX_BYTES;
 
-  PackageReader(Function<Job, Result> runner) {
+  PackageReader(Function<Setup, Setup.Ending> runner) {
     this.runner = runner;
   }
 
@@ -95,9 +95,9 @@ final class PackageReader {
 
   private String packageNameOf(Path manifest) throws IOException {
     String text = new String(contentsOf(manifest), UTF_8);
-    Result result = runner.apply(Job.javascript("JSON.parse(input.trim()).name").input(text));
-    if (result.isOk()
-        && result.value() instanceof String name
+    var setup =
+        new Setup("javascript", "JSON.parse(input.trim()).name", text, Map.of(), Limits.defaults());
+    if (runner.apply(setup).outcome().value().toJava() instanceof String name
         && PACKAGE_NAME.matcher(name).matches()) {
       return name;
     }

@@ -53,7 +53,7 @@ final class QuickJs {
     anchor = (int) instance.call("JS_GetContextOpaque", context);
   }
 
-  /** Starts the engine in a new instance. */
+  /** Starts the interpreter in a new instance. */
   static void initialize(Instance instance) {
     instance.call("_initialize");
     instance.call("qjs_init");

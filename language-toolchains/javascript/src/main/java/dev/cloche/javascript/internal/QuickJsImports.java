@@ -1,7 +1,7 @@
 package dev.cloche.javascript.internal;
 
 import dev.cloche.javascript.internal.QuickJs.PendingException;
-import dev.cloche.spi.Host;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Import;
 import dev.cloche.spi.wasm.ImportFallback;
 import dev.cloche.spi.wasm.Instance;
@@ -33,7 +33,7 @@ public final class QuickJsImports implements ImportFallback {
     instance.link(this);
   }
 
-  /** The engine, once it has been initialised. */
+  /** The interpreter, once it has been initialised. */
   QuickJs js() {
     if (js == null) {
       js = new QuickJs(instance);
@@ -88,7 +88,7 @@ public final class QuickJsImports implements ImportFallback {
           js.unbox(reason),
           isHandled == 0 ? QuickJs.FALSE : QuickJs.TRUE);
     } catch (PendingException e) {
-      // The stack is too deep to call anything. The engine expects no exception from here.
+      // The stack is too deep to call anything. The interpreter expects no exception from here.
       js.free(js.api("JS_GetException"));
     }
   }
@@ -133,7 +133,7 @@ public final class QuickJsImports implements ImportFallback {
     return 0;
   }
 
-  /** The rest are the C library's streams, which only the engine's debugging aids use. */
+  /** The rest are the C library's streams, which only the interpreter's debugging aids use. */
   @Override
   public long[] callImport(String module, String name, long[] arguments) {
     return new long[] {BAD_DESCRIPTOR};

@@ -1,12 +1,11 @@
 package dev.cloche.javascript.internal;
 
-import dev.cloche.Job;
-import dev.cloche.Result;
-import dev.cloche.spi.Guest;
-import dev.cloche.spi.Host;
-import dev.cloche.spi.Language;
-import dev.cloche.spi.Launcher;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Launcher;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.Guest;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Language;
+import dev.cloche.spi.language.Setup;
 import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
@@ -54,7 +53,7 @@ abstract sealed class QuickJsLanguage implements Language.Interpreted
   }
 
   @Override
-  public final Interpreted withLibraries(List<Path> paths, Function<Job, Result> runner)
+  public final Interpreted withLibraries(List<Path> paths, Function<Setup, Setup.Ending> runner)
       throws IOException {
     // Preloading runs in what this returns, and as TypeScript would leave its mark on the image.
     return new JavaScript(image, libraries.with(new PackageReader(runner).read(paths)));

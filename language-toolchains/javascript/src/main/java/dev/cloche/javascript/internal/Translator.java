@@ -1,7 +1,7 @@
 package dev.cloche.javascript.internal;
 
-import dev.cloche.spi.Host;
-import dev.cloche.spi.Tool;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Tool;
 import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;

@@ -24,7 +24,9 @@ public final class TypeScript extends QuickJsLanguage {
     return List.of("ts");
   }
 
-  /** JavaScript's samples warm the engine, which leaves the translator's image to be loaded. */
+  /**
+   * JavaScript's samples warm the interpreter, which leaves the translator's image to be loaded.
+   */
   @Override
   public List<String> samples() {
     return List.of("const ready: boolean = true;");

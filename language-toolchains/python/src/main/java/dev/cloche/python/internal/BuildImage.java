@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.External;
 import dev.cloche.compiler.spi.ImageBuild;
-import dev.cloche.spi.Host;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.wasi.spi.FileTree;
 import dev.cloche.wasi.spi.GuestSystem;

@@ -2,7 +2,7 @@ package dev.cloche.python.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.Program;
+import dev.cloche.spi.call.Program;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
 

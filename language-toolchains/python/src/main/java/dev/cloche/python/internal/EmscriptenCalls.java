@@ -1,6 +1,6 @@
 package dev.cloche.python.internal;
 
-import dev.cloche.spi.Host;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Memory;
 import dev.cloche.wasi.spi.Descriptors;
 import dev.cloche.wasi.spi.Errno;

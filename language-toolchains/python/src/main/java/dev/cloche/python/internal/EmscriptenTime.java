@@ -2,7 +2,7 @@ package dev.cloche.python.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.Host;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Import;
 import dev.cloche.spi.wasm.Memory;
 import java.nio.ByteBuffer;

@@ -2,11 +2,11 @@ package dev.cloche.python.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.ErrorReport;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Host;
-import dev.cloche.spi.Outcome;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.GuestValues;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
 import dev.cloche.wasi.spi.GuestSystem;
@@ -94,7 +94,8 @@ final class HostFunctions {
       case "fail" ->
           outcome =
               Outcome.failed(
-                  python.readBytes(argument, (at, length) -> ErrorReport.read(memory, at, length)));
+                  python.readBytes(
+                      argument, (at, length) -> GuestValues.readError(memory, at, length)));
       case "exit" -> throw Halt.exit(python.api("PyLong_AsLong", argument));
       default -> throw new Trap("undefined element");
     }
@@ -107,6 +108,6 @@ final class HostFunctions {
 
   private Value valueOf(int json) {
     return python.readBytes(
-        json, (at, length) -> Value.fromGuest(memory, at, length, host.limits()));
+        json, (at, length) -> GuestValues.read(memory, at, length, host.limits()));
   }
 }

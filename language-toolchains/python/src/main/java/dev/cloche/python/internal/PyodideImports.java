@@ -2,9 +2,9 @@ package dev.cloche.python.internal;
 
 import dev.cloche.GuestError;
 import dev.cloche.Status;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Host;
-import dev.cloche.spi.Outcome;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Import;
 import dev.cloche.spi.wasm.ImportFallback;
 import dev.cloche.spi.wasm.Instance;

@@ -1,13 +1,12 @@
 package dev.cloche.python.internal;
 
-import dev.cloche.Job;
-import dev.cloche.Result;
-import dev.cloche.spi.Guest;
-import dev.cloche.spi.Host;
-import dev.cloche.spi.Language;
-import dev.cloche.spi.Launcher;
-import dev.cloche.spi.Resources;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Launcher;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.Guest;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Language;
+import dev.cloche.spi.language.Setup;
+import dev.cloche.spi.support.Resources;
 import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
@@ -79,7 +78,7 @@ public final class Python implements Language.Interpreted {
   }
 
   @Override
-  public Interpreted withLibraries(List<Path> libraries, Function<Job, Result> runner)
+  public Interpreted withLibraries(List<Path> libraries, Function<Setup, Setup.Ending> runner)
       throws IOException {
     var packages = new SitePackages();
     for (Path path : libraries) {

@@ -1,14 +1,14 @@
 package dev.cloche.python.internal;
 
 import dev.cloche.GuestError;
-import dev.cloche.spi.Guest;
-import dev.cloche.spi.Halt;
-import dev.cloche.spi.Host;
-import dev.cloche.spi.JobFiles;
-import dev.cloche.spi.Outcome;
-import dev.cloche.spi.Program;
-import dev.cloche.spi.Step;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.JobFiles;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Program;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.Guest;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Step;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.wasi.spi.FileTree;
 import dev.cloche.wasi.spi.GuestSystem;

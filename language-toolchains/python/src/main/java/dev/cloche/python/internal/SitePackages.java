@@ -2,10 +2,9 @@ package dev.cloche.python.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.Job;
 import dev.cloche.Limits;
-import dev.cloche.Result;
-import dev.cloche.spi.Units;
+import dev.cloche.spi.language.Setup;
+import dev.cloche.spi.support.Units;
 import java.io.IOException;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -40,20 +39,18 @@ final class SitePackages {
   }
 
   /** Compiles the sources in an isolate, and returns all the files by their path in the guest. */
-  Map<String, Supplier<byte[]>> install(Function<Job, Result> runner) {
+  Map<String, Supplier<byte[]>> install(Function<Setup, Setup.Ending> runner) {
     Limits limits =
         Limits.defaults()
             .timeout(COMPILE_TIME)
             .compute(COMPILE_TIME)
             .memoryBytes(1 << 30)
             .fileBytes(1 << 30);
-    Result compiled =
-        runner.apply(
-            Job.python("import _cloche.precompile\n_cloche.precompile.site_packages()")
-                .files(files)
-                .limits(limits));
-    if (!compiled.isOk()) {
-      throw new IllegalArgumentException("cannot compile the Python libraries: " + compiled);
+    String code = "import _cloche.precompile\n_cloche.precompile.site_packages()";
+    Setup.Ending compiled = runner.apply(new Setup("python", code, null, files, limits));
+    if (compiled.outcome().error() != null) {
+      throw new IllegalArgumentException(
+          "cannot compile the Python libraries: " + compiled.outcome().error());
     }
     compiled.files().forEach((path, contents) -> files.put(path, requireNonNull(contents)));
     Map<String, Supplier<byte[]>> installed = new HashMap<>();

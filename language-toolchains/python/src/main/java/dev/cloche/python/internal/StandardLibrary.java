@@ -2,7 +2,7 @@ package dev.cloche.python.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.Resources;
+import dev.cloche.spi.support.Resources;
 import dev.cloche.wasi.spi.FileTree;
 import java.util.HashMap;
 import java.util.Map;

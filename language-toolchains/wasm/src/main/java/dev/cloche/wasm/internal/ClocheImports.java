@@ -2,9 +2,9 @@ package dev.cloche.wasm.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.Host;
-import dev.cloche.spi.HostCalls;
-import dev.cloche.spi.Value;
+import dev.cloche.spi.language.GuestValues;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.HostCalls;
 import dev.cloche.spi.wasm.Import;
 import dev.cloche.spi.wasm.Memory;
 
@@ -26,7 +26,7 @@ public final class ClocheImports {
   @Import(module = "cloche", value = "call")
   public int call(int request, int length) {
     HostCalls calls = host.calls();
-    calls.start(Value.fromGuest(memory, request, length, host.limits()));
+    calls.start(GuestValues.read(memory, request, length, host.limits()));
     String text;
     while ((text = calls.takeReply()) == null) {
       calls.awaitReply(Long.MAX_VALUE);

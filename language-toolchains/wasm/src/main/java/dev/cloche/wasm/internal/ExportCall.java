@@ -1,6 +1,6 @@
 package dev.cloche.wasm.internal;
 
-import dev.cloche.spi.Halt;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Layout;
 import dev.cloche.spi.wasm.Layout.Callee;

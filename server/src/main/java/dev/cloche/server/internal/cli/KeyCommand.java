@@ -2,7 +2,7 @@ package dev.cloche.server.internal.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.Digests;
+import dev.cloche.spi.support.Digests;
 import java.security.SecureRandom;
 import java.util.Base64;
 import picocli.CommandLine.Command;

@@ -1,7 +1,7 @@
 package dev.cloche.server.internal.http;
 
 import dev.cloche.server.internal.request.Problem;
-import dev.cloche.spi.OwnThreads;
+import dev.cloche.spi.support.OwnThreads;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cloche.server.internal.config.ServerSettings;
 import dev.cloche.server.internal.config.Tenant;
 import dev.cloche.server.internal.request.Problem;
-import dev.cloche.spi.Digests;
+import dev.cloche.spi.support.Digests;
 import io.github.bucket4j.Bucket;
 import io.javalin.http.Context;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.cloche.server.internal.http;
 
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.cloche.server.internal.request.Problem;
-import dev.cloche.spi.Resources;
+import dev.cloche.spi.support.Resources;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

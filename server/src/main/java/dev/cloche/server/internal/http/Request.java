@@ -11,7 +11,7 @@ import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.Json;
 import dev.cloche.server.internal.request.JsonScan;
 import dev.cloche.server.internal.request.Problem;
-import dev.cloche.spi.Units;
+import dev.cloche.spi.support.Units;
 import io.javalin.http.Context;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

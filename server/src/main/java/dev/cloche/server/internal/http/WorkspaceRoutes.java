@@ -47,7 +47,7 @@ final class WorkspaceRoutes {
   }
 
   private static void open(Request request) {
-    Fields fields = request.fields(Caller.LIFETIME_FIELDS, "environment");
+    Fields fields = request.fields(Caller.LIFETIME_FIELDS, "containerImage", "environment");
     request.blocking(
         () -> request.answer(201, Map.of("id", request.caller().openWorkspace(fields).id())));
   }

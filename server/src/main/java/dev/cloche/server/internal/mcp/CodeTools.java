@@ -14,7 +14,7 @@ import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.JobFields;
 import dev.cloche.server.internal.request.Json;
 import dev.cloche.server.internal.request.Problem;
-import dev.cloche.spi.Units;
+import dev.cloche.spi.support.Units;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
 import java.util.ArrayList;

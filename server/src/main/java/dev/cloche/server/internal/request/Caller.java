@@ -49,7 +49,7 @@ public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
     builder
         .idleTimeout(lifetime(fields, "idleTimeoutMs"))
         .maxLifetime(lifetime(fields, "maxLifetimeMs"));
-    fields.text("environment").ifPresent(builder::environment);
+    new JobFields(fields).withImage(builder, builder::containerImage, builder::environment);
     Optional.ofNullable(tenant.bindings().get("fetch")).ifPresent(builder::fetch);
     return (user == null ? builder : builder.user(user)).open();
   }

@@ -2,8 +2,8 @@ package dev.cloche.server.internal.request;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.Value;
-import dev.cloche.spi.ValueException;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.support.ValueException;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collection;

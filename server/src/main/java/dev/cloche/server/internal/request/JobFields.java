@@ -1,10 +1,12 @@
 package dev.cloche.server.internal.request;
 
+import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
 import dev.cloche.Limits;
 import dev.cloche.Need;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -23,6 +25,7 @@ public record JobFields(Fields fields) {
           "user",
           "limits",
           "needs",
+          "containerImage",
           "environment",
           "fallback",
           "seed",
@@ -50,13 +53,28 @@ public record JobFields(Fields fields) {
         Job.of(fields.text("language").orElse(defaultLanguage), fields.requiredText("code")));
   }
 
+  /** Applies the image that is chosen, under either of the field's names. */
+  <T> T withImage(
+      T unchanged, Function<String, T> containerImage, Function<String, T> environment) {
+    Optional<String> image = fields.text("containerImage");
+    Optional<String> sameByItsOtherName = fields.text("environment");
+    if (image.isPresent() && sameByItsOtherName.isPresent()) {
+      throw new InvalidJobException(
+          "environment", "is another name for containerImage, so give only one");
+    }
+    return image
+        .map(containerImage)
+        .or(() -> sameByItsOtherName.map(environment))
+        .orElse(unchanged);
+  }
+
   /** Returns a job with every setting that is given, apart from its program and user. */
   public Job applyTo(Job start) {
     Job job =
         start.input(fields.any("input").orElse(null)).limits(limits(start.limits())).needs(needs());
     job = fields.bytes("stdin").map(job::stdin).orElse(job);
     job = fields.any("args").isPresent() ? job.args(fields.texts("args")) : job;
-    job = fields.text("environment").map(job::environment).orElse(job);
+    job = withImage(job, job::containerImage, job::environment);
     job = fields.flag("fallback").map(job::fallback).orElse(job);
     job = fields.whole("seed").map(job::seed).orElse(job);
     Fields env = fields.object("env");

@@ -362,7 +362,8 @@ components:
         user: {type: string, maxLength: 256}
         limits: {$ref: "#/components/schemas/Limits"}
         needs: {type: array, items: {enum: [filesystem, processes, packages]}}
-        environment: {type: string, description: One of the images that the operator has named}
+        containerImage: {type: string, description: One of the images that the operator has named}
+        environment: {type: string, description: Another name for containerImage}
         fallback: {type: boolean, default: true}
         seed: {type: integer}
         export: {type: string, description: "A Wasm function to call, with input as its arguments"}
@@ -442,6 +443,7 @@ components:
       type: object
       additionalProperties: false
       properties:
+        containerImage: {$ref: "#/components/schemas/Job/properties/containerImage"}
         environment: {$ref: "#/components/schemas/Job/properties/environment"}
         user: {$ref: "#/components/schemas/Job/properties/user"}
         idleTimeoutMs: {type: integer, minimum: 1, default: 600000}

@@ -1,0 +1,90 @@
+package dev.cloche;
+
+import dev.cloche.internal.call.Report;
+import dev.cloche.internal.value.ValueReader;
+import dev.cloche.internal.value.ValueWriter;
+import dev.cloche.spi.call.Outcome;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON forms of a result and of its audit record. */
+final class ResultJson {
+  private ResultJson() {}
+
+  /** Returns one object, with every field present. */
+  static String of(Report report) {
+    Outcome outcome = report.outcome();
+    Map<String, @Nullable Object> result = new LinkedHashMap<>();
+    result.put("id", report.id());
+    result.put("status", outcome.status().toString());
+    result.put("tier", report.tier().toString());
+    result.put("value", ValueReader.readForJson(outcome.value().text()));
+    result.put("stdout", report.stdout());
+    result.put("stderr", report.stderr());
+    result.put("exitCode", outcome.exitCode());
+    result.put("error", outcome.error() == null ? null : of(outcome.error()));
+    result.put("files", new ValueWriter.Members(report.files()));
+    result.put("calls", report.calls().stream().map(ResultJson::of).toList());
+    result.put("usage", of(report.usage()));
+    return ValueWriter.toJson(result);
+  }
+
+  /** Returns one object, on one line, with every field present. */
+  static String of(AuditRecord record) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("version", 1);
+    fields.put("id", record.id());
+    fields.put("time", record.time().toString());
+    fields.put("tenant", record.tenant());
+    fields.put("user", record.user().orElse(null));
+    fields.put("parentId", record.parentId().orElse(null));
+    fields.put("action", record.action().orElse(null));
+    fields.put("language", record.language());
+    fields.put("function", record.function().orElse(null));
+    fields.put("code", record.code());
+    fields.put("codeSha256", record.codeSha256());
+    fields.put("tier", record.tier().map(Tier::toString).orElse(null));
+    fields.put("grants", record.grants());
+    fields.put("status", record.status().map(Status::toString).orElse("refused"));
+    fields.put("error", record.error().map(ResultJson::of).orElse(null));
+    fields.put("calls", record.calls().stream().map(ResultJson::of).toList());
+    fields.put("usage", record.usage().map(ResultJson::of).orElse(null));
+    return ValueWriter.toJson(fields);
+  }
+
+  /** Returns one row of a batch. */
+  static String ofRow(Outcome outcome) {
+    Map<String, @Nullable Object> row = new LinkedHashMap<>();
+    row.put("value", ValueReader.readForJson(outcome.value().text()));
+    row.put("error", outcome.error() == null ? null : of(outcome.error()));
+    return ValueWriter.toJson(row);
+  }
+
+  private static Map<String, Object> of(HostCall call) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("name", call.name());
+    fields.put("durationMs", call.duration().toNanos() / 1e6);
+    fields.put("outcome", call.outcome().toString());
+    return fields;
+  }
+
+  private static Map<String, @Nullable Object> of(GuestError error) {
+    Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+    fields.put("name", error.name());
+    fields.put("message", error.message());
+    fields.put("line", error.line());
+    fields.put("stack", error.stack());
+    fields.put("limit", error.limit() == null ? null : error.limit().toString());
+    return fields;
+  }
+
+  private static Map<String, Object> of(Usage usage) {
+    Map<String, Object> fields = new LinkedHashMap<>();
+    fields.put("wallMs", usage.wall().toNanos() / 1e6);
+    fields.put("fuel", usage.fuel());
+    fields.put("memoryBytes", usage.memoryBytes());
+    fields.put("hostCalls", usage.hostCalls());
+    return fields;
+  }
+}

@@ -1,0 +1,18 @@
+package dev.cloche.internal.container;
+
+import dev.cloche.internal.job.JobSpec;
+import java.util.function.Function;
+
+/** Takes the audit records of what is done in a workspace, other than its jobs. */
+public interface ActionLog {
+  /**
+   * One such thing.
+   *
+   * @param settings the job that the workspace was opened with
+   * @param subject what it is done to, or why
+   */
+  record Action(JobSpec settings, String workspaceId, String name, String subject) {}
+
+  /** Does some work, which is given its record's id, and records how that ended. */
+  <T> T recording(Action action, Function<String, T> work);
+}

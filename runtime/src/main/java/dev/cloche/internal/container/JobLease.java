@@ -1,0 +1,51 @@
+package dev.cloche.internal.container;
+
+import dev.cloche.HostCall;
+import dev.cloche.internal.binding.HandlerThreads;
+import dev.cloche.internal.call.Call;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.internal.registry.Registry;
+import dev.cloche.spi.container.Container;
+import java.util.List;
+import java.util.concurrent.Executor;
+
+/** The container of one job, which goes when the job ends. */
+final class JobLease extends Lease {
+  private final JobSpec job;
+  private final String image;
+  private final Outbound outbound;
+
+  JobLease(
+      Registry registry,
+      Executor threads,
+      HandlerThreads handlers,
+      Call call,
+      String image,
+      Lifetime lifetime) {
+    super(registry, threads, call.job().owner(), lifetime);
+    this.image = image;
+    job = call.job();
+    outbound = new Outbound(call.id(), job, call.meter(), handlers);
+  }
+
+  @Override
+  Container.Settings settings() {
+    return new Container.Settings(
+        image,
+        lifetime().max(),
+        job.limits(),
+        Outbound.isGrantedTo(job) ? outbound::fetch : null,
+        this::touch);
+  }
+
+  @Override
+  List<HostCall> endRequests() {
+    return outbound.close();
+  }
+
+  @Override
+  void afterCall() {
+    closeAndWait();
+  }
+}

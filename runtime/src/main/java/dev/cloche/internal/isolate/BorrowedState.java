@@ -1,0 +1,33 @@
+package dev.cloche.internal.isolate;
+
+import dev.cloche.internal.call.Loan;
+import dev.cloche.spi.wasm.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/** The state of a session or of a prepared program, on loan to one call. */
+public interface BorrowedState extends Loan {
+  /** For a fresh call, which starts from its image and leaves nothing. */
+  BorrowedState NONE = () -> {};
+
+  /** A guest that has run to its end, and is still in its slot. */
+  interface FinishedGuest {
+    /** Captures how it differs from its image. */
+    SavedState save();
+
+    /** Captures its whole memory, for a new image. */
+    Snapshot snapshot();
+  }
+
+  /** The state to start from, or null for the image's own. */
+  default @Nullable SavedState start() {
+    return null;
+  }
+
+  /** Whether the call's state is to replace that one, if the guest ends by itself. */
+  default boolean lasts() {
+    return false;
+  }
+
+  /** Takes the new state, if it lasts. It may refuse with a {@link dev.cloche.spi.call.Halt}. */
+  default void keep(FinishedGuest guest) {}
+}

@@ -1,0 +1,138 @@
+package dev.cloche.internal.isolate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.internal.call.Meter;
+import dev.cloche.spi.language.Guest;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Step;
+import dev.cloche.spi.wasm.Delta;
+import dev.cloche.spi.wasm.Image;
+import dev.cloche.spi.wasm.Instance;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One call's guest, which is either in a slot or parked. Parked, it is only a {@link Delta}, and
+ * any slot of its image will do to go on.
+ */
+final class Isolate {
+  private final IsolateJob job;
+  private final Meter meter;
+  private final SlotPool slots;
+  private @Nullable Image image;
+  private @Nullable Instance instance;
+  private @Nullable Guest guest;
+  private @Nullable Delta parked;
+
+  // What the guest had used when it last left a slot.
+  private long fuelUsed;
+  private long footprintBytes;
+
+  Isolate(IsolateJob job, Meter meter, SlotPool slots) {
+    this.job = job;
+    this.meter = meter;
+    this.slots = slots;
+  }
+
+  boolean hasStarted() {
+    return image != null;
+  }
+
+  Step start(Host host) {
+    image = job.image(host);
+    SavedState saved = job.state().start();
+    Delta delta = saved == null ? null : saved.memory();
+    long needed = delta == null ? image.snapshot().footprintBytes() : delta.footprintBytes();
+    if (needed > meter.memoryCapBytes()) {
+      meter.memoryCapExceeded();
+    }
+    return enterSlot(delta, host).start(job.program());
+  }
+
+  Step resume(Host host) {
+    if (parked != null) {
+      enterSlot(parked, host);
+      forgetParked();
+    }
+    return requireNonNull(guest).resume();
+  }
+
+  /** Gives the slot up, between steps. Without room for the delta, the call ends as overloaded. */
+  void park() {
+    if (instance != null) {
+      parked = instance.delta(meter.budget()::reserveForWaiting);
+      leaveSlot(true);
+    }
+  }
+
+  /** Captures the memory of a guest that has finished. The caller reserves heap to keep it. */
+  Delta save() {
+    long[] reserved = {0};
+    try {
+      return instance()
+          .delta(
+              bytes -> {
+                meter.reserveHeap(bytes);
+                reserved[0] = bytes;
+              });
+    } finally {
+      meter.releaseHeap(reserved[0]);
+    }
+  }
+
+  void placeFiles() {
+    requireNonNull(guest).placeFiles();
+  }
+
+  /** The guest's instance. It has one during a step, and after its last. */
+  Instance instance() {
+    return requireNonNull(instance);
+  }
+
+  /** How much of its memory parking would have to look through. */
+  long writtenBytes() {
+    return instance == null ? 0 : instance.markedBytes();
+  }
+
+  long fuelUsed() {
+    return instance == null ? fuelUsed : instance.fuelUsed();
+  }
+
+  long footprintBytes() {
+    return instance == null ? footprintBytes : instance.footprintBytes();
+  }
+
+  void release(boolean isSlotReusable) {
+    forgetParked();
+    if (instance != null) {
+      leaveSlot(isSlotReusable);
+    }
+  }
+
+  private Guest enterSlot(@Nullable Delta delta, Host host) {
+    Instance slot = slots.lease(requireNonNull(image), job.spec().tenant());
+    instance = slot;
+    slot.attach(meter, fuelUsed);
+    if (delta != null) {
+      slot.apply(delta);
+    }
+    guest = job.language().attach(slot, host);
+    return guest;
+  }
+
+  private void leaveSlot(boolean isReusable) {
+    Instance slot = instance();
+    fuelUsed = slot.fuelUsed();
+    footprintBytes = slot.footprintBytes();
+    instance = null;
+    guest = null;
+    slots.release(slot, job.spec().tenant(), isReusable);
+  }
+
+  private void forgetParked() {
+    if (parked != null) {
+      meter.releaseHeap(parked.heapBytes());
+      parked = null;
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.cloche.internal.isolate;
+
+import dev.cloche.InvalidJobException;
+import dev.cloche.internal.call.Batch;
+import dev.cloche.internal.call.Call;
+import dev.cloche.internal.job.GuestPaths;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.spi.call.Program;
+import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Language;
+import dev.cloche.spi.support.Units;
+import dev.cloche.spi.wasm.Image;
+import org.jspecify.annotations.Nullable;
+
+/** A call that has passed every check that needs no guest, with its program made ready. */
+record IsolateJob(Call call, Language language, Program program, BorrowedState state) {
+  private static final int CALL_OVERHEAD_BYTES = 1536;
+
+  static IsolateJob of(Call call, Language language, BorrowedState state) {
+    JobSpec job = call.job();
+    Program.Mode mode = call.request().mode();
+    GuestPaths.check(job.inputs().files(), job.limits());
+    if (language instanceof Language.Interpreted interpreted) {
+      checkRoomFor(interpreted, job.limits().memoryBytes());
+      return new IsolateJob(call, language, job.textProgram(mode), state);
+    }
+    if (job.source().scriptPath() != null) {
+      throw new InvalidJobException("language", language.name() + " has no scripts");
+    }
+    return new IsolateJob(call, language, job.binaryProgram(mode), state);
+  }
+
+  JobSpec spec() {
+    return call.job();
+  }
+
+  @Nullable Batch batch() {
+    return call.request().batch();
+  }
+
+  /** The heap that the call holds from its admission, apart from what the caller's job does. */
+  long heapBytes() {
+    return CALL_OVERHEAD_BYTES
+        + 2L * (program.code().length() + program.input().text().length())
+        + (spec().source().module() == null ? program.module().length : 0)
+        + (batch() == null ? 0 : Batch.HEAP_BYTES);
+  }
+
+  Image image(Host host) {
+    return language instanceof Language.Interpreted interpreted
+        ? interpreted.image()
+        : ((Language.Compiled) language).imageOf(program, host);
+  }
+
+  private static void checkRoomFor(Language.Interpreted language, long cap) {
+    long needed = language.image().snapshot().footprintBytes();
+    if (cap < needed) {
+      throw new InvalidJobException(
+          "limits.memoryBytes",
+          "is %s, but %s needs %s MiB to start"
+              .formatted(Units.bytes(cap), language.name(), (needed >> 20) + 1));
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.cloche.internal.isolate;
+
+import dev.cloche.internal.binding.HandlerThreads;
+import dev.cloche.internal.call.Call;
+import dev.cloche.internal.call.ExecutionTier;
+import dev.cloche.internal.call.Languages;
+import dev.cloche.internal.call.Loan;
+import dev.cloche.internal.schedule.Scheduler;
+
+/** Runs calls in WebAssembly isolates, on the scheduler's threads. */
+public final class IsolateTier implements ExecutionTier {
+  private final Languages languages;
+  private final Scheduler scheduler;
+  private final SlotPool slots;
+  private final HandlerThreads handlers;
+  private final Tools tools;
+
+  public IsolateTier(
+      Languages languages, Scheduler scheduler, SlotPool slots, HandlerThreads handlers) {
+    this.languages = languages;
+    this.scheduler = scheduler;
+    this.slots = slots;
+    this.handlers = handlers;
+    tools = new Tools(slots);
+  }
+
+  @Override
+  public void start(Call call, Loan loan, Sequel sequel) {
+    BorrowedState state = loan instanceof BorrowedState borrowed ? borrowed : BorrowedState.NONE;
+    IsolateJob job = IsolateJob.of(call, languages.find(call.job().language()), state);
+    var isolate = new Isolate(job, call.meter(), slots);
+    new IsolateRun(job, isolate, tools, scheduler, handlers, sequel).queue();
+  }
+}

@@ -1,0 +1,65 @@
+package dev.cloche.internal.pipeline;
+
+import dev.cloche.Interceptor;
+import dev.cloche.InvalidJobException;
+import dev.cloche.Limits;
+import dev.cloche.Quotas;
+import dev.cloche.internal.call.Call;
+import dev.cloche.internal.call.Meter;
+import dev.cloche.internal.call.Parent;
+import dev.cloche.internal.call.Request;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.memory.HeapBudget;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Holds a request to its parent's owner, its tenant's ceilings, and the application's rules. */
+public final class Check {
+  private static final Duration NO_DEADLINE = Duration.ofDays(365);
+
+  private final Function<String, Quotas> quotas;
+  private final List<Function<JobSpec, Optional<String>>> rules;
+  private final List<Interceptor> interceptors;
+  private final HeapBudget budget;
+
+  /** Takes rules that return their objection, and the interceptors that wrap every job's own. */
+  public Check(
+      Function<String, Quotas> quotas,
+      List<Function<JobSpec, Optional<String>>> rules,
+      List<Interceptor> interceptors,
+      HeapBudget budget) {
+    this.quotas = quotas;
+    this.rules = rules;
+    this.interceptors = interceptors;
+    this.budget = budget;
+  }
+
+  Request owned(Request request) {
+    Parent parent = request.parent();
+    return parent == null ? request : request.with(parent.adopt(request.job()));
+  }
+
+  Call passed(Request request) {
+    Quotas granted = quotas.apply(request.job().tenant());
+    JobSpec job =
+        request.caller() == Request.Caller.CLOCHE ? request.job() : allowed(request.job(), granted);
+    Limits metered =
+        request.caller() == Request.Caller.DETACHED
+            ? job.limits().timeout(NO_DEADLINE)
+            : job.limits();
+    return new Call(request, job, granted, new Meter(metered, budget));
+  }
+
+  private JobSpec allowed(JobSpec asked, Quotas granted) {
+    JobSpec job = asked.with(asked.limits().within(granted.ceilings()));
+    for (var rule : rules) {
+      Optional<String> objection = rule.apply(asked);
+      if (objection.isPresent()) {
+        throw new InvalidJobException("code", objection.get());
+      }
+    }
+    return interceptors.isEmpty() ? job : job.with(job.grants().wrappedIn(interceptors));
+  }
+}

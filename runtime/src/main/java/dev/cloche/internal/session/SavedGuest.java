@@ -1,0 +1,104 @@
+package dev.cloche.internal.session;
+
+import dev.cloche.InvalidJobException;
+import dev.cloche.Tier;
+import dev.cloche.internal.call.Parent;
+import dev.cloche.internal.isolate.BorrowedState;
+import dev.cloche.internal.isolate.SavedState;
+import dev.cloche.internal.job.JobSpec;
+import dev.cloche.internal.job.Owner;
+import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.internal.registry.OwnedResource;
+import dev.cloche.internal.registry.Registry;
+import dev.cloche.spi.call.Halt;
+import org.jspecify.annotations.Nullable;
+
+/** A guest's state between calls, which counts against the memory budget. */
+public abstract sealed class SavedGuest extends OwnedResource implements Parent
+    permits SessionState, ProgramState {
+  /** Its own objects, its id and its alarm. */
+  private static final int OVERHEAD_BYTES = 640;
+
+  private final HeapBudget budget;
+  private @Nullable SavedState state;
+  private long reservedBytes;
+
+  SavedGuest(Registry registry, HeapBudget budget, Owner owner, Lifetime lifetime) {
+    super(registry, owner, lifetime);
+    this.budget = budget;
+  }
+
+  @Override
+  public final Tier tier() {
+    return Tier.ISOLATE;
+  }
+
+  final synchronized @Nullable SavedState state() {
+    return state;
+  }
+
+  final void refuseScript(JobSpec job) {
+    if (job.source().scriptPath() != null) {
+      throw new InvalidJobException("code", "a " + kind() + " runs no scripts");
+    }
+  }
+
+  /** Replaces the state, or throws a {@link Halt} and keeps the old one. */
+  final synchronized void setState(@Nullable SavedState next) {
+    if (!isOpen()) {
+      throw Halt.cancelled();
+    }
+    long needed = OVERHEAD_BYTES + (next == null ? 0 : next.heapBytes());
+    if (needed > reservedBytes) {
+      budget.reserveForWaiting(needed - reservedBytes);
+    } else {
+      budget.release(reservedBytes - needed);
+    }
+    reservedBytes = needed;
+    state = next;
+  }
+
+  @Override
+  protected void release(String message) {
+    synchronized (this) {
+      budget.release(reservedBytes);
+      reservedBytes = 0;
+      state = null;
+    }
+  }
+
+  /** One call's use of the state, from its making until it is given back. */
+  class Use implements BorrowedState {
+    private final @Nullable SavedState start;
+    private final boolean lasts;
+
+    Use(boolean lasts) {
+      this.lasts = lasts;
+      synchronized (SavedGuest.this) {
+        beginUse();
+        start = state;
+      }
+    }
+
+    @Override
+    public @Nullable SavedState start() {
+      return start;
+    }
+
+    @Override
+    public boolean lasts() {
+      return lasts;
+    }
+
+    @Override
+    public void keep(FinishedGuest guest) {
+      setState(guest.save());
+    }
+
+    @Override
+    public void giveBack() {
+      endUse();
+    }
+  }
+}
