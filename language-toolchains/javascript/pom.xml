@@ -13,6 +13,11 @@
   <name>Cloche JavaScript</name>
   <description>JavaScript and TypeScript for Cloche, on QuickJS.</description>
 
+  <properties>
+    <!-- It has nothing for applications to use. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cloche</groupId>

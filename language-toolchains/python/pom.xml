@@ -13,6 +13,11 @@
   <name>Cloche Python</name>
   <description>Python for Cloche, on CPython.</description>
 
+  <properties>
+    <!-- It has nothing for applications to use. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cloche</groupId>

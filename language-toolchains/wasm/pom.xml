@@ -13,6 +13,11 @@
   <name>Cloche Wasm</name>
   <description>Runs any WASI preview 1 command, or a module's exports, in Cloche.</description>
 
+  <properties>
+    <!-- It has nothing for applications to use. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.cloche</groupId>
