@@ -23,9 +23,9 @@
       <version>5.6.5</version>
     </dependency>
     <dependency>
-      <groupId>org.jdbi</groupId>
-      <artifactId>jdbi3-core</artifactId>
-      <version>3.55.0</version>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis-migrations</artifactId>
+      <version>3.5.0</version>
     </dependency>
     <dependency>
       <groupId>dev.cloche</groupId>

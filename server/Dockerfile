@@ -3,7 +3,7 @@
 #   docker run -p 8080:8080 -v ./cloche.yaml:/etc/cloche.yaml:ro -v cloche:/data cloche
 FROM eclipse-temurin:25-jre
 
-RUN install --directory --owner=10001 /data
+RUN mkdir /data && chown 10001 /data
 COPY target/cloche.jar /opt/cloche.jar
 USER 10001
 VOLUME /data

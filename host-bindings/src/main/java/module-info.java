@@ -6,9 +6,9 @@ open module dev.cloche.bindings {
   requires transitive java.sql;
   requires org.apache.httpcomponents.client5.httpclient5;
   requires org.apache.httpcomponents.core5.httpcore5;
-  requires org.jdbi.v3.core;
+  requires org.mybatis.migrations;
   // Automatic modules cannot say what they need.
-  requires io.leangen.geantyref;
+  
   requires org.slf4j;
   requires java.security.jgss;
   requires jdk.net;

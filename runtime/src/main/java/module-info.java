@@ -4,6 +4,8 @@ module dev.cloche.runtime {
   requires transitive com.fasterxml.jackson.core;
   requires static transitive org.jspecify;
   requires static transitive com.google.errorprone.annotations;
+  requires static tools.jackson.databind;
+  requires java.management;
   requires com.fasterxml.jackson.databind;
   requires com.fasterxml.jackson.datatype.jdk8;
   requires com.fasterxml.jackson.datatype.jsr310;

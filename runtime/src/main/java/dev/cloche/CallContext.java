@@ -36,4 +36,14 @@ public interface CallContext {
    * block.
    */
   CompletionStage<Void> cancellation();
+
+  /**
+   * Takes a part of the tenant's memory for something large that the handler is about to hold,
+   * until it is closed or the call ends.
+   *
+   * @throws RefusalException if there is no room
+   */
+  default MemoryHold reserveMemory(long bytes) {
+    return () -> {};
+  }
 }

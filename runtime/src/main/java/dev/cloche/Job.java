@@ -13,6 +13,7 @@ import dev.cloche.internal.job.OutputListener;
 import dev.cloche.internal.job.Placement;
 import dev.cloche.internal.job.Source;
 import dev.cloche.internal.job.Stdin;
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.internal.value.ValueReader;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.support.ValueException;
@@ -260,9 +261,17 @@ public final class Job {
     return with(spec.grants().withAttribute(name, value));
   }
 
-  /** Returns the bindings as a program sees them, which is empty text if there are none. */
+  /** Returns the job with none of its bindings. */
+  public Job withoutBindings() {
+    return new Job(spec.with(spec.grants().withoutBindings()));
+  }
+
+  /**
+   * Returns the bindings as a program sees them, which is empty text if there are none. For a
+   * sandbox with its own mapper, see {@link Sandbox#declarations}.
+   */
   public Declarations declarations() {
-    return spec.grants().bindings().declarations();
+    return spec.grants().bindings().declarations(Mapping.DEFAULT);
   }
 
   /** Returns the language as it was named. */

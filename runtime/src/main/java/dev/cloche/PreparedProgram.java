@@ -89,7 +89,11 @@ public final class PreparedProgram implements AutoCloseable {
     Call call = pipeline.start(Request.batch(state, jobCalling(function, List.of()), batch));
     try {
       batch.pump(
-          call, source, outcome -> results.accept(new RowResult(index.getAndIncrement(), outcome)));
+          call,
+          source,
+          outcome ->
+              results.accept(
+                  new RowResult(index.getAndIncrement(), outcome, call.job().mapping())));
     } finally {
       // This does something only if the application's source or sink has thrown.
       call.stop(Halt.cancelled());

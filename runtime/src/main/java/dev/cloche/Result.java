@@ -5,10 +5,11 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.cloche.internal.call.CallIds;
 import dev.cloche.internal.call.Report;
-import dev.cloche.internal.value.ObjectMapping;
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Value;
 import dev.cloche.spi.support.ValueException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -75,13 +76,13 @@ public final class Result {
    */
   @SuppressWarnings("unchecked") // Class.cast would refuse int.class.
   public <T> @Nullable T value(Class<T> type) {
-    return (T) ObjectMapping.convert(value(), type);
+    return (T) report.mapping().convert(value(), type);
   }
 
   /** As {@link #value(Class)}, for a generic type. */
   @SuppressWarnings("unchecked") // Jackson makes the type that it is given.
   public <T> @Nullable T value(TypeReference<T> type) {
-    return (T) ObjectMapping.convert(value(), type.getType());
+    return (T) report.mapping().convert(value(), type.getType());
   }
 
   /**
@@ -139,7 +140,19 @@ public final class Result {
 
   /** Returns the whole result as the JSON object that the command line and the server give. */
   public String toJson() {
-    return ResultJson.of(report);
+    return ResultJson.of(report).join();
+  }
+
+  /**
+   * Returns what {@link #toJson} does in UTF-8, made as it is read, so that it takes little memory.
+   */
+  public InputStream openJson() {
+    return ResultJson.of(report).open();
+  }
+
+  /** Returns about how much of the heap it takes, in bytes. See {@link Sandbox#holdMemory}. */
+  public long heapBytes() {
+    return report.heapBytes();
   }
 
   @Override
@@ -253,7 +266,16 @@ public final class Result {
       Usage used =
           usage != null ? usage : new Usage(Duration.ZERO, Duration.ZERO, 0, 0, calls.size());
       return new Result(
-          new Report(id, tier, outcome, stdout, stderr, new TreeMap<>(files), calls, used));
+          new Report(
+              id,
+              tier,
+              outcome,
+              stdout,
+              stderr,
+              new TreeMap<>(files),
+              calls,
+              used,
+              Mapping.DEFAULT));
     }
   }
 }

@@ -13,21 +13,25 @@ final class ResultJson {
   private ResultJson() {}
 
   /** Returns one object, with every field present. */
-  static String of(Report report) {
+  static JsonPieces of(Report report) {
     Outcome outcome = report.outcome();
-    Map<String, @Nullable Object> result = new LinkedHashMap<>();
-    result.put("id", report.id());
-    result.put("status", outcome.status().toString());
-    result.put("tier", report.tier().toString());
-    result.put("value", ValueReader.readForJson(outcome.value().text()));
-    result.put("stdout", report.stdout());
-    result.put("stderr", report.stderr());
-    result.put("exitCode", outcome.exitCode());
-    result.put("error", outcome.error() == null ? null : of(outcome.error()));
-    result.put("files", new ValueWriter.Members(report.files()));
-    result.put("calls", report.calls().stream().map(ResultJson::of).toList());
-    result.put("usage", of(report.usage()));
-    return ValueWriter.toJson(result);
+    var json = new JsonPieces();
+    json.raw("{\"id\":").value(report.id());
+    json.raw(",\"status\":").value(outcome.status().toString());
+    json.raw(",\"tier\":").value(report.tier().toString());
+    json.raw(",\"value\":").raw(outcome.value()::json);
+    json.raw(",\"stdout\":").string(report.stdout());
+    json.raw(",\"stderr\":").string(report.stderr());
+    json.raw(",\"exitCode\":").value(outcome.exitCode());
+    json.raw(",\"error\":").value(outcome.error() == null ? null : of(outcome.error()));
+    json.raw(",\"files\":{");
+    String separator = "";
+    for (var file : report.files().entrySet()) {
+      json.raw(separator).value(file.getKey()).raw(":").bytes(file.getValue());
+      separator = ",";
+    }
+    json.raw("},\"calls\":").value(report.calls().stream().map(ResultJson::of).toList());
+    return json.raw(",\"usage\":").value(of(report.usage())).raw("}");
   }
 
   /** Returns one object, on one line, with every field present. */
@@ -43,10 +47,16 @@ final class ResultJson {
     fields.put("language", record.language());
     fields.put("function", record.function().orElse(null));
     fields.put("code", record.code());
+    fields.put("codeBytes", record.codeBytes());
     fields.put("codeSha256", record.codeSha256());
     fields.put("tier", record.tier().map(Tier::toString).orElse(null));
     fields.put("grants", record.grants());
-    fields.put("status", record.status().map(Status::toString).orElse("refused"));
+    fields.put(
+        "status",
+        record
+            .status()
+            .map(Status::toString)
+            .orElse(record.isUnfinished() ? "started" : "refused"));
     fields.put("error", record.error().map(ResultJson::of).orElse(null));
     fields.put("calls", record.calls().stream().map(ResultJson::of).toList());
     fields.put("usage", record.usage().map(ResultJson::of).orElse(null));

@@ -1,6 +1,6 @@
 package dev.cloche;
 
-import dev.cloche.internal.value.ObjectMapping;
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Value;
 import java.util.Optional;
@@ -10,8 +10,10 @@ import org.jspecify.annotations.Nullable;
 public final class RowResult {
   private final long index;
   private final Outcome outcome;
+  private final Mapping mapping;
 
-  RowResult(long index, Outcome outcome) {
+  RowResult(long index, Outcome outcome, Mapping mapping) {
+    this.mapping = mapping;
     this.index = index;
     this.outcome = outcome;
   }
@@ -43,7 +45,7 @@ public final class RowResult {
   /** As {@link #value()}, as a type that Jackson can make. */
   @SuppressWarnings("unchecked") // Class.cast would refuse int.class.
   public <T> @Nullable T value(Class<T> type) {
-    return (T) ObjectMapping.convert(value(), type);
+    return (T) mapping.convert(value(), type);
   }
 
   /** Returns the row as a JSON object with {@code value} and {@code error}. */

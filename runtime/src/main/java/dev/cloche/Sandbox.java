@@ -10,12 +10,13 @@ import dev.cloche.internal.container.Leases;
 import dev.cloche.internal.container.NoBackend;
 import dev.cloche.internal.isolate.IsolateTier;
 import dev.cloche.internal.isolate.SlotPool;
+import dev.cloche.internal.job.Application;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.job.Owner;
+import dev.cloche.internal.memory.Account;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.pipeline.Admit;
 import dev.cloche.internal.pipeline.Audit;
-import dev.cloche.internal.pipeline.AuditEntry;
 import dev.cloche.internal.pipeline.Check;
 import dev.cloche.internal.pipeline.FallBack;
 import dev.cloche.internal.pipeline.Pipeline;
@@ -28,14 +29,15 @@ import dev.cloche.internal.session.ProgramState;
 import dev.cloche.internal.session.Sessions;
 import dev.cloche.internal.startup.LibraryInstaller;
 import dev.cloche.internal.startup.WarmUp;
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.Program;
 import dev.cloche.spi.container.Backend;
+import dev.cloche.spi.support.ThreadMaker;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +66,7 @@ public final class Sandbox implements AutoCloseable {
   private final HeapBudget budget;
   private final Function<String, Quotas> quotas;
   private final Runnable shutdown;
+  private final Mapping mapping;
 
   private Sandbox(
       Builder settings,
@@ -79,6 +82,7 @@ public final class Sandbox implements AutoCloseable {
     this.shutdown = shutdown;
     budget = settings.budget;
     quotas = settings.quotas;
+    mapping = settings.mapping;
   }
 
   /** Returns a sandbox with the default settings. */
@@ -98,6 +102,7 @@ public final class Sandbox implements AutoCloseable {
    * @throws InvalidJobException if the job cannot run as it is
    * @throws NotGrantedException if it needs a container, and its tenant is granted none
    * @throws SandboxFullException if too many calls are waiting already
+   * @throws UnavailableException if an audit listener cannot keep records
    * @throws IllegalStateException if the sandbox is closed
    */
   public Result run(Job job) {
@@ -110,6 +115,7 @@ public final class Sandbox implements AutoCloseable {
    * @throws InvalidJobException if the job cannot run as it is
    * @throws NotGrantedException if it needs a container, and its tenant is granted none
    * @throws SandboxFullException if too many calls are waiting already
+   * @throws UnavailableException if an audit listener cannot keep records
    * @throws IllegalStateException if the sandbox is closed
    */
   public Submission submit(Job job) {
@@ -201,6 +207,30 @@ public final class Sandbox implements AutoCloseable {
     return budget.usedBytes();
   }
 
+  /** Returns how much of the memory budget one tenant holds, in bytes. */
+  public long memoryInUse(String tenant) {
+    return budget.usedBytes(tenant);
+  }
+
+  /**
+   * Counts memory that the application holds for a tenant against that tenant's share, such as a
+   * result on its way to a slow client. This never fails; the tenant's further calls have less
+   * room.
+   */
+  public MemoryHold holdMemory(String tenant, long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("bytes must not be negative, but is " + bytes);
+    }
+    Account account = budget.open(tenant);
+    account.settle(bytes);
+    return account::close;
+  }
+
+  /** As {@link Job#declarations}, with the properties that this sandbox's mapper gives. */
+  public Declarations declarations(Job job) {
+    return job.spec.grants().bindings().declarations(mapping);
+  }
+
   /** Returns the limits of a tenant's jobs that set none: the defaults, lowered to its ceilings. */
   public Limits defaultLimits(String tenant) {
     return Limits.defaults().within(quotas.apply(tenant).ceilings());
@@ -258,7 +288,8 @@ public final class Sandbox implements AutoCloseable {
 
     private final List<Interceptor> interceptors = new ArrayList<>();
     private final List<Function<JobSpec, Optional<String>>> rules = new ArrayList<>();
-    private final List<Consumer<AuditEntry>> auditListeners = new ArrayList<>();
+    private Mapping mapping = Mapping.DEFAULT;
+    private final List<Audit.Listener> auditListeners = new ArrayList<>();
 
     private Builder() {}
 
@@ -278,7 +309,23 @@ public final class Sandbox implements AutoCloseable {
     /** Adds a listener that gets a record of every job, refused ones too. */
     public Builder audit(AuditListener listener) {
       requireNonNull(listener, "listener");
-      auditListeners.add(entry -> listener.record(new AuditRecord(entry)));
+      auditListeners.add(
+          new Audit.Listener(
+              entry -> listener.started(new AuditRecord(entry)),
+              entry -> listener.record(new AuditRecord(entry)),
+              listener::obstacle));
+      return this;
+    }
+
+    /**
+     * Has a copy of the application's own {@code ObjectMapper}, of Jackson 2 or 3, convert inputs,
+     * handlers' arguments and answers, and results. The default is one of Jackson 2. A type with an
+     * annotation that only the other version reads is refused.
+     *
+     * @throws IllegalArgumentException if it is anything else
+     */
+    public Builder mapper(Object objectMapper) {
+      mapping = Mapping.with(requireNonNull(objectMapper, "objectMapper"));
       return this;
     }
 
@@ -355,17 +402,22 @@ public final class Sandbox implements AutoCloseable {
      * The only place where the runtime's parts meet. Each is given those below it that it needs.
      */
     private Sandbox wire() {
-      var scheduler = new Scheduler(parallelism);
-      var handlers = new HandlerThreads();
+      var scheduler = new Scheduler(parallelism, ThreadMaker.DAEMONS);
+      var handlers = new HandlerThreads(ThreadMaker.DAEMONS);
       var languages = new Languages();
       var registry = new Registry(scheduler);
       var slots = new SlotPool(budget, scheduler);
       var audit = new Audit(List.copyOf(auditListeners));
-      var leases = new Leases(backend, registry, handlers, audit);
+      var leases = new Leases(backend, registry, handlers, audit, budget);
       var containers = new ContainerTier(languages, leases);
       var pipeline =
           new Pipeline(
-              new Check(quotas, List.copyOf(rules), List.copyOf(interceptors), budget),
+              new Check(
+                  quotas,
+                  List.copyOf(rules),
+                  List.copyOf(interceptors),
+                  budget,
+                  Application.here(mapping)),
               new Admit(),
               new Route(new IsolateTier(languages, scheduler, slots, handlers), containers),
               new FallBack(containers),

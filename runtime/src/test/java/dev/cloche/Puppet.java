@@ -23,6 +23,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.LongStream;
 
@@ -137,6 +139,10 @@ public final class Puppet implements Language.Interpreted {
         case "count" -> memory.writeInt(COUNTER, memory.readInt(COUNTER) + 1);
         case "print" -> host.writeStdout(UTF_8.encode(argument));
         case "sleep" -> host.sleep(Long.parseLong(argument) * 1_000_000);
+        case "doze" ->
+            new CompletableFuture<>()
+                .completeOnTimeout(0, Long.parseLong(argument), TimeUnit.MILLISECONDS)
+                .join();
         case "hold" -> host.reserveHeap(Long.parseLong(argument));
         case "call" -> call(argument);
         case "spawn" -> throw Halt.needsContainer("Spawning");

@@ -3,7 +3,11 @@ package dev.cloche;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class ResultTest {
@@ -36,5 +40,23 @@ class ResultTest {
     assertThat(Result.builder().exit(3).build().exitCode()).hasValue(3);
     assertThatThrownBy(() -> Result.builder().stopped(Status.OK, error))
         .hasMessageContaining("cannot be ok");
+  }
+
+  @Test
+  void streamedJsonHasEveryByteAcrossItsPieces() throws IOException {
+    var random = new Random(1);
+    for (int length : new int[] {0, 1, 49_151, 49_152, 49_153, 150_001}) {
+      byte[] file = new byte[length];
+      random.nextBytes(file);
+      String text = "\n" + "\uD83D\uDE00".repeat(length / 2);
+      Result result = Result.builder().stdout(text).file("$a", file).file("gone", null).build();
+
+      JsonNode json = new ObjectMapper().readTree(result.openJson());
+
+      assertThat(json.get("stdout").asText()).isEqualTo(text);
+      assertThat(json.at("/files/$a/$bytes").binaryValue()).isEqualTo(file);
+      assertThat(json.at("/files/gone").isNull()).isTrue();
+      assertThat(result.openJson()).hasContent(result.toJson());
+    }
   }
 }

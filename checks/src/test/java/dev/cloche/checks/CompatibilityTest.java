@@ -9,6 +9,7 @@ import japicmp.cmp.JarArchiveComparatorOptions;
 import japicmp.config.Options;
 import japicmp.model.AccessModifier;
 import japicmp.model.JApiClass;
+import japicmp.output.OutputFilter;
 import japicmp.output.stdout.StdoutOutputGenerator;
 import java.io.File;
 import java.io.IOException;
@@ -71,6 +72,18 @@ class CompatibilityTest {
     assertThat(!breaks(before, List.of(compiled(changed).toString())).isEmpty()).isEqualTo(isBreak);
   }
 
+  @Test
+  void onlyAConstructorThatUsersCanCallCounts() throws IOException {
+    Path before = compiled("public class Api { public Api(int a) {} Api(long b) {} }");
+
+    assertThat(
+            breaks(
+                before, List.of(compiled("public class Api { public Api(int a) {} }").toString())))
+        .isEmpty();
+    assertThat(breaks(before, List.of(compiled("public class Api { Api(long b) {} }").toString())))
+        .isNotEmpty();
+  }
+
   private Path compiled(String type) throws IOException {
     Path sources = Files.createTempDirectory(folder, "sources");
     Files.writeString(
@@ -122,14 +135,18 @@ class CompatibilityTest {
         current.add(archiveOf(Path.of(entry)));
       }
     }
-    List<JApiClass> broken =
-        new JarArchiveComparator(settings)
-            .compare(List.of(archiveOf(released)), current).stream()
-                .filter(type -> type.getOldClass().isPresent())
-                .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
-                .collect(Collectors.toList());
+    List<JApiClass> classes =
+        new JarArchiveComparator(settings).compare(List.of(archiveOf(released)), current);
     Options report = Options.newDefault();
     report.setOutputOnlyModifications(true);
+    report.setAccessModifier(AccessModifier.PROTECTED);
+    // The comparison itself also counts constructors that no user can call.
+    new OutputFilter(report).filter(classes);
+    List<JApiClass> broken =
+        classes.stream()
+            .filter(type -> type.getOldClass().isPresent())
+            .filter(type -> !type.isBinaryCompatible() || !type.isSourceCompatible())
+            .collect(Collectors.toList());
     return broken.isEmpty() ? "" : new StdoutOutputGenerator(report, broken).generate();
   }
 

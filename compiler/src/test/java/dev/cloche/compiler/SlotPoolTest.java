@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cloche.internal.isolate.SlotPool;
+import dev.cloche.internal.memory.Account;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
@@ -14,6 +15,8 @@ import org.junit.jupiter.api.Test;
 
 class SlotPoolTest {
   private final HeapBudget budget = new HeapBudget(64 << 20);
+  private final Account a = budget.open("a");
+  private final Account b = budget.open("b");
   private final SlotPool pool =
       new SlotPool(budget, (nanos, action) -> new CompletableFuture<Void>());
   private final Image image =
@@ -27,19 +30,19 @@ class SlotPoolTest {
 
   @Test
   void onlyASlotThatHasNotGrownPassesBetweenTenants() {
-    Instance slot = pool.lease(image, "a");
-    pool.release(slot, "a", true);
-    assertThat(pool.lease(image, "b")).isSameAs(slot);
+    Instance slot = pool.tryLease(image, a);
+    pool.release(slot, a, true);
+    assertThat(pool.tryLease(image, b)).isSameAs(slot);
     slot.attach(new Machine());
     slot.call("grow");
-    pool.release(slot, "b", true);
-    assertThat(pool.lease(image, "a")).isNotSameAs(slot);
-    assertThat(pool.lease(image, "b")).isSameAs(slot);
+    pool.release(slot, b, true);
+    assertThat(pool.tryLease(image, a)).isNotSameAs(slot);
+    assertThat(pool.tryLease(image, b)).isSameAs(slot);
   }
 
   @Test
   void anInterpretersStrayStoreIsUndoneAndItsFarAccessesTrap() {
-    Instance slot = pool.lease(image, "a");
+    Instance slot = pool.tryLease(image, a);
     slot.attach(new Machine());
     slot.call("store", slot.size() - 1);
     for (int far : new int[] {slot.capacity(), -1, Integer.MIN_VALUE}) {
@@ -47,13 +50,13 @@ class SlotPoolTest {
       assertThatThrownBy(() -> slot.call("store", far)).isInstanceOf(Trap.class);
     }
     assertThat(slot.snapshot().contents()).hasSize(slot.size() + 70);
-    pool.release(slot, "a", true);
+    pool.release(slot, a, true);
     assertThat(slot.snapshot().contents()).isEmpty();
   }
 
   @Test
   void idleSlotsAreGivenBack() {
-    pool.release(pool.lease(image, "a"), "a", true);
+    pool.release(pool.tryLease(image, a), a, true);
     assertThat(pool.dropSlotsIdleFor(Duration.ofHours(1))).isTrue();
     assertThat(budget.usedBytes()).isPositive();
     assertThat(pool.dropSlotsIdleFor(Duration.ZERO)).isFalse();

@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.PipedInputStream;
 import java.io.PipedOutputStream;
 import java.time.Duration;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -151,5 +152,18 @@ class WorkspacesTest extends WithEngine {
     assertThat(aged.run("sleep 99").error().orElseThrow().message()).contains("maximum lifetime");
     assertThatThrownBy(() -> idle.run("true")).hasMessageContaining("was idle");
     eventually(() -> leftovers().isEmpty());
+  }
+
+  @Test
+  void aWorkspaceWhoseContainerDiesIsFreedWithoutBeingUsed() throws Exception {
+    List<Workspace> both = List.of(sandbox.workspace().open(), sandbox.workspace().open());
+    both.get(0).start(Job.shell("sleep 100"));
+
+    for (String id : docker("ps", "--quiet").strip().split("\n", -1)) {
+      docker("kill", id);
+    }
+
+    eventually(() -> both.stream().noneMatch(Workspace::isOpen));
+    assertThat(stdoutOf(sandbox.run(Job.shell("echo free")))).isEqualTo("free\n");
   }
 }

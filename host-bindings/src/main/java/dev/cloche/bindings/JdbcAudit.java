@@ -1,26 +1,21 @@
 package dev.cloche.bindings;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.AuditListener;
 import dev.cloche.AuditRecord;
-import dev.cloche.bindings.internal.Tables;
-import java.nio.ByteBuffer;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
+import dev.cloche.bindings.internal.Caps;
+import dev.cloche.bindings.internal.audit.AuditTable;
+import dev.cloche.bindings.internal.audit.Row;
+import dev.cloche.bindings.internal.audit.Shipper;
+import dev.cloche.bindings.internal.audit.Spool;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Queue;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +23,13 @@ import org.jspecify.annotations.Nullable;
  * Keeps audit records in PostgreSQL or H2, where several processes can share them. Thread-safe.
  * Close it after its sandbox.
  *
- * <p>A record is committed before its job's caller has the result. Those that come during one
- * commit share the next.
+ * <p>A record goes to a spool on disk first, and from there to the database, once. So jobs run on
+ * while the database is away, until the spool is full. What a process leaves in the spool is sent
+ * by the next that has the same folder and database.
  */
 public final class JdbcAudit implements AuditListener, AutoCloseable {
+  private static final Duration FLUSHING_TIME = Duration.ofSeconds(2);
+
   /**
    * Some records, the latest first.
    *
@@ -40,72 +38,63 @@ public final class JdbcAudit implements AuditListener, AutoCloseable {
    */
   public record Page(List<String> records, OptionalLong next) {}
 
-  private record Row(
-      String id,
-      String tenant,
-      @Nullable String user,
-      long timeMillis,
-      String json,
-      CompletableFuture<Boolean> written) {}
+  private final AuditTable table;
+  private final Spool spool;
+  private final Shipper shipper;
+  private final long maxSpoolBytes;
+  private final Duration commitWait;
 
-  private static final Tables TABLES =
-      new Tables(
-          "audit",
-          "cloche_audit_schema",
-          List.of(
-              """
-              create table if not exists cloche_audit (
-                place bigint generated always as identity primary key, id varchar not null,
-                tenant bytea not null, user_name bytea, time_millis bigint not null,
-                record varchar not null)""",
-              "create index if not exists cloche_audit_by_tenant on cloche_audit (tenant, place desc)",
-              "create index if not exists cloche_audit_by_id on cloche_audit (id)"));
-
-  private static final int MAX_ROWS_A_COMMIT = 1000;
-  private static final int MAX_PAGE_CHARS = 8 << 20;
-  private static final Duration PRUNING_INTERVAL = Duration.ofMinutes(1);
-
-  private final DataSource database;
-  private final Duration retention;
-  private final Queue<Row> unwritten = new ConcurrentLinkedQueue<>();
-  private final ScheduledExecutorService writer =
-      Executors.newSingleThreadScheduledExecutor(JdbcAudit::newThread);
-
-  @SuppressWarnings("FutureReturnValueIgnored") // Pruning logs its own failures.
-  private JdbcAudit(DataSource database, Duration retention) {
-    this.database = database;
-    this.retention = retention;
-    writer.scheduleWithFixedDelay(
-        this::prune, 0, PRUNING_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+  private JdbcAudit(Builder settings) throws SQLException, IOException {
+    table = new AuditTable(settings.database);
+    spool = new Spool(settings.spool.resolve("cloche-audit-" + table.identity()));
+    shipper = new Shipper(spool, table, settings.retention);
+    maxSpoolBytes = settings.maxSpoolBytes;
+    commitWait = settings.commitWait;
   }
 
-  /**
-   * Makes the tables if they are missing, and from then on deletes records older than {@code
-   * retention}.
-   *
-   * @throws IllegalStateException if the tables cannot be made, or are a later release's
-   */
+  /** Opens it with the default settings. See {@link #builder} and {@link Builder#open}. */
   public static JdbcAudit over(DataSource database, Duration retention) {
+    return builder(database, retention).open();
+  }
+
+  /** Starts to configure a log that deletes records older than {@code retention}. */
+  public static Builder builder(DataSource database, Duration retention) {
     if (retention.isNegative() || retention.isZero()) {
       throw new IllegalArgumentException("retention must be positive, but is " + retention);
     }
-    TABLES.prepare(database);
-    return new JdbcAudit(database, retention);
+    return new Builder(requireNonNull(database, "database"), retention);
   }
 
   @Override
   public void record(AuditRecord record) {
-    var row =
-        new Row(
-            record.id(),
-            record.tenant(),
-            record.user().orElse(null),
-            record.time().toEpochMilli(),
-            record.toJson(),
-            new CompletableFuture<>());
-    unwritten.add(row);
-    writer.execute(this::writeWaitingRows);
-    row.written().join();
+    shipper.add(Row.of(record), commitWait);
+  }
+
+  @Override
+  public void started(AuditRecord record) {
+    shipper.add(Row.of(record), Duration.ZERO);
+  }
+
+  @Override
+  public Optional<String> obstacle() {
+    if (spool.isBroken()) {
+      return Optional.of("the audit spool cannot be written; its disk may be full");
+    }
+    return spool.bytes() < maxSpoolBytes
+        ? Optional.empty()
+        : Optional.of("the audit spool is full, since its database is away or too slow");
+  }
+
+  /**
+   * Returns whether the database has refused the last write, or has been silent for two seconds.
+   */
+  public boolean isDatabaseAway() {
+    return shipper.isDatabaseAway();
+  }
+
+  /** Returns the size of the records that have yet to reach the database. */
+  public long spooledBytes() {
+    return spool.bytes();
   }
 
   /**
@@ -113,6 +102,7 @@ public final class JdbcAudit implements AuditListener, AutoCloseable {
    *
    * @param user whose records, or null for all of the tenant's
    * @param before {@link Long#MAX_VALUE} for the latest
+   * @throws IllegalStateException if the database is away
    */
   public Page page(String tenant, @Nullable String user, long before, int limit) {
     return select(tenant, user, "place < ? order by tenant, place desc", before, limit);
@@ -127,118 +117,80 @@ public final class JdbcAudit implements AuditListener, AutoCloseable {
 
   @Override
   public void close() {
-    writer.shutdown();
-    try {
-      writer.awaitTermination(10, TimeUnit.SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    shipper.close();
   }
 
   private Page select(
       String tenant, @Nullable String user, String condition, Object value, int limit) {
-    String sql =
-        "select place, record from cloche_audit where tenant = ? and "
-            + (user == null ? "" : "user_name = ? and ")
-            + condition
-            + " limit "
-            + limit;
-    try (Connection connection = database.getConnection();
-        PreparedStatement statement = connection.prepareStatement(sql)) {
-      statement.setBytes(1, bytesOf(tenant));
-      if (user != null) {
-        statement.setBytes(2, bytesOf(user));
-      }
-      statement.setObject(user == null ? 2 : 3, value);
-      // PostgreSQL fetches in pieces only within a transaction.
-      connection.setAutoCommit(false);
-      statement.setFetchSize(10);
-      try (ResultSet rows = statement.executeQuery()) {
-        return pageOf(rows, limit);
-      } finally {
-        connection.setAutoCommit(true);
-      }
+    shipper.flush(FLUSHING_TIME);
+    try {
+      AuditTable.Selection found = table.select(tenant, user, condition, value, limit);
+      return new Page(found.records(), found.next());
     } catch (SQLException e) {
-      throw new IllegalStateException(
-          "the audit log cannot be read (SQLSTATE " + e.getSQLState() + ")", e);
+      throw unreadable(e);
     }
   }
 
-  private static Page pageOf(ResultSet rows, int limit) throws SQLException {
-    List<String> records = new ArrayList<>();
-    for (long chars = 0; rows.next(); ) {
-      String record = rows.getString(2);
-      records.add(record);
-      chars += record.length();
-      if (records.size() == limit || chars > MAX_PAGE_CHARS) {
-        return new Page(records, OptionalLong.of(rows.getLong(1)));
+  private static IllegalStateException unreadable(SQLException cause) {
+    return new IllegalStateException(
+        "the audit log cannot be read (SQLSTATE " + cause.getSQLState() + ")", cause);
+  }
+
+  /** The settings of a {@link JdbcAudit}. */
+  public static final class Builder {
+    private final DataSource database;
+    private final Duration retention;
+    private Path spool = Path.of(System.getProperty("java.io.tmpdir"));
+    private long maxSpoolBytes = 256 << 20;
+    private Duration commitWait = Duration.ofMillis(500);
+
+    private Builder(DataSource database, Duration retention) {
+      this.database = database;
+      this.retention = retention;
+    }
+
+    /** Sets the folder that the spool is made in. The default is that for temporary files. */
+    public Builder spool(Path folder) {
+      spool = requireNonNull(folder, "folder");
+      return this;
+    }
+
+    /**
+     * Sets the size at which new jobs are refused. Those that have begun add to it. The default is
+     * 256 MiB.
+     */
+    public Builder maxSpoolBytes(long bytes) {
+      Caps.checkPositive(bytes, "maxSpoolBytes");
+      maxSpoolBytes = bytes;
+      return this;
+    }
+
+    /**
+     * Sets how long a job's caller waits for its record's commit, at most. The default is 500 ms.
+     */
+    public Builder commitWait(Duration time) {
+      if (time.isNegative() || time.compareTo(FLUSHING_TIME) > 0) {
+        throw new IllegalArgumentException(
+            "commitWait must be from 0 to 2 seconds, but is " + time);
+      }
+      commitWait = time;
+      return this;
+    }
+
+    /**
+     * Makes or upgrades the tables, and starts to send what is in the spool.
+     *
+     * @throws IllegalStateException if the tables or the spool cannot be made, or the tables are a
+     *     later release's
+     */
+    public JdbcAudit open() {
+      try {
+        return new JdbcAudit(this);
+      } catch (SQLException e) {
+        throw unreadable(e);
+      } catch (IOException e) {
+        throw new IllegalStateException("the audit spool cannot be made in " + spool + ": " + e, e);
       }
     }
-    return new Page(records, OptionalLong.empty());
-  }
-
-  private void writeWaitingRows() {
-    List<Row> rows =
-        Stream.generate(unwritten::poll)
-            .limit(MAX_ROWS_A_COMMIT)
-            .takeWhile(Objects::nonNull)
-            .toList();
-    if (rows.isEmpty()) {
-      return;
-    }
-    try (Connection connection = database.getConnection();
-        PreparedStatement insert =
-            connection.prepareStatement(
-                "insert into cloche_audit (id, tenant, user_name, time_millis, record) values (?, ?, ?, ?, ?)")) {
-      connection.setAutoCommit(false);
-      for (Row row : rows) {
-        insert.setString(1, row.id());
-        insert.setBytes(2, bytesOf(row.tenant()));
-        insert.setBytes(3, row.user() == null ? null : bytesOf(row.user()));
-        insert.setLong(4, row.timeMillis());
-        insert.setString(5, row.json());
-        insert.addBatch();
-      }
-      insert.executeBatch();
-      connection.commit();
-      connection.setAutoCommit(true);
-      rows.forEach(row -> row.written().complete(true));
-    } catch (SQLException | RuntimeException | Error e) {
-      rows.forEach(row -> row.written().completeExceptionally(e));
-    }
-  }
-
-  /**
-   * Rows are nearly in order of time, so only the first need be looked at. Writes go on between.
-   */
-  private void prune() {
-    String sql =
-        "delete from cloche_audit where time_millis < ? and place in (select place from cloche_audit order by place limit 1000)";
-    try (Connection connection = database.getConnection();
-        PreparedStatement delete = connection.prepareStatement(sql)) {
-      delete.setLong(1, System.currentTimeMillis() - retention.toMillis());
-      if (delete.executeUpdate() > 0 && !writer.isShutdown()) {
-        writer.execute(this::prune);
-      }
-    } catch (SQLException | RuntimeException e) {
-      System.getLogger("dev.cloche")
-          .log(System.Logger.Level.WARNING, "Old audit records could not be deleted", e);
-    }
-  }
-
-  /**
-   * Not text, which PostgreSQL refuses if it has a NUL, and not UTF-8, which merges lone
-   * surrogates.
-   */
-  private static byte[] bytesOf(String name) {
-    var bytes = ByteBuffer.allocate(2 * name.length());
-    bytes.asCharBuffer().put(name);
-    return bytes.array();
-  }
-
-  private static Thread newThread(Runnable work) {
-    var thread = new Thread(work, "cloche-audit");
-    thread.setDaemon(true);
-    return thread;
   }
 }

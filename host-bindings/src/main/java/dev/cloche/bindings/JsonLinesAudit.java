@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.AuditListener;
 import dev.cloche.AuditRecord;
+import dev.cloche.Tier;
 import java.io.Closeable;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Optional;
 
 /**
  * Appends each record to a file, as one line of {@link AuditRecord#toJson}. Thread-safe. Close it
@@ -50,6 +52,16 @@ public final class JsonLinesAudit implements AuditListener, Closeable {
   @Override
   public void record(AuditRecord record) {
     append(record.toJson());
+  }
+
+  /**
+   * Writes a line with the status {@code started} before work in a container, ahead of its last.
+   */
+  @Override
+  public void started(AuditRecord record) {
+    if (record.tier().equals(Optional.of(Tier.CONTAINER))) {
+      append(record.toJson());
+    }
   }
 
   @Override

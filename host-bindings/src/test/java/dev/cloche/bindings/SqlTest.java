@@ -2,6 +2,7 @@ package dev.cloche.bindings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cloche.Job;
 import dev.cloche.Result;
@@ -188,6 +189,46 @@ class SqlTest {
             Kind.POSTGRESQL,
             "select pg_sleep(100) as slow");
     return job(sql.statement("slow", slow.get(kind)), "await db.slow()");
+  }
+
+  @Test
+  void anOptionalParameterThatIsLeftOutKeepsItsType() {
+    for (SqlType type : SqlType.values()) {
+      Sql find =
+          sql.statement(
+              "find",
+              SqlStatement.of("select id from orders where id = 1 and :since is null")
+                  .optionalParameter("since", type));
+
+      assertThat(json(job(find, "await db.find({})"))).as("%s", type).isEqualTo("[{\"id\":1}]");
+    }
+  }
+
+  @Test
+  void aBackslashEndsNoQuote() {
+    Sql find =
+        sql.statement(
+            "find",
+            "select ':a?' as \"it's\" from orders /* :b /* :c */ ' */ where 'a_b' like :form escape '\\' and id = :id -- :d");
+
+    assertThat(
+            json(
+                job(
+                    find,
+                    "[await db.find({form: 'a\\\\_b', id: 1}), await db.find({form: '\\\\_\\\\_b', id: 1})]")))
+        .isEqualTo("[[{\"it's\":\":a?\"}],[]]");
+  }
+
+  @Test
+  void postgresqlsOwnQuotesAndMoneyAreRead() {
+    assumeTrue(kind == Kind.POSTGRESQL);
+    Sql find =
+        sql.statement(
+            "find",
+            "select E'\\':a' || $q$':b$q$ as text, array[-1234567.5::numeric::money, null] as sums, :n::numeric::money as one");
+
+    assertThat(json(job(find, "JSON.stringify(await db.find({n: 1000}))")).replace("\\\"", ""))
+        .contains("text:':a':b", "sums:[-1234567.5", "null]", "one:1000");
   }
 
   private void awaitSlowStatements(int count) throws Exception {

@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Creates containers, and removes those that a JVM died between creating and starting. */
@@ -37,7 +38,8 @@ public final class DockerBackend implements Backend {
   private final @Nullable String address;
   private final Map<String, String> images;
   private final Confinement confinement;
-  private @Nullable EngineClient client;
+  private final Deadlines deadlines = new Deadlines(ANSWERING_TIME);
+  private final AtomicReference<@Nullable EngineClient> client = new AtomicReference<>();
   private @Nullable CertificateAuthority authority;
 
   /** Takes what {@link dev.cloche.containers.Containers.Builder} documents. */
@@ -78,12 +80,13 @@ public final class DockerBackend implements Backend {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
     previews.close();
     threads.close(Duration.ofSeconds(5));
     try {
-      if (client != null) {
-        client.close();
+      EngineClient engine = client.get();
+      if (engine != null) {
+        engine.close();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
@@ -146,12 +149,17 @@ public final class DockerBackend implements Backend {
     }
   }
 
-  private synchronized EngineClient client() {
-    if (client == null) {
-      client = EngineClient.connect(EngineClient.settings(address), ANSWERING_TIME);
-      removeExpired(client.requests());
+  /** No lock is held while the engine is asked, so that nothing queues behind a silent one. */
+  private EngineClient client() {
+    if (client.get() == null) {
+      EngineClient opened = EngineClient.connect(EngineClient.settings(address), deadlines);
+      if (client.compareAndSet(null, opened)) {
+        removeExpired(opened.requests());
+      } else {
+        Exec.abandon(opened);
+      }
     }
-    return client;
+    return requireNonNull(client.get());
   }
 
   private static void removeExpired(DockerClient docker) {

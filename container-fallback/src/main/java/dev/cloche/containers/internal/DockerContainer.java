@@ -42,11 +42,16 @@ final class DockerContainer implements Container {
       new Exec.Quiet<>() {
         @Override
         public void onComplete() {
+          boolean hasDied = isRunning && !hasEnded;
           hasEnded = true;
           super.onComplete();
+          if (hasDied) {
+            settings.onDeath().run();
+          }
         }
       };
   private @Nullable Relay relay;
+  private volatile boolean isRunning;
   private volatile boolean hasEnded;
 
   DockerContainer(
@@ -77,6 +82,7 @@ final class DockerContainer implements Container {
       files.write(CERTIFICATE, backend.authority().pem());
       relay();
     }
+    isRunning = true;
   }
 
   @Override
@@ -217,7 +223,9 @@ final class DockerContainer implements Container {
     if (relay == null || (relay.isClosed() && !hasEnded)) {
       UnaryOperator<Map<?, ?>> fetch = settings.fetch();
       Consumer<RelayStream> proxy =
-          fetch == null ? RelayStream::close : new OutboundProxy(fetch, backend.authority())::serve;
+          fetch == null
+              ? RelayStream::close
+              : new OutboundProxy(fetch, settings.memory(), backend.authority())::serve;
       var toRelay = new Conduit();
       Exec exec =
           new Exec(

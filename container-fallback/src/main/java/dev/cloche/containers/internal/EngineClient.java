@@ -29,14 +29,14 @@ record EngineClient(DockerClient requests, DockerClient streams) implements Clos
   }
 
   /** Speaks the engine's own version of the API, since each engine refuses some older ones. */
-  static EngineClient connect(DefaultDockerClientConfig.Builder settings, Duration patience) {
+  static EngineClient connect(DefaultDockerClientConfig.Builder settings, Deadlines deadlines) {
     DockerClientConfig unversioned = settings.withApiVersion(RemoteApiVersion.unknown()).build();
     checkTls(unversioned);
-    DockerClient asking = open(unversioned, patience);
+    DockerClient asking = open(unversioned, deadlines, false);
     try {
       DockerClientConfig config =
           settings.withApiVersion(asking.versionCmd().exec().getApiVersion()).build();
-      return new EngineClient(open(config, patience), open(config, null));
+      return new EngineClient(open(config, deadlines, false), open(config, deadlines, true));
     } finally {
       Exec.abandon(asking);
     }
@@ -49,15 +49,17 @@ record EngineClient(DockerClient requests, DockerClient streams) implements Clos
     }
   }
 
-  private static DockerClient open(DockerClientConfig config, @Nullable Duration patience) {
+  private static DockerClient open(
+      DockerClientConfig config, Deadlines deadlines, boolean isForStreams) {
     var transport =
         new ZerodepDockerHttpClient.Builder()
             .dockerHost(config.getDockerHost())
             .sslConfig(config.getSSLConfig())
             .maxConnections(Integer.MAX_VALUE)
             .connectionTimeout(CONNECTING_TIME)
-            .responseTimeout(patience);
-    return DockerClientImpl.getInstance(config, transport.build());
+            // An interrupt does not end a read from a TCP socket.
+            .responseTimeout(isForStreams ? null : deadlines.patience);
+    return DockerClientImpl.getInstance(config, deadlines.around(transport.build(), isForStreams));
   }
 
   /** The library would speak plain HTTP if a certificate's file were missing. */

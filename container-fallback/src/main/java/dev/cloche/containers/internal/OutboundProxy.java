@@ -1,6 +1,8 @@
 package dev.cloche.containers.internal;
 
+import dev.cloche.MemoryHold;
 import dev.cloche.RefusalException;
+import dev.cloche.spi.support.Charges;
 import dev.cloche.spi.support.Units;
 import java.io.IOException;
 import java.net.Socket;
@@ -8,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -29,12 +32,17 @@ final class OutboundProxy {
           "(?i)connection|content-length|expect|host|http2-settings|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade");
 
   private final UnaryOperator<Map<?, ?>> fetch;
+  private final LongFunction<MemoryHold> memory;
   private final CertificateAuthority authority;
 
   /** Bounds the bodies that are in memory. */
   private final Semaphore exchanges = new Semaphore(16);
 
-  OutboundProxy(UnaryOperator<Map<?, ?>> fetch, CertificateAuthority authority) {
+  OutboundProxy(
+      UnaryOperator<Map<?, ?>> fetch,
+      LongFunction<MemoryHold> memory,
+      CertificateAuthority authority) {
+    this.memory = memory;
     this.fetch = fetch;
     this.authority = authority;
   }
@@ -81,8 +89,10 @@ final class OutboundProxy {
   /** Returns whether the connection stays open. */
   private boolean answer(HttpWire.Head request, HttpWire wire, String origin) throws IOException {
     exchanges.acquireUninterruptibly();
-    try {
-      Map<?, ?> response = fetch.apply(fetchRequestOf(request, wire, origin));
+    try (var charges = new Charges(memory)) {
+      Map<?, ?> response = fetch.apply(fetchRequestOf(request, wire, origin, charges));
+      // The container may take its time to read it.
+      charges.add(response.get("body") instanceof byte[] body ? body.length : 0);
       boolean staysOpen =
           request.third().equals("HTTP/1.1")
               && !request.header("connection").equalsIgnoreCase("close");
@@ -99,11 +109,11 @@ final class OutboundProxy {
   }
 
   private static Map<String, Object> fetchRequestOf(
-      HttpWire.Head request, HttpWire wire, String origin) throws IOException {
+      HttpWire.Head request, HttpWire wire, String origin, Charges charges) throws IOException {
     if (request.header("expect").equalsIgnoreCase("100-continue")) {
       wire.write(HttpWire.response(100, "Continue"));
     }
-    byte[] body = wire.bodyOf(request).readNBytes(MAX_BODY_BYTES + 1);
+    byte[] body = charges.read(wire.bodyOf(request), MAX_BODY_BYTES + 1);
     if (body.length > MAX_BODY_BYTES) {
       throw new RefusalException("The request is larger than " + Units.bytes(MAX_BODY_BYTES) + ".");
     }

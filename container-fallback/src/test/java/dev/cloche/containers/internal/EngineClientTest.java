@@ -27,7 +27,8 @@ class EngineClientTest {
 
   @Test
   void anEngineThatNeverAnswersIsGivenUpOn() {
-    assertThatThrownBy(() -> EngineClient.connect(EngineClient.settings(address()), PATIENCE))
+    assertThatThrownBy(
+            () -> EngineClient.connect(EngineClient.settings(address()), new Deadlines(PATIENCE)))
         .hasRootCauseInstanceOf(SocketTimeoutException.class);
   }
 
@@ -38,7 +39,7 @@ class EngineClientTest {
             .withDockerTlsVerify(true)
             .withDockerCertPath(empty.toString());
 
-    assertThatThrownBy(() -> EngineClient.connect(settings, PATIENCE))
+    assertThatThrownBy(() -> EngineClient.connect(settings, new Deadlines(PATIENCE)))
         .hasMessageContaining("cert.pem");
   }
 }

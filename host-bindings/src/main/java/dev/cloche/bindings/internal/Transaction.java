@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.CallContext;
 import dev.cloche.RefusalException;
+import dev.cloche.spi.support.ThreadMaker;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -31,6 +32,9 @@ public final class Transaction {
     R apply(A argument) throws SQLException;
   }
 
+  /** A null that says its type, for a database that cannot tell it from the statement. */
+  public record TypedNull(int jdbcType, @Nullable String typeName) {}
+
   private final Connection connection;
   private final CallContext context;
   private volatile @Nullable Statement running;
@@ -43,26 +47,44 @@ public final class Transaction {
   /** Commits the work, or rolls it back if it throws or its call has ended. */
   public static <R> R run(DataSource source, CallContext context, Work<Transaction, R> work)
       throws SQLException {
+    // A little longer than a statement's own timeout, which a silent server never acts on.
+    int silenceMillis = (int) Math.min(Integer.MAX_VALUE, 1000L * (secondsLeft(context) + 2));
+    return within(
+        source,
+        silenceMillis,
+        connection -> {
+          var transaction = new Transaction(connection, context);
+          context.cancellation().thenRun(transaction::startCancelling);
+          R result = work.apply(transaction);
+          transaction.checkNotCancelled();
+          return result;
+        });
+  }
+
+  /**
+   * Commits the work, or rolls it back if it throws. It gives up on a database that falls silent.
+   */
+  public static <R> R within(DataSource source, int silenceMillis, Work<Connection, R> work)
+      throws SQLException {
     try (Connection connection = source.getConnection()) {
-      var transaction = new Transaction(connection, context);
-      context.cancellation().thenRun(transaction::startCancelling);
       boolean didAutoCommit = connection.getAutoCommit();
+      int earlierTimeout = connection.getNetworkTimeout();
+      connection.setNetworkTimeout(Runnable::run, silenceMillis);
       connection.setAutoCommit(false);
       R result;
       try {
-        result = work.apply(transaction);
-        transaction.checkNotCancelled();
+        result = work.apply(connection);
         connection.commit();
       } catch (SQLException | RuntimeException | Error failure) {
         try {
           connection.rollback();
-          connection.setAutoCommit(didAutoCommit);
+          restore(connection, didAutoCommit, earlierTimeout);
         } catch (SQLException further) {
           failure.addSuppressed(further);
         }
         throw failure;
       }
-      connection.setAutoCommit(didAutoCommit);
+      restore(connection, didAutoCommit, earlierTimeout);
       return result;
     }
   }
@@ -72,11 +94,13 @@ public final class Transaction {
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       for (int i = 0; i < values.size(); i++) {
-        statement.setObject(i + 1, checked(values.get(i)));
+        bind(statement, i + 1, values.get(i));
       }
       int earlierTimeout = statement.getQueryTimeout();
       statement.setQueryTimeout(
-          earlierTimeout == 0 ? secondsLeft() : Math.min(earlierTimeout, secondsLeft()));
+          earlierTimeout == 0
+              ? secondsLeft(context)
+              : Math.min(earlierTimeout, secondsLeft(context)));
       running = statement;
       try {
         checkNotCancelled();
@@ -96,6 +120,21 @@ public final class Transaction {
     return execute(sql, values, PreparedStatement::executeUpdate);
   }
 
+  private static void restore(Connection connection, boolean autoCommit, int networkTimeout)
+      throws SQLException {
+    connection.setAutoCommit(autoCommit);
+    connection.setNetworkTimeout(Runnable::run, networkTimeout);
+  }
+
+  private static void bind(PreparedStatement statement, int place, @Nullable Object value)
+      throws SQLException {
+    if (value instanceof TypedNull missing) {
+      statement.setNull(place, missing.jdbcType(), missing.typeName());
+    } else {
+      statement.setObject(place, checked(value));
+    }
+  }
+
   /** A driver would turn a lone surrogate into {@code ?}, and so one name into another. */
   private static @Nullable Object checked(@Nullable Object value) {
     if (value instanceof String text
@@ -107,7 +146,7 @@ public final class Transaction {
   }
 
   /** Rounded up, so that the call's own timeout comes first and is what its caller sees. */
-  private int secondsLeft() {
+  private static int secondsLeft(CallContext context) {
     long seconds = Duration.between(Instant.now(), context.deadline()).toSeconds() + 2;
     return (int) Math.max(1, Math.min(seconds, MAX_TIMEOUT_SECONDS));
   }
@@ -121,9 +160,7 @@ public final class Transaction {
   /** Cancelling may use the network, which the thread that ends a call must not wait for. */
   private void startCancelling() {
     if (running != null) {
-      var thread = new Thread(this::cancel, "cloche-sql-cancel");
-      thread.setDaemon(true);
-      thread.start();
+      ThreadMaker.DAEMONS.make("cloche-sql-cancel", 0, this::cancel).start();
     }
   }
 

@@ -2,6 +2,7 @@ package dev.cloche.internal.binding;
 
 import dev.cloche.Declarations;
 import dev.cloche.InvalidJobException;
+import dev.cloche.internal.value.Mapping;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,10 +64,10 @@ public final class Bindings {
   }
 
   /** Describes them in both languages. */
-  public Declarations declarations() {
+  public Declarations declarations(Mapping mapping) {
     return new Declarations(
-        new TypeScriptDeclarations().write(capabilities),
-        new PythonDeclarations().write(capabilities));
+        new TypeScriptDeclarations(mapping).write(capabilities),
+        new PythonDeclarations(mapping).write(capabilities));
   }
 
   @Nullable HostFunction find(String name) {

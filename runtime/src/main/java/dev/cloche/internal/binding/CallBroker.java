@@ -4,7 +4,8 @@ import dev.cloche.CallContext;
 import dev.cloche.HostCall;
 import dev.cloche.Interceptor;
 import dev.cloche.Limit;
-import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.internal.memory.Account;
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Value;
 import java.util.ArrayDeque;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,13 +32,26 @@ public final class CallBroker {
   /** Covered by the exchange's own share, so that there is always room to report a lack of it. */
   private static final int UNCOUNTED_REPLY_CHARS = 200;
 
+  /**
+   * What a broker needs of its call.
+   *
+   * @param threads runs the application's code, or returns false if no thread can
+   * @param beforeEffects is run before each handler, on its thread
+   * @param onReply is run when a reply comes, on any thread
+   */
+  public record Surroundings(
+      Predicate<Runnable> threads,
+      Account account,
+      Mapping mapping,
+      Runnable beforeEffects,
+      Runnable onReply) {}
+
   final CallContext context;
+  final Surroundings surroundings;
   final List<Interceptor> interceptors;
 
   private final Bindings bindings;
-  private final HandlerThreads threads;
-  private final HeapBudget budget;
-  private final Runnable onReply;
+  private final Account account;
   private final Queue<String> replies = new ConcurrentLinkedQueue<>();
 
   // Only the guest's thread uses these.
@@ -50,20 +65,16 @@ public final class CallBroker {
   private long replyBytes;
   private boolean closed;
 
-  /** Takes, last, what to do when a reply comes, on any thread. */
   public CallBroker(
       Bindings bindings,
       List<Interceptor> interceptors,
       CallContext context,
-      HandlerThreads threads,
-      HeapBudget budget,
-      Runnable onReply) {
+      Surroundings surroundings) {
     this.bindings = bindings;
     this.interceptors = interceptors;
     this.context = context;
-    this.threads = threads;
-    this.budget = budget;
-    this.onReply = onReply;
+    this.surroundings = surroundings;
+    account = surroundings.account();
   }
 
   /** Starts a host call, and returns its id. */
@@ -76,7 +87,7 @@ public final class CallBroker {
     }
     var exchange = new Exchange(exchanges.size(), request, this);
     long requestBytes = (long) HEAP_PER_REQUEST_CHAR * request.text().length();
-    budget.reserve(HEAP_PER_EXCHANGE + requestBytes);
+    account.reserve(HEAP_PER_EXCHANGE + requestBytes);
     reservedBytes += HEAP_PER_EXCHANGE + requestBytes;
     reservations.add(requestBytes);
     exchanges.add(exchange);
@@ -92,7 +103,7 @@ public final class CallBroker {
       // Replies come in any order, but the sum that is given back is the same.
       long requestBytes = reservations.remove();
       reservedBytes -= requestBytes;
-      budget.release(requestBytes);
+      account.release(requestBytes);
       releaseReply(heapOf(reply));
       beginWaitingExchanges();
     }
@@ -111,7 +122,7 @@ public final class CallBroker {
 
   /** Abandons what is unfinished, and returns what became of each host call. */
   public List<HostCall> close() {
-    budget.release(reservedBytes);
+    account.release(reservedBytes);
     reservedBytes = 0;
     synchronized (this) {
       closed = true;
@@ -120,9 +131,9 @@ public final class CallBroker {
     return exchanges.stream().map(Exchange::abandon).toList();
   }
 
-  /** Runs an application's code on a handler's thread. */
-  void execute(Runnable work) {
-    threads.execute(context.tenant(), work);
+  /** Runs an application's code on a handler's thread, unless there is none. */
+  boolean execute(Runnable work) {
+    return surroundings.threads().test(work);
   }
 
   @Nullable HostFunction find(String name) {
@@ -134,20 +145,25 @@ public final class CallBroker {
   }
 
   /** Reserves heap for a reply until it is taken, and returns whether there was any. */
-  synchronized boolean hasRoomFor(String reply) {
-    long bytes = closed ? 0 : heapOf(reply);
+  boolean hasRoomFor(String reply) {
+    long bytes = heapOf(reply);
     try {
-      budget.reserve(bytes);
+      account.reserve(bytes);
     } catch (Halt overloaded) {
-      return false;
+      return bytes == 0;
     }
-    replyBytes += bytes;
+    synchronized (this) {
+      replyBytes += bytes;
+      if (closed) {
+        releaseReply(bytes);
+      }
+    }
     return true;
   }
 
   private synchronized void releaseReply(long bytes) {
     replyBytes -= bytes;
-    budget.release(bytes);
+    account.release(bytes);
   }
 
   private static long heapOf(String reply) {
@@ -156,7 +172,7 @@ public final class CallBroker {
 
   void deliver(String reply) {
     replies.add(reply);
-    onReply.run();
+    surroundings.onReply().run();
   }
 
   private void beginWaitingExchanges() {

@@ -2,6 +2,7 @@ package dev.cloche.internal.binding;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.internal.value.Mapping;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -19,9 +20,13 @@ import java.util.stream.Stream;
 abstract class DeclarationWriter {
   record Parameter(String name, Schema schema, boolean isOptional, String description) {}
 
-  private final JavaSchemas javaSchemas = new JavaSchemas();
+  private final JavaSchemas javaSchemas;
   private final IdentityHashMap<Map<?, ?>, String> typeNames = new IdentityHashMap<>();
   private final List<String> typeDefinitions = new ArrayList<>();
+
+  DeclarationWriter(Mapping mapping) {
+    javaSchemas = new JavaSchemas(mapping);
+  }
 
   abstract String preamble();
 

@@ -8,6 +8,7 @@ import dev.cloche.Interceptor;
 import dev.cloche.RefusalException;
 import dev.cloche.internal.value.ValueReader;
 import dev.cloche.internal.value.ValueTooLargeException;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Value;
 import dev.cloche.spi.support.ValueException;
 import java.lang.System.Logger.Level;
@@ -103,11 +104,13 @@ final class Exchange {
       arguments =
           function.argumentsFrom(
               fields.get("args") instanceof List<?> list ? list : List.of(),
-              fields.get("kwargs") instanceof Map<?, ?> map ? map : Map.of());
+              fields.get("kwargs") instanceof Map<?, ?> map ? map : Map.of(),
+              broker.surroundings.mapping());
     } catch (ValueException e) {
       reject(HostCall.Outcome.INVALID, "TypeError", name + " " + e.getMessage() + ".");
       return null;
     }
+    broker.surroundings.beforeEffects().run();
     var answer = new CompletableFuture<@Nullable Object>();
     settle(answer, () -> invoke(0, function, arguments));
     return answer.thenCompose(
@@ -155,18 +158,23 @@ final class Exchange {
 
   private CompletableFuture<@Nullable Object> onHandlerThread(Callable<@Nullable Object> work) {
     var result = new CompletableFuture<@Nullable Object>();
-    broker.execute(
-        () -> {
-          if (!enter()) {
-            result.cancel(false);
-            return;
-          }
-          try {
-            settle(result, work);
-          } finally {
-            leave();
-          }
-        });
+    boolean hasThread =
+        broker.execute(
+            () -> {
+              if (!enter()) {
+                result.cancel(false);
+                return;
+              }
+              try {
+                settle(result, work);
+              } finally {
+                leave();
+              }
+            });
+    if (!hasThread) {
+      result.completeExceptionally(
+          new RefusalException("The host has no thread to spare just now. Try again."));
+    }
     return result;
   }
 
@@ -205,7 +213,12 @@ final class Exchange {
 
   private @Nullable Object reply(@Nullable Object value) {
     try {
-      String text = Value.of(value, broker.context.limits().valueBytes()).text();
+      String text =
+          Value.of(
+                  value,
+                  broker.context.limits().valueBytes(),
+                  broker.surroundings.mapping()::toPlain)
+              .text();
       end(HostCall.Outcome.OK, "\"value\":" + text);
     } catch (ValueTooLargeException e) {
       reject(
@@ -224,6 +237,8 @@ final class Exchange {
     }
     if (cause instanceof RefusalException refusal) {
       reject(refusal.outcome(), "Refusal", String.valueOf(cause.getMessage()));
+    } else if (cause instanceof Halt halt) {
+      reject(HostCall.Outcome.NOT_STARTED, "HostError", String.valueOf(halt.getMessage()));
     } else if (!broker.context.isCancelled()) {
       System.getLogger("dev.cloche")
           .log(

@@ -2,6 +2,7 @@ package dev.cloche.internal.binding;
 
 import dev.cloche.internal.schedule.Spin;
 import dev.cloche.spi.support.OwnThreads;
+import dev.cloche.spi.support.ThreadMaker;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,6 +17,9 @@ import org.jspecify.annotations.Nullable;
 public final class HandlerThreads {
   private static final int MAX_PER_TENANT = 64;
 
+  /** Past this, only a tenant that has no thread gets one, up to as many again. */
+  private static final int MAX_SHARED = 1024;
+
   /** A guest's next host call often comes sooner than a parked thread can be woken. */
   private static final long SPIN_NANOS = 60_000;
 
@@ -26,16 +30,25 @@ public final class HandlerThreads {
   }
 
   private final Map<String, Share> shares = new HashMap<>();
-  private final OwnThreads threads = new OwnThreads("cloche-handler");
+  private final OwnThreads threads;
+  private int threadCount;
 
-  /** Runs work, unless this has been closed. */
-  public synchronized void execute(String tenant, Runnable work) {
+  public HandlerThreads(ThreadMaker maker) {
+    threads = new OwnThreads("cloche-handler", maker);
+  }
+
+  /** Runs work, and returns false if no thread ever will. */
+  public synchronized boolean execute(String tenant, Runnable work) {
     if (threads.isClosed()) {
-      return;
+      return false;
     }
     Share share = shares.computeIfAbsent(tenant, unused -> new Share());
     share.queue.add(work);
     addThreadIfNeeded(tenant, share);
+    if (share.threads == 0) {
+      shares.remove(tenant);
+    }
+    return share.threads > 0;
   }
 
   /** Interrupts the handlers, and waits a little for those that heed it. */
@@ -51,9 +64,10 @@ public final class HandlerThreads {
     if (share.busy == share.threads
         && share.threads < MAX_PER_TENANT
         && !share.queue.isEmpty()
-        && !threads.isClosed()) {
-      threads.execute(() -> drain(tenant, share));
+        && threadCount < (share.threads == 0 ? 2 : 1) * MAX_SHARED
+        && threads.tryExecute(() -> drain(tenant, share))) {
       share.threads++;
+      threadCount++;
     }
   }
 
@@ -79,8 +93,11 @@ public final class HandlerThreads {
     if (work != null) {
       share.busy++;
       addThreadIfNeeded(tenant, share);
-    } else if (--share.threads == 0) {
-      shares.remove(tenant);
+    } else {
+      threadCount--;
+      if (--share.threads == 0) {
+        shares.remove(tenant);
+      }
     }
     return work;
   }

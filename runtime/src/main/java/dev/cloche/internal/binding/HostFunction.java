@@ -3,8 +3,9 @@ package dev.cloche.internal.binding;
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.CallContext;
-import dev.cloche.internal.value.ObjectMapping;
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.support.ValueException;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -29,7 +30,8 @@ public record HostFunction(
   /** A parameter that the guest supplies. */
   public record Parameter(String name, Type type, String description) {
     boolean isOptional() {
-      return ObjectMapping.rawClassOf(type) == Optional.class;
+      return (type instanceof ParameterizedType generic ? generic.getRawType() : type)
+          == Optional.class;
     }
   }
 
@@ -70,7 +72,7 @@ public record HostFunction(
    *
    * @throws ValueException if that is wrong
    */
-  List<@Nullable Object> argumentsFrom(List<?> positional, Map<?, ?> named) {
+  List<@Nullable Object> argumentsFrom(List<?> positional, Map<?, ?> named, Mapping mapping) {
     if (tool != null) {
       return Collections.singletonList(tool.argumentFrom(positional, named));
     }
@@ -90,17 +92,19 @@ public record HostFunction(
       arguments.add(
           convert(
               position < positional.size() ? positional.get(position) : named.get(parameter.name()),
-              parameter));
+              parameter,
+              mapping));
     }
     return Collections.unmodifiableList(arguments);
   }
 
-  private static @Nullable Object convert(@Nullable Object plain, Parameter parameter) {
+  private static @Nullable Object convert(
+      @Nullable Object plain, Parameter parameter, Mapping mapping) {
     if (plain == null && parameter.type() != Object.class && !parameter.isOptional()) {
       throw new ValueException("needs the argument " + parameter.name());
     }
     try {
-      return ObjectMapping.convertArgument(plain, parameter.type());
+      return mapping.convertArgument(plain, parameter.type());
     } catch (ValueException e) {
       throw new ValueException("has a wrong argument " + parameter.name() + ": " + e.getMessage());
     }

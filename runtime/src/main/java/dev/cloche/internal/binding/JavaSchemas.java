@@ -2,9 +2,8 @@ package dev.cloche.internal.binding;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
-import dev.cloche.Description;
-import dev.cloche.internal.value.ObjectMapping;
+import com.fasterxml.jackson.databind.type.TypeFactory;
+import dev.cloche.internal.value.Mapping;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
@@ -29,8 +28,14 @@ final class JavaSchemas {
   private final Map<String, Object> root = Map.of("$defs", definitions);
   private final Map<JavaType, String> names = new HashMap<>();
 
+  private final Mapping mapping;
+
+  JavaSchemas(Mapping mapping) {
+    this.mapping = mapping;
+  }
+
   Schema of(Type type) {
-    return new Schema(describe(ObjectMapping.typeOf(type)), root);
+    return new Schema(describe(TypeFactory.defaultInstance().constructType(type)), root);
   }
 
   private Map<String, Object> describe(JavaType type) {
@@ -46,7 +51,7 @@ final class JavaSchemas {
       return Map.of("type", raw == byte[].class ? "bytes" : "decimal");
     }
     if (type.isEnumType()) {
-      return Map.of("enum", Stream.of(raw.getEnumConstants()).map(ObjectMapping::toPlain).toList());
+      return Map.of("enum", Stream.of(raw.getEnumConstants()).map(mapping::toPlain).toList());
     }
     if (type.isMapLikeType()) {
       return Map.of("type", "object", "additionalProperties", describe(type.getContentType()));
@@ -86,18 +91,22 @@ final class JavaSchemas {
     if (known != null) {
       return known;
     }
-    String name = type.getRawClass().getSimpleName();
+    Class<?> raw = type.getRawClass();
+    String name = raw.getSimpleName();
     name += names.containsValue(name) ? names.size() : "";
     names.put(type, name);
     Map<String, Object> properties = new LinkedHashMap<>();
     List<String> required = new ArrayList<>();
-    for (BeanPropertyDefinition property : ObjectMapping.propertiesOf(type)) {
-      Map<String, Object> schema = new HashMap<>(describe(property.getPrimaryType()));
-      Description description = property.getPrimaryMember().getAnnotation(Description.class);
-      schema.put("description", description == null ? "" : description.value());
-      properties.put(property.getName(), schema);
-      if (property.getRawPrimaryType() != Optional.class) {
-        required.add(property.getName());
+    for (Mapping.Property property : mapping.propertiesOf(raw)) {
+      JavaType propertyType =
+          TypeFactory.defaultInstance()
+              .resolveMemberType(
+                  property.type(), type.findSuperType(property.declaringClass()).getBindings());
+      Map<String, Object> schema = new HashMap<>(describe(propertyType));
+      schema.put("description", property.description());
+      properties.put(property.name(), schema);
+      if (!propertyType.hasRawClass(Optional.class)) {
+        required.add(property.name());
       }
     }
     definitions.put(
@@ -110,7 +119,7 @@ final class JavaSchemas {
             "required",
             required,
             "description",
-            Capability.descriptionOf(type.getRawClass())));
+            Capability.descriptionOf(raw)));
     return name;
   }
 }

@@ -2,6 +2,7 @@ package dev.cloche.internal.binding;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.internal.value.ValueWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,10 @@ final class PythonDeclarations extends DeclarationWriter {
   private static final Pattern KEYWORD =
       Pattern.compile(
           "and|as|assert|async|await|break|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|nonlocal|not|or|pass|raise|return|try|while|with|yield|None|True|False");
+
+  PythonDeclarations(Mapping mapping) {
+    super(mapping);
+  }
 
   @Override
   String preamble() {

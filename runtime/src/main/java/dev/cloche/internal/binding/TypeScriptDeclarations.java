@@ -2,6 +2,7 @@ package dev.cloche.internal.binding;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.internal.value.ValueWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,6 +11,10 @@ import java.util.stream.Collectors;
 
 /** Writes bindings as TypeScript's ambient declarations. */
 final class TypeScriptDeclarations extends DeclarationWriter {
+  TypeScriptDeclarations(Mapping mapping) {
+    super(mapping);
+  }
+
   @Override
   String preamble() {
     return "// These globals exist already. An integer beyond 2^53 is a bigint, and dates are ISO 8601 strings.\n";

@@ -1,8 +1,8 @@
 package dev.cloche.internal.call;
 
 import dev.cloche.GuestError;
-import dev.cloche.Limits;
 import dev.cloche.Status;
+import dev.cloche.internal.job.JobSpec;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Value;
@@ -55,7 +55,7 @@ public final class Batch {
         call.meter().wakeSleeper();
         pause(call);
       } else if (!hasEnded) {
-        feed(source, call.job().limits());
+        feed(source, call.job());
         call.meter().wakeSleeper();
       }
     } while (!hasEnded);
@@ -95,14 +95,14 @@ public final class Batch {
     return !answers.isFull() && (hasAllRows || !rows.isEmpty());
   }
 
-  private void feed(Iterator<?> source, Limits limits) {
+  private void feed(Iterator<?> source, JobSpec job) {
     if (!source.hasNext()) {
       hasAllRows = true;
       return;
     }
     Object row = source.next();
     try {
-      rows.add(Outcome.ok(Value.of(row, limits.valueBytes())));
+      rows.add(Outcome.ok(Value.of(row, job.limits().valueBytes(), job.mapping()::toPlain)));
     } catch (ValueException e) {
       rows.add(Outcome.failed(GuestError.of("ValueError", "The row " + e.getMessage() + ".")));
     }

@@ -3,10 +3,13 @@ package dev.cloche.internal.call;
 import dev.cloche.CallContext;
 import dev.cloche.HostCall;
 import dev.cloche.Limits;
+import dev.cloche.MemoryHold;
+import dev.cloche.RefusalException;
 import dev.cloche.internal.binding.CallBroker;
 import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.job.Grants;
 import dev.cloche.internal.job.JobSpec;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Value;
 import dev.cloche.spi.language.HostCalls;
 import java.time.Instant;
@@ -15,7 +18,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.function.LongConsumer;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A call's bindings as its guest reaches them, and the call as its handlers see it. */
@@ -23,29 +27,39 @@ public final class GuestCalls implements HostCalls, CallContext {
   /** A quick handler answers sooner than a guest can give its thread up and get one again. */
   private static final long SPIN_NANOS = 30_000;
 
+  /** Blocks a guest that waits for a reply. */
+  @FunctionalInterface
+  public interface Waiter {
+    /** Returns at the event, or after {@code maxNanos}. */
+    void await(BooleanSupplier hasHappened, long maxNanos);
+  }
+
   private final String id;
   private final JobSpec spec;
   private final Meter meter;
   private final HandlerThreads handlers;
   private final Runnable wake;
-  private final LongConsumer slept;
+  private final Waiter waiter;
   private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
   private volatile @Nullable CallBroker broker;
   private volatile boolean hasEnded;
+  private final Runnable beforeEffects;
 
   public GuestCalls(
       String id,
       JobSpec spec,
       Meter meter,
       HandlerThreads handlers,
+      Runnable beforeEffects,
       Runnable wake,
-      LongConsumer slept) {
+      Waiter waiter) {
     this.id = id;
     this.spec = spec;
     this.meter = meter;
     this.handlers = handlers;
     this.wake = wake;
-    this.slept = slept;
+    this.beforeEffects = beforeEffects;
+    this.waiter = waiter;
   }
 
   public boolean hasReply() {
@@ -74,7 +88,9 @@ public final class GuestCalls implements HostCalls, CallContext {
       cancellation.complete(null);
     } else {
       // Not in the tenant's share of the threads, all of which may be waiting for just this.
-      handlers.execute("", () -> cancellation.complete(null));
+      if (!onHandlerThread("", () -> cancellation.complete(null))) {
+        cancellation.complete(null);
+      }
     }
     return calls;
   }
@@ -94,9 +110,12 @@ public final class GuestCalls implements HostCalls, CallContext {
               grants.bindings(),
               grants.interceptors(),
               this,
-              handlers,
-              meter.budget(),
-              this::onReply);
+              new CallBroker.Surroundings(
+                  this::onHandlerThread,
+                  meter.account(),
+                  grants.application().mapping(),
+                  beforeEffects,
+                  this::onReply));
       broker = current;
     }
     return current.start(request);
@@ -111,10 +130,7 @@ public final class GuestCalls implements HostCalls, CallContext {
   @Override
   public void awaitReply(long maxNanos) {
     if (!replyIsImminent()) {
-      meter.await(this::hasReply, maxNanos);
-      if (!hasReply()) {
-        slept.accept(maxNanos);
-      }
+      waiter.await(this::hasReply, maxNanos);
     }
   }
 
@@ -156,6 +172,33 @@ public final class GuestCalls implements HostCalls, CallContext {
   @Override
   public CompletionStage<Void> cancellation() {
     return cancellation.minimalCompletionStage();
+  }
+
+  @Override
+  public MemoryHold reserveMemory(long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("bytes must not be negative, but is " + bytes);
+    }
+    try {
+      meter.account().reserve(bytes);
+    } catch (Halt noRoom) {
+      throw new RefusalException(String.valueOf(noRoom.getMessage()));
+    }
+    var held = new AtomicLong(bytes);
+    return () -> meter.account().release(held.getAndSet(0));
+  }
+
+  private boolean onHandlerThread(Runnable work) {
+    return onHandlerThread(tenant(), work);
+  }
+
+  private boolean onHandlerThread(String share, Runnable work) {
+    return handlers.execute(
+        share,
+        () -> {
+          spec.grants().application().adoptThread();
+          work.run();
+        });
   }
 
   private void onReply() {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Limit;
 import dev.cloche.Limits;
+import dev.cloche.internal.memory.Account;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.schedule.Spin;
 import dev.cloche.internal.schedule.Turn;
@@ -13,6 +14,7 @@ import dev.cloche.spi.wasm.Supervisor;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,22 +26,32 @@ public final class Meter implements Supervisor {
   private static final long SLICE_FUEL = 10_000;
 
   private final Limits limits;
-  private final HeapBudget budget;
+  private final Account account;
 
   private final long timeoutNanos;
 
   private boolean hasStarted;
   private long startNanos;
   private long computeNanosLeft;
+  private boolean isComputing;
+
+  // When it last started to compute, by the wall clock and by its thread's own.
   private long computingSince;
+  private long threadNanosAtStart;
   private @Nullable Turn turn;
   private volatile @Nullable Halt stopReason;
   private volatile @Nullable Thread sleeper;
   private volatile @Nullable Runnable onStop;
 
-  public Meter(Limits limits, HeapBudget budget) {
+  public Meter(String tenant, Limits limits, HeapBudget budget) {
     this.limits = limits;
-    this.budget = budget;
+    account =
+        budget.openForCall(
+            tenant,
+            () ->
+                stop(
+                    Halt.overloaded(
+                        "The call's memory was borrowed, and another tenant needs it. Try again, or use less.")));
     timeoutNanos = limits.timeout().toNanos();
     computeNanosLeft = limits.compute().toNanos();
   }
@@ -53,8 +65,8 @@ public final class Meter implements Supervisor {
   }
 
   /** What the call's memory counts against. */
-  public HeapBudget budget() {
-    return budget;
+  public Account account() {
+    return account;
   }
 
   /** Has the next check end the call. Any thread may call this. */
@@ -99,7 +111,9 @@ public final class Meter implements Supervisor {
 
   public void startComputing(Turn turn) {
     this.turn = turn;
+    isComputing = true;
     computingSince = System.nanoTime();
+    threadNanosAtStart = ThreadClock.nanos();
   }
 
   /** For a call that goes on in a container, where it takes no turns. */
@@ -108,7 +122,8 @@ public final class Meter implements Supervisor {
   }
 
   public void stopComputing() {
-    computeNanosLeft -= System.nanoTime() - computingSince;
+    isComputing = false;
+    computeNanosLeft -= ThreadClock.nanos() - threadNanosAtStart;
   }
 
   /** Runs something that may block, with the processor left to other calls meanwhile. */
@@ -118,13 +133,18 @@ public final class Meter implements Supervisor {
       work.run();
       return;
     }
-    stopComputing();
+    boolean wasComputing = isComputing;
+    if (wasComputing) {
+      stopComputing();
+    }
     held.giveUp();
     try {
       work.run();
     } finally {
       held.retake();
-      startComputing(held);
+      if (wasComputing) {
+        startComputing(held);
+      }
     }
   }
 
@@ -149,16 +169,39 @@ public final class Meter implements Supervisor {
     check();
   }
 
+  /**
+   * Returns what {@code attempt} gives, once there is room for a slot. The call ends as overloaded
+   * if none is likely to come, or none has by its deadline.
+   */
+  public <T> T awaitSlot(long bytes, Supplier<@Nullable T> attempt) {
+    T slot;
+    while ((slot = attempt.get()) == null) {
+      offProcessor(
+          () -> {
+            Thread.interrupted();
+            if (nanosLeft() <= 0 || !account.awaitRoomForSlot(bytes)) {
+              throw Account.noRoom();
+            }
+          });
+      checkNotStopped();
+    }
+    return slot;
+  }
+
   /** Ends the call if it was stopped or its time is up. */
   public void checkDeadline() {
     checkDeadline(System.nanoTime());
   }
 
-  private void checkDeadline(long now) {
+  private void checkNotStopped() {
     Halt reason = stopReason;
     if (reason != null) {
       throw reason;
     }
+  }
+
+  private void checkDeadline(long now) {
+    checkNotStopped();
     if (now - startNanos >= timeoutNanos) {
       throw timedOut();
     }
@@ -168,10 +211,16 @@ public final class Meter implements Supervisor {
   public void check() {
     long now = System.nanoTime();
     checkDeadline(now);
-    if (now - computingSince >= computeNanosLeft) {
+    Turn held = requireNonNull(turn);
+    // The thread's clock costs a system call, and cannot be ahead of the wall clock.
+    if (isComputing && now - computingSince >= computeNanosLeft) {
+      stopComputing();
+      startComputing(held);
+    }
+    if (computeNanosLeft <= 0) {
       throw Halt.computedTooLong(limits);
     }
-    if (requireNonNull(turn).isOver(now)) {
+    if (held.isOver(now)) {
       offProcessor(() -> {});
     }
   }
@@ -219,12 +268,12 @@ public final class Meter implements Supervisor {
 
       @Override
       public void reserveHeap(long bytes) {
-        budget.reserve(bytes);
+        Meter.this.reserveHeap(bytes);
       }
 
       @Override
       public void releaseHeap(long bytes) {
-        budget.release(bytes);
+        account.release(bytes);
       }
     };
   }
@@ -248,11 +297,20 @@ public final class Meter implements Supervisor {
 
   @Override
   public void reserveHeap(long bytes) {
-    budget.reserve(bytes);
+    if (!account.tryReserve(bytes)) {
+      offProcessor(() -> account.reserve(bytes));
+    }
   }
 
   @Override
   public void releaseHeap(long bytes) {
-    budget.release(bytes);
+    account.release(bytes);
+  }
+
+  /** As {@link #reserveHeap}, for what waits. See {@link Account#reserveForWaiting}. */
+  public void reserveForWaiting(long bytes) {
+    if (!account.tryReserveForWaiting(bytes)) {
+      offProcessor(() -> account.reserveForWaiting(bytes));
+    }
   }
 }

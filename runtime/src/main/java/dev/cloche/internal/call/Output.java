@@ -45,11 +45,10 @@ public final class Output {
     write(stderr, bytes);
   }
 
-  /** Tells the listeners of any unfinished character, and gives the buffers' heap back. */
+  /** Tells the listeners of any unfinished character. */
   public void close() {
     stdout.notifyListener(true);
     stderr.notifyListener(true);
-    meter.releaseHeap(HEAP_PER_BYTE * ((long) stdout.buffer.length + stderr.buffer.length));
   }
 
   public String stdout() {

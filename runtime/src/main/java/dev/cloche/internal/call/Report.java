@@ -6,6 +6,7 @@ import dev.cloche.GuestError;
 import dev.cloche.HostCall;
 import dev.cloche.Tier;
 import dev.cloche.Usage;
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.Outcome;
 import java.util.List;
 import java.util.Map;
@@ -20,13 +21,24 @@ public record Report(
     String stderr,
     Map<String, byte @Nullable []> files,
     List<HostCall> calls,
-    Usage usage) {
+    Usage usage,
+    Mapping mapping) {
+
+  /** The heap that it takes. */
+  public long heapBytes() {
+    long bytes = outcome.value().heapBytes() + 2L * stdout.length() + 2L * stderr.length();
+    for (byte[] file : files.values()) {
+      bytes += file == null ? 0 : file.length;
+    }
+    return bytes;
+  }
+
   /** Returns this with one more sentence in its error's message. */
   Report noting(String sentence) {
     GuestError error = requireNonNull(outcome.error());
     Outcome noted =
         Outcome.stopped(
             outcome.status(), GuestError.of(error.name(), error.message() + " " + sentence));
-    return new Report(id, tier, noted, stdout, stderr, files, calls, usage);
+    return new Report(id, tier, noted, stdout, stderr, files, calls, usage, mapping);
   }
 }

@@ -10,8 +10,10 @@ public interface ActionLog {
    *
    * @param settings the job that the workspace was opened with
    * @param subject what it is done to, or why
+   * @param isOver whether it has happened already, so that it cannot be refused
    */
-  record Action(JobSpec settings, String workspaceId, String name, String subject) {}
+  record Action(
+      JobSpec settings, String workspaceId, String name, String subject, boolean isOver) {}
 
   /** Does some work, which is given its record's id, and records how that ended. */
   <T> T recording(Action action, Function<String, T> work);

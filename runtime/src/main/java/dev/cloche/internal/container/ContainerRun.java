@@ -24,7 +24,6 @@ public final class ContainerRun {
   private final Lease lease;
   private final ExecutionTier.Sequel sequel;
   private final Output output;
-  private long reservedBytes;
 
   ContainerRun(ContainerJob job, Lease lease, ExecutionTier.Sequel sequel) {
     this.job = job;
@@ -53,6 +52,7 @@ public final class ContainerRun {
   }
 
   void run() {
+    call().job().grants().application().adoptThread();
     Container.Ending ending = runToItsEnd();
     List<HostCall> calls = lease.endRequests();
     output.close();
@@ -67,14 +67,15 @@ public final class ContainerRun {
             output.stderr(),
             ending.files(),
             calls,
-            usage);
-    meter.releaseHeap(reservedBytes);
+            usage,
+            call().job().mapping());
     sequel.accept(output.ending(finished, false));
   }
 
   private Container.Ending runToItsEnd() {
     try {
       try {
+        sequel.beforeEffect(Tier.CONTAINER);
         return lease.container(meter::checkDeadline).run(job.task(new Watcher()));
       } catch (ContainerException e) {
         // A container that was closed under the call fails it in all sorts of ways.
@@ -105,7 +106,6 @@ public final class ContainerRun {
     @Override
     public void reserveHeap(long bytes) {
       meter.reserveHeap(bytes);
-      reservedBytes += bytes;
     }
   }
 }

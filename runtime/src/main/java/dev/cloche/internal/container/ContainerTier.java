@@ -24,7 +24,14 @@ public final class ContainerTier implements ExecutionTier {
     call.meter().start();
     call.meter().leaveProcessors();
     Lease lease = loan instanceof WorkspaceLease.Use use ? use.workspace() : leaseFor(call);
-    lease.start(new ContainerRun(job, lease, sequel));
+    try {
+      lease.start(new ContainerRun(job, lease, sequel));
+    } catch (RuntimeException refusal) {
+      if (lease instanceof JobLease) {
+        lease.close();
+      }
+      throw refusal;
+    }
   }
 
   private Lease leaseFor(Call call) {

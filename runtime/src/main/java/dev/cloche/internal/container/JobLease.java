@@ -7,8 +7,8 @@ import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.registry.Lifetime;
 import dev.cloche.internal.registry.Registry;
 import dev.cloche.spi.container.Container;
+import dev.cloche.spi.support.OwnThreads;
 import java.util.List;
-import java.util.concurrent.Executor;
 
 /** The container of one job, which goes when the job ends. */
 final class JobLease extends Lease {
@@ -18,7 +18,7 @@ final class JobLease extends Lease {
 
   JobLease(
       Registry registry,
-      Executor threads,
+      OwnThreads threads,
       HandlerThreads handlers,
       Call call,
       String image,
@@ -36,7 +36,9 @@ final class JobLease extends Lease {
         lifetime().max(),
         job.limits(),
         Outbound.isGrantedTo(job) ? outbound::fetch : null,
-        this::touch);
+        this::touch,
+        () -> {},
+        outbound::reserveMemory);
   }
 
   @Override

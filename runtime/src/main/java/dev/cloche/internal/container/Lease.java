@@ -9,26 +9,30 @@ import dev.cloche.internal.registry.Registry;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.container.Backend;
 import dev.cloche.spi.container.Container;
+import dev.cloche.spi.support.OwnThreads;
+import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
 /** One container, from its start to its removal, and the calls that run in it. */
 public abstract sealed class Lease extends OwnedResource permits JobLease, WorkspaceLease {
+  /** How long a container is waited for, after which its own lifetime removes it. */
+  static final Duration REMOVAL_TIME = Duration.ofSeconds(10);
+
   private static final int MAX_RUNNING_CALLS = 32;
   private static final long POLL_MILLIS = 20;
 
-  private final Executor threads;
+  private final OwnThreads threads;
   private final CompletableFuture<Container> container = new CompletableFuture<>();
   private final CompletableFuture<Boolean> removed = new CompletableFuture<>();
   private final Set<ContainerRun> running = new HashSet<>();
   private boolean isStarting;
 
-  Lease(Registry registry, Executor threads, Owner owner, Lifetime lifetime) {
+  Lease(Registry registry, OwnThreads threads, Owner owner, Lifetime lifetime) {
     super(registry, owner, lifetime);
     this.threads = threads;
   }
@@ -48,7 +52,7 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
   /** Closes it, and waits for the container to go unless the engine has stopped answering. */
   public final void closeAndWait() {
     close();
-    removed.copy().completeOnTimeout(false, 30, TimeUnit.SECONDS).join();
+    removed.copy().completeOnTimeout(false, REMOVAL_TIME.toMillis(), TimeUnit.MILLISECONDS).join();
   }
 
   @Override
@@ -67,22 +71,28 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
       runs = List.copyOf(running);
     }
     runs.forEach(run -> run.call().stop(Halt.cancelled(message)));
-    threads.execute(
-        () -> {
-          Container started = container.exceptionally(failure -> null).join();
-          if (started != null) {
-            started.remove();
-            afterRemoval(message);
-          }
-          removed.complete(true);
-        });
+    if (!threads.tryExecute(() -> remove(message))) {
+      removed.complete(false);
+    }
+  }
+
+  private void remove(String message) {
+    try {
+      Container started = container.exceptionally(failure -> null).join();
+      if (started != null) {
+        started.remove();
+        afterRemoval(message);
+      }
+    } finally {
+      removed.complete(true);
+    }
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // It returns the same future.
   final synchronized void startContainer(Backend backend) {
     checkOpen();
+    container.completeAsync(() -> backend.start(settings()), this::onOwnThread);
     isStarting = true;
-    container.completeAsync(() -> backend.start(settings()), threads);
   }
 
   /** Waits for the container to have started. */
@@ -107,7 +117,7 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
       throw new SandboxFullException(
           "the workspace is running " + MAX_RUNNING_CALLS + " commands already");
     }
-    threads.execute(run::run);
+    onOwnThread(run::run);
     running.add(run);
   }
 
@@ -120,6 +130,22 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
       running.remove(run);
     }
     afterCall();
+  }
+
+  /** A running call reports the death itself, and so names its cause. */
+  final void onDeath() {
+    synchronized (this) {
+      if (!running.isEmpty()) {
+        return;
+      }
+    }
+    end("has died");
+  }
+
+  private void onOwnThread(Runnable work) {
+    if (!threads.tryExecute(work)) {
+      throw new SandboxFullException("the system has no thread to spare for a container");
+    }
   }
 
   final void closeIfDead() {

@@ -6,6 +6,7 @@ import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.call.Call;
 import dev.cloche.internal.job.Owner;
 import dev.cloche.internal.job.Placement;
+import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.registry.Lifetime;
 import dev.cloche.internal.registry.Registry;
 import dev.cloche.spi.container.Backend;
@@ -23,9 +24,16 @@ public final class Leases {
   private final Registry registry;
   private final HandlerThreads handlers;
   private final ActionLog log;
+  private final HeapBudget budget;
   private final OwnThreads threads = new OwnThreads("cloche-container");
 
-  public Leases(Backend backend, Registry registry, HandlerThreads handlers, ActionLog log) {
+  public Leases(
+      Backend backend,
+      Registry registry,
+      HandlerThreads handlers,
+      ActionLog log,
+      HeapBudget budget) {
+    this.budget = budget;
     this.backend = backend;
     this.registry = registry;
     this.handlers = handlers;
@@ -35,7 +43,8 @@ public final class Leases {
   /** Starts a workspace's container, and waits for it. The call's job holds its settings. */
   public WorkspaceLease openWorkspace(Call opening, Lifetime lifetime) {
     String image = imageFor(opening);
-    var workspace = new WorkspaceLease(registry, threads, handlers, log, opening, image, lifetime);
+    var workspace =
+        new WorkspaceLease(registry, threads, handlers, log, budget, opening, image, lifetime);
     start(workspace, opening);
     try {
       workspace.perform("open", image, container -> container);
@@ -52,7 +61,7 @@ public final class Leases {
 
   /** Waits for the closed leases' containers to go. */
   public void close() {
-    threads.close(Duration.ofMinutes(1));
+    threads.close(Lease.REMOVAL_TIME);
     backend.close();
   }
 
@@ -65,7 +74,13 @@ public final class Leases {
   }
 
   private void start(Lease lease, Call call) {
-    registry.add(lease, call.quotas().maxContainers()).startContainer(backend);
+    registry.add(lease, call.quotas().maxContainers());
+    try {
+      lease.startContainer(backend);
+    } catch (RuntimeException e) {
+      lease.close();
+      throw e;
+    }
   }
 
   private String imageFor(Call call) {

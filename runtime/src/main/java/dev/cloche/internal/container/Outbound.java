@@ -3,6 +3,7 @@ package dev.cloche.internal.container;
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.HostCall;
+import dev.cloche.MemoryHold;
 import dev.cloche.RefusalException;
 import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.call.GuestCalls;
@@ -37,7 +38,7 @@ final class Outbound {
   Outbound(String id, JobSpec job, Meter meter, HandlerThreads handlers) {
     this.meter = meter;
     JobSpec roomy = job.with(job.limits().valueBytes(MAX_BODY_BYTES));
-    calls = new GuestCalls(id, roomy, meter, handlers, this::takeReplies, nanos -> {});
+    calls = new GuestCalls(id, roomy, meter, handlers, () -> {}, this::takeReplies, meter::await);
   }
 
   static boolean isGrantedTo(JobSpec job) {
@@ -91,5 +92,9 @@ final class Outbound {
       Map<?, ?> reply = (Map<?, ?>) requireNonNull(ValueReader.read(text));
       requireNonNull(waiting.remove((Integer) reply.get("id"))).complete(reply);
     }
+  }
+
+  MemoryHold reserveMemory(long bytes) {
+    return calls.reserveMemory(bytes);
   }
 }

@@ -2,6 +2,8 @@ package dev.cloche.internal.container;
 
 import dev.cloche.HostCall;
 import dev.cloche.InvalidJobException;
+import dev.cloche.MemoryHold;
+import dev.cloche.RefusalException;
 import dev.cloche.Tier;
 import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.call.Call;
@@ -11,16 +13,18 @@ import dev.cloche.internal.call.Parent;
 import dev.cloche.internal.call.Request;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.job.Placement;
+import dev.cloche.internal.memory.Account;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.registry.Lifetime;
 import dev.cloche.internal.registry.Registry;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.container.Container;
+import dev.cloche.spi.support.OwnThreads;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.function.Function;
 
 /** What is behind a {@link dev.cloche.Workspace}: a container that outlasts its calls. */
@@ -46,9 +50,10 @@ public final class WorkspaceLease extends Lease implements Parent {
 
   WorkspaceLease(
       Registry registry,
-      Executor threads,
+      OwnThreads threads,
       HandlerThreads handlers,
       ActionLog log,
+      HeapBudget budget,
       Call opening,
       String image,
       Lifetime lifetime) {
@@ -56,7 +61,7 @@ public final class WorkspaceLease extends Lease implements Parent {
     this.handlers = handlers;
     this.log = log;
     this.image = image;
-    budget = opening.meter().budget();
+    this.budget = budget;
     settings = opening.job();
   }
 
@@ -121,7 +126,9 @@ public final class WorkspaceLease extends Lease implements Parent {
         lifetime().max(),
         null,
         Outbound.isGrantedTo(settings) ? this::fetch : null,
-        this::touch);
+        this::touch,
+        this::onDeath,
+        this::reserveMemory);
   }
 
   @Override
@@ -136,7 +143,18 @@ public final class WorkspaceLease extends Lease implements Parent {
 
   @Override
   void afterRemoval(String message) {
-    audited("close", message, id -> id);
+    settings.grants().application().adoptThread();
+    log.recording(new ActionLog.Action(settings, id(), "close", message, true), id -> id);
+  }
+
+  private MemoryHold reserveMemory(long bytes) {
+    Account account = budget.open(settings.tenant());
+    try {
+      account.reserve(bytes);
+    } catch (Halt noRoom) {
+      throw new RefusalException(String.valueOf(noRoom.getMessage()));
+    }
+    return account::close;
   }
 
   /** Each of a workspace's requests is a call of its own, so that none is held until it ends. */
@@ -147,18 +165,19 @@ public final class WorkspaceLease extends Lease implements Parent {
         Outbound.FETCH,
         subject,
         id -> {
-          var meter = new Meter(settings.limits(), budget);
+          var meter = new Meter(settings.tenant(), settings.limits(), budget);
           meter.start();
           var outbound = new Outbound(id, settings, meter, handlers);
           try {
             return outbound.fetch(request);
           } finally {
             outbound.close();
+            meter.account().close();
           }
         });
   }
 
   private <T> T audited(String action, String subject, Function<String, T> work) {
-    return log.recording(new ActionLog.Action(settings, id(), action, subject), work);
+    return log.recording(new ActionLog.Action(settings, id(), action, subject, false), work);
   }
 }

@@ -14,6 +14,9 @@ public interface BorrowedState extends Loan {
     /** Captures how it differs from its image. */
     SavedState save();
 
+    /** Makes room for what is to be kept, until the call ends, or halts. */
+    void reserveForWaiting(long bytes);
+
     /** Captures its whole memory, for a new image. */
     Snapshot snapshot();
   }

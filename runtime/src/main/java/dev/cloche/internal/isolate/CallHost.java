@@ -153,7 +153,7 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
   @Override
   public void sleep(long nanos) {
     if (nanos > 0) {
-      meter.await(() -> false, nanos);
+      isolate.block(() -> false, nanos, false);
       clock.slept(nanos);
     }
   }
@@ -204,5 +204,10 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
   @Override
   public String runTool(Tool tool, String request) {
     return tools.answer(tool, request, this, meter);
+  }
+
+  @Override
+  public void reserveForWaiting(long bytes) {
+    meter.reserveForWaiting(bytes);
   }
 }

@@ -3,12 +3,15 @@ package dev.cloche.internal.isolate;
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.internal.call.Meter;
+import dev.cloche.internal.memory.Account;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.language.Guest;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.language.Step;
 import dev.cloche.spi.wasm.Delta;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,9 @@ import org.jspecify.annotations.Nullable;
  * any slot of its image will do to go on.
  */
 final class Isolate {
+  /** A shorter wait is over before a new array would pay for itself. */
+  private static final long LONG_WAIT_NANOS = 250_000_000;
+
   private final IsolateJob job;
   private final Meter meter;
   private final SlotPool slots;
@@ -60,8 +66,22 @@ final class Isolate {
   /** Gives the slot up, between steps. Without room for the delta, the call ends as overloaded. */
   void park() {
     if (instance != null) {
-      parked = instance.delta(meter.budget()::reserveForWaiting);
+      parked = instance.delta(meter::reserveForWaiting);
       leaveSlot(true);
+    }
+  }
+
+  /**
+   * Blocks a guest within a host call, where it cannot be parked since its stack is live. It keeps
+   * its thread, but for a long wait only a delta of its memory.
+   */
+  void block(BooleanSupplier hasHappened, long maxNanos, boolean mayEndSooner) {
+    long start = System.nanoTime();
+    if (mayEndSooner || maxNanos <= LONG_WAIT_NANOS) {
+      meter.await(hasHappened, Math.min(maxNanos, LONG_WAIT_NANOS));
+    }
+    if (maxNanos > LONG_WAIT_NANOS && !hasHappened.getAsBoolean()) {
+      withoutSlot(() -> meter.await(hasHappened, maxNanos - (System.nanoTime() - start)));
     }
   }
 
@@ -109,8 +129,43 @@ final class Isolate {
     }
   }
 
+  /** The array is dropped and not pooled, since frames on the live stack belong to its instance. */
+  private void withoutSlot(Runnable wait) {
+    Instance slot = instance();
+    Account account = meter.account();
+    int capacity = slot.capacity();
+    int baseBytes = SlotPool.baseBytesOf(slot.image());
+    Delta delta = slot.markedBytes() > capacity / 2 ? null : liveDeltaIfThereIsRoom(slot);
+    if (delta == null) {
+      wait.run();
+      return;
+    }
+    slot.dropArray();
+    account.releaseSlot(capacity, baseBytes);
+    wait.run();
+    meter.awaitSlot(capacity, () -> account.tryReserveSlot(capacity, baseBytes) ? slot : null);
+    try {
+      slot.rebuildArray(capacity, delta);
+    } catch (OutOfMemoryError e) {
+      account.releaseSlot(capacity, baseBytes);
+      throw e;
+    }
+    account.release(delta.heapBytes());
+  }
+
+  private @Nullable Delta liveDeltaIfThereIsRoom(Instance slot) {
+    try {
+      return slot.liveDelta(meter::reserveHeap);
+    } catch (Halt noRoom) {
+      return null;
+    }
+  }
+
   private Guest enterSlot(@Nullable Delta delta, Host host) {
-    Instance slot = slots.lease(requireNonNull(image), job.spec().tenant());
+    Image wanted = requireNonNull(image);
+    Instance slot =
+        meter.awaitSlot(
+            SlotPool.baseBytesOf(wanted), () -> slots.tryLease(wanted, meter.account()));
     instance = slot;
     slot.attach(meter, fuelUsed);
     if (delta != null) {
@@ -126,7 +181,10 @@ final class Isolate {
     footprintBytes = slot.footprintBytes();
     instance = null;
     guest = null;
-    slots.release(slot, job.spec().tenant(), isReusable);
+    // A call that ended in a long wait has no array left to give back.
+    if (slot.capacity() > 0) {
+      slots.release(slot, meter.account(), isReusable);
+    }
   }
 
   private void forgetParked() {

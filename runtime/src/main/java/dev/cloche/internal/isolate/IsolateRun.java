@@ -27,6 +27,7 @@ import dev.cloche.spi.language.Step;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,6 +58,7 @@ final class IsolateRun implements Task {
   private final Scheduler scheduler;
   private final ExecutionTier.Sequel sequel;
 
+  private final boolean isNested = Scheduler.isOwnThread();
   private State state = State.QUEUED;
   private @Nullable Future<?> alarm;
 
@@ -77,7 +79,15 @@ final class IsolateRun implements Task {
     this.sequel = sequel;
     meter = job.call().meter();
     meter.start();
-    calls = new GuestCalls(job.call().id(), job.spec(), meter, handlers, this::wake, this::slept);
+    calls =
+        new GuestCalls(
+            job.call().id(),
+            job.spec(),
+            meter,
+            handlers,
+            () -> sequel.beforeEffect(Tier.ISOLATE),
+            this::wake,
+            this::awaitReply);
     host = new CallHost(job, isolate, calls, tools);
   }
 
@@ -88,13 +98,8 @@ final class IsolateRun implements Task {
     } catch (Halt overloaded) {
       throw new SandboxFullException("there is no memory to spare for another call");
     }
-    try {
-      if (!scheduler.admit(this)) {
-        setDeadlineAlarm();
-      }
-    } catch (RuntimeException e) {
-      meter.releaseHeap(job.heapBytes());
-      throw e;
+    if (!scheduler.admit(this)) {
+      setDeadlineAlarm();
     }
     meter.onStop(this::hurryToEnd);
     if (meter.isStopped()) {
@@ -118,7 +123,13 @@ final class IsolateRun implements Task {
   }
 
   @Override
+  public boolean isNested() {
+    return isNested;
+  }
+
+  @Override
   public void run(Turn turn) {
+    job.spec().grants().application().adoptThread();
     synchronized (this) {
       state = State.RUNNING;
       if (alarm != null) {
@@ -164,8 +175,10 @@ final class IsolateRun implements Task {
       meter.checkFuel(isolate.fuelUsed());
       meter.check();
 
+      Outcome outcome = ((Step.Finished) step).outcome();
+      meter.reserveHeap(outcome.value().heapBytes());
       guestHasFinished = true;
-      return ((Step.Finished) step).outcome();
+      return outcome;
     } catch (RuntimeException | Error e) {
       return outcomeOf(e);
     }
@@ -198,13 +211,16 @@ final class IsolateRun implements Task {
 
   private Step resume() {
     if (!calls.hasReply() && waitNanos != Step.Waiting.FOREVER) {
-      slept(waitNanos);
+      host.clock.slept(waitNanos);
     }
     return isolate.resume(host);
   }
 
-  private void slept(long nanos) {
-    host.clock.slept(nanos);
+  private void awaitReply(BooleanSupplier hasReply, long maxNanos) {
+    isolate.block(hasReply, maxNanos, true);
+    if (!hasReply.getAsBoolean()) {
+      host.clock.slept(maxNanos);
+    }
   }
 
   /**
@@ -254,15 +270,23 @@ final class IsolateRun implements Task {
     try {
       report = collect(outcome, hostCalls, usage);
     } catch (RuntimeException | Error e) {
+      isolate.release(false);
       report =
           new Report(
-              job.call().id(), Tier.ISOLATE, outcomeOf(e), "", "", Map.of(), hostCalls, usage);
+              job.call().id(),
+              Tier.ISOLATE,
+              outcomeOf(e),
+              "",
+              "",
+              Map.of(),
+              hostCalls,
+              usage,
+              job.spec().mapping());
     } finally {
       synchronized (this) {
         state = State.DONE;
       }
       meter.onStop(null);
-      meter.releaseHeap(job.heapBytes());
     }
     return host.output.ending(report, host.hasConsumedStdin());
   }
@@ -286,7 +310,8 @@ final class IsolateRun implements Task {
         output.stderr(),
         files,
         hostCalls,
-        usage);
+        usage,
+        job.spec().mapping());
   }
 
   /** A call that is rolled back has changed no file. */

@@ -1,5 +1,6 @@
 package dev.cloche.internal.isolate;
 
+import dev.cloche.internal.memory.Account;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.schedule.Alarms;
 import dev.cloche.spi.wasm.Image;
@@ -9,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,9 +37,6 @@ public final class SlotPool implements HeapBudget.Pool {
   /** The most recently used first, since its memory is still in the processor's caches. */
   private final Deque<Slot> idle = new ArrayDeque<>();
 
-  /** What its slots took when they were new, idle or not. */
-  private final AtomicLong baseBytes = new AtomicLong();
-
   private boolean willTrim;
   private boolean closed;
 
@@ -50,44 +47,53 @@ public final class SlotPool implements HeapBudget.Pool {
     budget.register(this);
   }
 
-  /** Returns an instance in the image's starting state. */
-  public Instance lease(Image image, String tenant) {
-    Instance instance = takeIdle(image, tenant);
+  /** Returns an instance in the image's starting state, or null if there is no room just now. */
+  public @Nullable Instance tryLease(Image image, Account account) {
+    Instance instance = takeIdle(image, account.tenant());
+    int baseBytes = baseBytesOf(image);
+    if (account.tryReserveSlot(instance == null ? baseBytes : instance.capacity(), baseBytes)) {
+      return instance == null ? create(image, account) : instance;
+    }
+    if (instance == null) {
+      return null;
+    }
+    if (instance.capacity() > baseBytes) {
+      // A new one is smaller.
+      return tryLease(image, account);
+    }
+    keep(new Slot(instance, null, System.nanoTime()));
+    return null;
+  }
+
+  /** The same, or ends the call. It does not wait for other slots, since the caller holds one. */
+  Instance leaseSecond(Image image, Account account) {
+    Instance instance = tryLease(image, account);
     if (instance != null) {
       return instance;
     }
-    int capacity = Memory.capacityFor(image.snapshot());
-    budget.reserve(capacity);
-    try {
-      instance = new Instance(image);
-      baseBytes.addAndGet(capacity);
-      return instance;
-    } catch (OutOfMemoryError e) {
-      budget.release(capacity);
-      throw e;
-    }
+    account.reserveSlot(baseBytesOf(image), baseBytesOf(image));
+    return create(image, account);
   }
 
   /** Takes an instance back, to use again if its state can be trusted. */
-  public void release(Instance instance, String tenant, boolean reusable) {
-    int growth = instance.capacity() - Memory.capacityFor(instance.image().snapshot());
-    if (!reusable || growth > MAX_KEPT_GROWTH_BYTES) {
+  public void release(Instance instance, Account account, boolean reusable) {
+    int baseBytes = baseBytesOf(instance.image());
+    int growth = instance.capacity() - baseBytes;
+    boolean isKept = reusable && growth <= MAX_KEPT_GROWTH_BYTES;
+    if (isKept) {
+      instance.restore();
+    } else {
       instance.detach();
-      discard(instance);
-      return;
     }
-    instance.restore();
-    synchronized (this) {
-      idle.addFirst(new Slot(instance, growth > 0 ? tenant : null, System.nanoTime()));
-      if (closed || idle.size() > MAX_IDLE_SLOTS) {
-        dropIdleSlot();
-      }
-      if (willTrim) {
-        return;
-      }
-      willTrim = true;
+    account.releaseSlot(instance.capacity(), baseBytes);
+    if (isKept) {
+      keep(new Slot(instance, growth > 0 ? account.tenant() : null, System.nanoTime()));
     }
-    trimLater();
+  }
+
+  /** What a slot takes when it is new. */
+  static int baseBytesOf(Image image) {
+    return Memory.capacityFor(image.snapshot());
   }
 
   /** Drops the slots that no call has needed for so long, and returns whether any is left. */
@@ -110,14 +116,33 @@ public final class SlotPool implements HeapBudget.Pool {
   public synchronized boolean dropIdleSlot() {
     Slot oldest = idle.pollLast();
     if (oldest != null) {
-      discard(oldest.instance());
+      budget.countIdle(-oldest.instance().capacity());
     }
     return oldest != null;
   }
 
-  @Override
-  public long baseBytes() {
-    return baseBytes.get();
+  private static Instance create(Image image, Account account) {
+    try {
+      return new Instance(image);
+    } catch (OutOfMemoryError e) {
+      account.releaseSlot(baseBytesOf(image), baseBytesOf(image));
+      throw e;
+    }
+  }
+
+  private void keep(Slot slot) {
+    synchronized (this) {
+      idle.addFirst(slot);
+      budget.countIdle(slot.instance().capacity());
+      if (closed || idle.size() > MAX_IDLE_SLOTS) {
+        dropIdleSlot();
+      }
+      if (willTrim) {
+        return;
+      }
+      willTrim = true;
+    }
+    trimLater();
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // Closing the sandbox cancels it.
@@ -136,17 +161,13 @@ public final class SlotPool implements HeapBudget.Pool {
     return willTrim;
   }
 
-  private void discard(Instance instance) {
-    baseBytes.addAndGet(-Memory.capacityFor(instance.image().snapshot()));
-    budget.release(instance.capacity());
-  }
-
   private synchronized @Nullable Instance takeIdle(Image image, String tenant) {
     for (Iterator<Slot> slots = idle.iterator(); slots.hasNext(); ) {
       Slot slot = slots.next();
       if (slot.instance().image() == image
           && (slot.grownBy() == null || tenant.equals(slot.grownBy()))) {
         slots.remove();
+        budget.countIdle(-slot.instance().capacity());
         return slot.instance();
       }
     }

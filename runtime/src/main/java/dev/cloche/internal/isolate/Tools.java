@@ -21,12 +21,12 @@ final class Tools {
         host.tenant(),
         tool.getClass().getName() + " " + request,
         () -> {
-          Instance own = slots.lease(tool.image(), host.tenant());
+          Instance own = slots.leaseSecond(tool.image(), meter.account());
           try {
             own.attach(meter.forTools());
             return tool.run(own, host, request);
           } finally {
-            slots.release(own, host.tenant(), true);
+            slots.release(own, meter.account(), true);
           }
         });
   }

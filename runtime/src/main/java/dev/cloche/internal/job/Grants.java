@@ -15,26 +15,43 @@ import java.util.stream.Stream;
  * @param attributes what handlers and interceptors are told of the job
  */
 public record Grants(
-    Bindings bindings, List<Interceptor> interceptors, Map<String, Object> attributes) {
-  static final Grants NONE = new Grants(Bindings.NONE, List.of(), Map.of());
+    Bindings bindings,
+    List<Interceptor> interceptors,
+    Map<String, Object> attributes,
+    Application application) {
+  static final Grants NONE = new Grants(Bindings.NONE, List.of(), Map.of(), Application.UNKNOWN);
 
   public Grants withBinding(String name, Capability capability) {
-    return new Grants(bindings.with(name, capability), interceptors, attributes);
+    return new Grants(bindings.with(name, capability), interceptors, attributes, application);
   }
 
   public Grants withInnermost(Interceptor inner) {
     return new Grants(
-        bindings, Stream.concat(interceptors.stream(), Stream.of(inner)).toList(), attributes);
+        bindings,
+        Stream.concat(interceptors.stream(), Stream.of(inner)).toList(),
+        attributes,
+        application);
   }
 
   public Grants wrappedIn(List<Interceptor> outer) {
     return new Grants(
-        bindings, Stream.concat(outer.stream(), interceptors.stream()).toList(), attributes);
+        bindings,
+        Stream.concat(outer.stream(), interceptors.stream()).toList(),
+        attributes,
+        application);
   }
 
   public Grants withAttribute(String name, Object value) {
     var all = new HashMap<>(attributes);
     all.put(name, value);
-    return new Grants(bindings, interceptors, Map.copyOf(all));
+    return new Grants(bindings, interceptors, Map.copyOf(all), application);
+  }
+
+  public Grants withoutBindings() {
+    return new Grants(Bindings.NONE, interceptors, attributes, application);
+  }
+
+  public Grants within(Application around) {
+    return new Grants(bindings, interceptors, attributes, around);
   }
 }

@@ -2,6 +2,7 @@ package dev.cloche.internal.job;
 
 import dev.cloche.InvalidJobException;
 import dev.cloche.Limits;
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Program;
 import dev.cloche.spi.call.Value;
@@ -36,6 +37,11 @@ public record JobSpec(
 
   public String tenant() {
     return identity.owner().tenant();
+  }
+
+  /** How the application's objects cross. */
+  public Mapping mapping() {
+    return grants.application().mapping();
   }
 
   /** The language as it was named. */
@@ -89,7 +95,7 @@ public record JobSpec(
 
   private Value input() {
     try {
-      return Value.of(inputs.value(), limits.memoryBytes());
+      return Value.of(inputs.value(), limits.memoryBytes(), mapping()::toPlain);
     } catch (ValueException e) {
       throw new InvalidJobException("input", e.getMessage());
     }

@@ -1,8 +1,11 @@
 package dev.cloche.internal.pipeline;
 
 import dev.cloche.GuestError;
+import dev.cloche.Tier;
+import dev.cloche.internal.call.CallIds;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.job.JobSpec;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * What is behind an {@link dev.cloche.AuditRecord}. A listener may keep it, so it leads to no
  * guest's state.
  *
- * @param report null if the job was refused
+ * @param tier null if the job was refused
+ * @param report null if it was refused, or has not ended
  */
 public record AuditEntry(
     String id,
@@ -18,13 +22,35 @@ public record AuditEntry(
     JobSpec job,
     @Nullable String parentId,
     @Nullable String action,
+    @Nullable Tier tier,
     @Nullable Report report,
     @Nullable GuestError error) {
 
-  static AuditEntry of(
+  static AuditEntry started(
+      String id,
+      Duration age,
+      JobSpec job,
+      @Nullable String parentId,
+      @Nullable String action,
+      Tier tier) {
+    return new AuditEntry(id, Instant.now().minus(age), job, parentId, action, tier, null, null);
+  }
+
+  static AuditEntry ended(
       JobSpec job, @Nullable String parentId, @Nullable String action, Report report) {
     Instant submitted = Instant.now().minus(report.usage().wall());
     return new AuditEntry(
-        report.id(), submitted, job, parentId, action, report, report.outcome().error());
+        report.id(),
+        submitted,
+        job,
+        parentId,
+        action,
+        report.tier(),
+        report,
+        report.outcome().error());
+  }
+
+  static AuditEntry refused(JobSpec job, GuestError error) {
+    return new AuditEntry(CallIds.next(), Instant.now(), job, null, null, null, null, error);
   }
 }

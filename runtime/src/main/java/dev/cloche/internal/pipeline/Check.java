@@ -8,6 +8,7 @@ import dev.cloche.internal.call.Call;
 import dev.cloche.internal.call.Meter;
 import dev.cloche.internal.call.Parent;
 import dev.cloche.internal.call.Request;
+import dev.cloche.internal.job.Application;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.memory.HeapBudget;
 import java.time.Duration;
@@ -23,13 +24,16 @@ public final class Check {
   private final List<Function<JobSpec, Optional<String>>> rules;
   private final List<Interceptor> interceptors;
   private final HeapBudget budget;
+  private final Application application;
 
   /** Takes rules that return their objection, and the interceptors that wrap every job's own. */
   public Check(
       Function<String, Quotas> quotas,
       List<Function<JobSpec, Optional<String>>> rules,
       List<Interceptor> interceptors,
-      HeapBudget budget) {
+      HeapBudget budget,
+      Application application) {
+    this.application = application;
     this.quotas = quotas;
     this.rules = rules;
     this.interceptors = interceptors;
@@ -49,7 +53,8 @@ public final class Check {
         request.caller() == Request.Caller.DETACHED
             ? job.limits().timeout(NO_DEADLINE)
             : job.limits();
-    return new Call(request, job, granted, new Meter(metered, budget));
+    job = job.with(job.grants().within(application.withCallersLoader()));
+    return new Call(request, job, granted, new Meter(job.tenant(), metered, budget));
   }
 
   private JobSpec allowed(JobSpec asked, Quotas granted) {

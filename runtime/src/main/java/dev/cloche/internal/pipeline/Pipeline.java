@@ -1,11 +1,13 @@
 package dev.cloche.internal.pipeline;
 
+import dev.cloche.Tier;
 import dev.cloche.internal.call.Call;
 import dev.cloche.internal.call.Ending;
 import dev.cloche.internal.call.ExecutionTier;
 import dev.cloche.internal.call.Loan;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.call.Request;
+import dev.cloche.internal.memory.Account;
 import java.util.function.Function;
 
 /**
@@ -51,6 +53,7 @@ public final class Pipeline {
 
   /** Checks a request and hands it on, with a record if either step refuses it. */
   public <T> T afterChecks(Request asked, Function<Call, T> next) {
+    audit.checkAvailable(asked);
     Request request = asked;
     try {
       request = check.owned(asked);
@@ -73,6 +76,7 @@ public final class Pipeline {
       return call;
     } catch (RuntimeException | Error e) {
       admit.leave(call, loan);
+      call.meter().account().close();
       throw e;
     }
   }
@@ -80,6 +84,7 @@ public final class Pipeline {
   private final class LaterStages implements ExecutionTier.Sequel {
     private final Call call;
     private final Loan loan;
+    private boolean isAnnounced;
 
     LaterStages(Call call, Loan loan) {
       this.call = call;
@@ -92,13 +97,24 @@ public final class Pipeline {
     }
 
     @Override
+    public synchronized void beforeEffect(Tier tier) {
+      if (!isAnnounced) {
+        audit.started(call, tier);
+        isAnnounced = true;
+      }
+    }
+
+    @Override
     public boolean mayBlock() {
       return audit.records(call.request()) || call.request().caller() == Request.Caller.SUBMITTING;
     }
 
     private void finish(Ending ending) {
+      Account account = call.meter().account();
+      account.settle(ending.report().heapBytes());
       admit.leave(call, loan);
       audit.ended(call, ending.report());
+      account.close();
       publish.complete(call, ending);
     }
   }

@@ -3,6 +3,7 @@ package dev.cloche.internal.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.SandboxFullException;
+import dev.cloche.spi.support.ThreadMaker;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
@@ -30,17 +31,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Scheduler implements Alarms {
 
-  private static final int MAX_ACTIVE = 512;
+  private static final int MAX_THREADS = 512;
 
   /** Threads beyond those, one for each tenant that has none, so that sleepers shut nobody out. */
   private static final int MAX_RESERVE = 512;
 
+  private static final long RETRY_NANOS = 50_000_000;
+
   private final int parallelism;
+  private final ThreadMaker maker;
 
   private final Map<String, Lane> lanes = new HashMap<>();
-
-  /** For stopped calls that only have to report, which no tenant's cap may hold up. */
-  private final Lane express = new Lane("", Long.MIN_VALUE / 2);
 
   /** The lanes that have something waiting. */
   private final Set<Lane> waiting = new LinkedHashSet<>();
@@ -51,7 +52,11 @@ public final class Scheduler implements Alarms {
       new ScheduledThreadPoolExecutor(
           1, this::newAlarmThread, new ThreadPoolExecutor.DiscardPolicy());
 
-  private int active;
+  /** The threads that run tasks or report them. */
+  private int busy;
+
+  private boolean willRetry;
+  private long failedStarts;
   private boolean refusing;
 
   /** Where a lane starts, so that time spent idle earns no credit. */
@@ -62,10 +67,16 @@ public final class Scheduler implements Alarms {
   private volatile boolean draining;
 
   /** Makes a scheduler that has no thread yet. */
-  public Scheduler(int parallelism) {
+  public Scheduler(int parallelism, ThreadMaker maker) {
     this.parallelism = parallelism;
+    this.maker = maker;
 
     alarms.setRemoveOnCancelPolicy(true);
+  }
+
+  /** Whether the current thread is one of a scheduler's. */
+  public static boolean isOwnThread() {
+    return Worker.isCurrentThread();
   }
 
   /** Accepts a new task, and returns whether it has started. */
@@ -73,30 +84,37 @@ public final class Scheduler implements Alarms {
     if (refusing) {
       throw new IllegalStateException("the sandbox is closed");
     }
+    startAlarms();
     Lane lane = laneOf(task);
     int maxQueued = task.quotas().maxQueuedCalls();
-    if (lane.fresh.size() >= maxQueued) {
+    if (lane.fresh.size() + lane.nested.size() >= maxQueued) {
       throw new SandboxFullException(
           "the tenant already has " + maxQueued + " calls waiting to start");
     }
-    return enqueue(task, lane, lane.fresh);
+    long failedBefore = failedStarts;
+    boolean hasStarted = enqueue(task, lane, task.isNested() ? lane.nested : lane.fresh);
+    if (failedStarts != failedBefore && withdraw(task)) {
+      throw noThread();
+    }
+    return hasStarted;
   }
 
   /** Queues a task that has run before, and returns whether it has started again. */
   public synchronized boolean resume(Task task) {
     Lane lane = laneOf(task);
-    return enqueue(task, lane, lane.resumed);
+    return enqueue(task, lane, task.isNested() ? lane.nested : lane.resumed);
   }
 
-  /** Runs a task that will be brief ahead of all others. */
+  /** Runs a task that will be brief ahead of its tenant's others. */
   public synchronized void expedite(Task task) {
-    enqueue(task, express, express.fresh);
+    Lane lane = laneOf(task);
+    enqueue(task, lane, task.isNested() ? lane.nested : lane.ending);
   }
 
   /** Takes a task out of its queue, unless it has been handed to a thread. */
   public synchronized boolean withdraw(Task task) {
     Lane lane = lanes.get(task.tenant());
-    if (lane == null || !(lane.fresh.remove(task) || lane.resumed.remove(task))) {
+    if (lane == null || !lane.withdraw(task)) {
       return false;
     }
     tidy(lane);
@@ -162,21 +180,43 @@ public final class Scheduler implements Alarms {
   synchronized void taskEnded(Worker worker, boolean isIdle) {
     Lane lane = endTurn(worker);
     lane.active--;
-    active--;
-    tidy(lane);
     if (isIdle) {
-      idle.push(worker);
+      becomeIdle(worker, lane);
+    } else {
+      lane.reporting++;
     }
     dispatch();
   }
 
-  synchronized void becomeIdle(Worker worker) {
-    idle.push(worker);
+  synchronized void reportEnded(Worker worker) {
+    Lane lane = requireNonNull(worker.lane);
+    lane.reporting--;
+    becomeIdle(worker, lane);
+    dispatch();
   }
 
   /** Lets an idle worker end, unless it has just been given a task. */
   synchronized boolean retire(Worker worker) {
     return idle.remove(worker);
+  }
+
+  private void becomeIdle(Worker worker, Lane lane) {
+    busy--;
+    tidy(lane);
+    idle.push(worker);
+  }
+
+  /** An alarm that is set later must not find that its thread cannot start. */
+  private void startAlarms() {
+    try {
+      alarms.prestartCoreThread();
+    } catch (OutOfMemoryError e) {
+      throw noThread();
+    }
+  }
+
+  private static SandboxFullException noThread() {
+    return new SandboxFullException("the system has no thread to spare for another call");
   }
 
   private Lane laneOf(Task task) {
@@ -193,7 +233,7 @@ public final class Scheduler implements Alarms {
   }
 
   private void markWaiting(Lane lane) {
-    if (waiting.add(lane) && lane != express) {
+    if (waiting.add(lane)) {
       lane.usedNanos = Math.max(lane.usedNanos, floorNanos);
     }
   }
@@ -208,11 +248,14 @@ public final class Scheduler implements Alarms {
   private void dispatch() {
     Lane lane;
     while ((lane = neediestLane()) != null && turnsTaken < parallelism) {
-      floorNanos = Math.max(floorNanos, lane.usedNanos);
       boolean continues =
           !lane.interrupted.isEmpty() && (lane.prefersInterrupted || !canStart(lane));
       lane.prefersInterrupted = !continues;
       Worker worker = continues ? lane.interrupted.remove() : start(lane);
+      if (worker == null) {
+        continue;
+      }
+      floorNanos = Math.max(floorNanos, lane.usedNanos);
       turnsTaken++;
       tidy(lane);
       worker.grant();
@@ -232,25 +275,44 @@ public final class Scheduler implements Alarms {
   }
 
   private boolean canStart(Lane lane) {
-    return lane.hasTasks()
-        && lane.active < lane.maxActive
-        && (active < MAX_ACTIVE + (lane.active == 0 ? MAX_RESERVE : 0) || lane == express);
+    return lane.readyQueue() != null
+        && busy < MAX_THREADS + (lane.threads() == 0 || !lane.ending.isEmpty() ? MAX_RESERVE : 0)
+        && !(willRetry && idle.isEmpty());
   }
 
-  private Worker start(Lane lane) {
-    Worker worker = takeIdleWorker();
+  private @Nullable Worker start(Lane lane) {
+    Worker worker = idle.isEmpty() ? newWorker() : takeIdleWorker();
     if (worker == null) {
-      worker = new Worker(this);
-      worker.thread.start();
-      threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
-      threads.add(worker.thread);
+      return null;
     }
     worker.task = lane.takeTask();
     worker.lane = lane;
     worker.lastCaller = System.identityHashCode(Thread.currentThread());
     lane.active++;
-    active++;
+    busy++;
     return worker;
+  }
+
+  /** If the system has no thread to give, tasks wait for those that there are, or for a retry. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Closing the sandbox cancels it.
+  private @Nullable Worker newWorker() {
+    var worker = new Worker(this, maker);
+    try {
+      worker.thread.start();
+    } catch (OutOfMemoryError e) {
+      failedStarts++;
+      willRetry = true;
+      after(RETRY_NANOS, this::retry);
+      return null;
+    }
+    threads.removeIf(thread -> thread.getState() == Thread.State.TERMINATED);
+    threads.add(worker.thread);
+    return worker;
+  }
+
+  private synchronized void retry() {
+    willRetry = false;
+    dispatch();
   }
 
   /**
@@ -280,8 +342,7 @@ public final class Scheduler implements Alarms {
   }
 
   private synchronized Thread newAlarmThread(Runnable work) {
-    var thread = new Thread(null, work, "cloche-alarms", 0, false);
-    thread.setDaemon(true);
+    Thread thread = maker.make("cloche-alarms", 0, work);
     threads.add(thread);
     return thread;
   }

@@ -15,4 +15,7 @@ public interface Task {
 
   /** Whether what it leaves for {@link Turn#afterwards} may run an application's code. */
   boolean runsCallbacks();
+
+  /** Whether it was made on one of the scheduler's threads, which may be waiting for it. */
+  boolean isNested();
 }

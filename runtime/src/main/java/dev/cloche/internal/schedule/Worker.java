@@ -2,6 +2,7 @@ package dev.cloche.internal.schedule;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.spi.support.ThreadMaker;
 import dev.cloche.spi.wasm.Instance;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -15,6 +16,8 @@ final class Worker implements Turn {
   /** A busy caller's next task comes sooner than a parked thread can be woken. */
   private static final long SPIN_NANOS = 50_000;
 
+  private static final ThreadLocal<Boolean> IS_WORKER = new ThreadLocal<>();
+
   final Thread thread;
 
   // The scheduler sets these before it grants a turn.
@@ -27,10 +30,13 @@ final class Worker implements Turn {
   private volatile boolean granted;
   private @Nullable Runnable afterwards;
 
-  Worker(Scheduler scheduler) {
+  Worker(Scheduler scheduler, ThreadMaker maker) {
     this.scheduler = scheduler;
-    thread = new Thread(null, this::work, "cloche-guest", Instance.THREAD_STACK_BYTES, false);
-    thread.setDaemon(true);
+    thread = maker.make("cloche-guest", Instance.THREAD_STACK_BYTES, this::work);
+  }
+
+  static boolean isCurrentThread() {
+    return IS_WORKER.get() != null;
   }
 
   void grant() {
@@ -69,6 +75,7 @@ final class Worker implements Turn {
   }
 
   private void work() {
+    IS_WORKER.set(true);
     boolean isFree = true;
     // After a callback the processors are the application's to use, and spinning would take one.
     while (awaitTask(isFree ? SPIN_NANOS : 0)) {
@@ -85,7 +92,7 @@ final class Worker implements Turn {
       }
       runAfterwards();
       if (!isFree) {
-        scheduler.becomeIdle(this);
+        scheduler.reportEnded(this);
       }
     }
   }
@@ -93,8 +100,14 @@ final class Worker implements Turn {
   private void runAfterwards() {
     Runnable action = afterwards;
     afterwards = null;
-    if (action != null) {
-      action.run();
+    try {
+      if (action != null) {
+        action.run();
+      }
+    } catch (RuntimeException | Error e) {
+      // The scheduler counts on this thread, so it must live.
+      System.getLogger("dev.cloche")
+          .log(System.Logger.Level.ERROR, "A call could not be reported", e);
     }
   }
 

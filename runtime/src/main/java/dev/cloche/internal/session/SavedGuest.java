@@ -7,6 +7,7 @@ import dev.cloche.internal.isolate.BorrowedState;
 import dev.cloche.internal.isolate.SavedState;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.job.Owner;
+import dev.cloche.internal.memory.Account;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.registry.Lifetime;
 import dev.cloche.internal.registry.OwnedResource;
@@ -18,15 +19,14 @@ import org.jspecify.annotations.Nullable;
 public abstract sealed class SavedGuest extends OwnedResource implements Parent
     permits SessionState, ProgramState {
   /** Its own objects, its id and its alarm. */
-  private static final int OVERHEAD_BYTES = 640;
+  private static final int OVERHEAD_BYTES = 680;
 
-  private final HeapBudget budget;
+  private final Account account;
   private @Nullable SavedState state;
-  private long reservedBytes;
 
   SavedGuest(Registry registry, HeapBudget budget, Owner owner, Lifetime lifetime) {
     super(registry, owner, lifetime);
-    this.budget = budget;
+    account = budget.open(owner.tenant());
   }
 
   @Override
@@ -44,26 +44,28 @@ public abstract sealed class SavedGuest extends OwnedResource implements Parent
     }
   }
 
-  /** Replaces the state, or throws a {@link Halt} and keeps the old one. */
-  final synchronized void setState(@Nullable SavedState next) {
+  /** Sets its first state, or throws a {@link Halt}. */
+  final void setState(@Nullable SavedState first) {
+    account.reserveForWaiting(heapBytesOf(first));
+    replaceState(first);
+  }
+
+  private synchronized void replaceState(@Nullable SavedState next) {
     if (!isOpen()) {
       throw Halt.cancelled();
     }
-    long needed = OVERHEAD_BYTES + (next == null ? 0 : next.heapBytes());
-    if (needed > reservedBytes) {
-      budget.reserveForWaiting(needed - reservedBytes);
-    } else {
-      budget.release(reservedBytes - needed);
-    }
-    reservedBytes = needed;
+    account.settle(heapBytesOf(next));
     state = next;
+  }
+
+  private static long heapBytesOf(@Nullable SavedState state) {
+    return OVERHEAD_BYTES + (state == null ? 0 : state.heapBytes());
   }
 
   @Override
   protected void release(String message) {
     synchronized (this) {
-      budget.release(reservedBytes);
-      reservedBytes = 0;
+      account.close();
       state = null;
     }
   }
@@ -93,7 +95,9 @@ public abstract sealed class SavedGuest extends OwnedResource implements Parent
 
     @Override
     public void keep(FinishedGuest guest) {
-      setState(guest.save());
+      SavedState next = guest.save();
+      guest.reserveForWaiting(Math.max(0, heapBytesOf(next) - heapBytesOf(start)));
+      replaceState(next);
     }
 
     @Override

@@ -61,7 +61,12 @@ public final class Sessions {
     } catch (Halt overloaded) {
       throw new SandboxFullException("there is no memory to spare for another session");
     }
-    return register(session);
+    try {
+      return register(session);
+    } catch (RuntimeException refusal) {
+      session.release("");
+      throw refusal;
+    }
   }
 
   private <T extends SavedGuest> T register(T guest) {

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -27,18 +28,21 @@ public final class ValueWriter {
   private static final long MAX_SAFE_INTEGER = (1L << 53) - 1;
   private static final int MAX_PATH_LENGTH = 200;
 
-  /** An object that is part of a format and not a user's value, and so is never wrapped. */
-  public record Members(Map<String, ?> map) {}
-
   /** A number that was checked but never parsed. */
   record Digits(String text) {}
 
   private final JsonGenerator out;
   private final boolean forGuest;
   private final LongConsumer lengthCheck;
+  private final Function<Object, @Nullable Object> toPlain;
   private final Set<Object> ancestors = Collections.newSetFromMap(new IdentityHashMap<>());
 
-  private ValueWriter(JsonGenerator out, boolean forGuest, LongConsumer lengthCheck) {
+  private ValueWriter(
+      JsonGenerator out,
+      boolean forGuest,
+      LongConsumer lengthCheck,
+      Function<Object, @Nullable Object> toPlain) {
+    this.toPlain = toPlain;
     this.out = out;
     this.forGuest = forGuest;
     this.lengthCheck = lengthCheck;
@@ -46,15 +50,20 @@ public final class ValueWriter {
 
   /** Returns the JSON that users see. */
   public static String toJson(@Nullable Object value) {
-    return write(value, false, Long.MAX_VALUE);
+    return write(value, false, Long.MAX_VALUE, Mapping.DEFAULT::toPlain);
   }
 
   /** Returns the text that a guest parses, or refuses as soon as that passes {@code maxBytes}. */
-  public static String toWire(Object value, long maxBytes) {
-    return write(value, true, maxBytes);
+  public static String toWire(
+      Object value, long maxBytes, Function<Object, @Nullable Object> toPlain) {
+    return write(value, true, maxBytes, toPlain);
   }
 
-  private static String write(@Nullable Object value, boolean forGuest, long maxBytes) {
+  private static String write(
+      @Nullable Object value,
+      boolean forGuest,
+      long maxBytes,
+      Function<Object, @Nullable Object> toPlain) {
     var bytes = new ByteArrayOutputStream();
     try (JsonGenerator out = Json.FACTORY.createGenerator(bytes)) {
       out.configure(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature(), false);
@@ -64,7 +73,7 @@ public final class ValueWriter {
               throw new ValueTooLargeException(maxBytes);
             }
           };
-      new ValueWriter(out, forGuest, lengthCheck).write(value);
+      new ValueWriter(out, forGuest, lengthCheck, toPlain).write(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -94,13 +103,14 @@ public final class ValueWriter {
       out.writeBoolean(truth);
     } else if (value instanceof byte[] bytes) {
       writeTag("$bytes", Base64.getEncoder().encodeToString(bytes));
+    } else if (JacksonAnnotations.areOn(value.getClass())) {
+      write(toPlain(value));
     } else if (value instanceof Map<?, ?> map
         && map.keySet().stream().allMatch(String.class::isInstance)) {
       writeMap(map, Json.looksTagged(map));
     } else if (value instanceof Digits digits) {
       out.writeNumber(digits.text());
-    } else if (value instanceof Members members) {
-      writeMap(members.map(), false);
+
     } else if (value instanceof Collection<?> elements) {
       writeElements(elements);
     } else if (!(value instanceof Number number && writeNumber(number))) {
@@ -190,7 +200,7 @@ public final class ValueWriter {
 
   private @Nullable Object toPlain(Object value) throws IOException {
     try {
-      return ObjectMapping.toPlain(value);
+      return toPlain.apply(value);
     } catch (IllegalArgumentException e) {
       // Takes the value's place, so that the path ends at it.
       out.writeNull();

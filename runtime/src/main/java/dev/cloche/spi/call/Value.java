@@ -2,9 +2,12 @@ package dev.cloche.spi.call;
 
 import dev.cloche.Limit;
 import dev.cloche.Limits;
+import dev.cloche.internal.value.Mapping;
 import dev.cloche.internal.value.ValueReader;
 import dev.cloche.internal.value.ValueWriter;
 import dev.cloche.spi.support.Units;
+import dev.cloche.spi.support.ValueException;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +36,13 @@ public final class Value {
    * @throws ValueException if it cannot cross, or is longer than {@code maxBytes} as text
    */
   public static Value of(@Nullable Object value, long maxBytes) {
-    return value == null ? NULL : new Value(ValueWriter.toWire(value, maxBytes));
+    return of(value, maxBytes, Mapping.DEFAULT::toPlain);
+  }
+
+  /** The same, with what turns an application's own objects into maps, lists and scalars. */
+  public static Value of(
+      @Nullable Object value, long maxBytes, Function<Object, @Nullable Object> toPlain) {
+    return value == null ? NULL : new Value(ValueWriter.toWire(value, maxBytes, toPlain));
   }
 
   /** Ends the call if a value of this many bytes is over its limit. */
@@ -63,6 +72,11 @@ public final class Value {
   /** The text that a guest parses. */
   public String text() {
     return text;
+  }
+
+  /** The heap that it takes, with the objects that it is likely to become. */
+  public long heapBytes() {
+    return 4L * text.length();
   }
 
   /** The text that users see, in which numbers have no tags. */

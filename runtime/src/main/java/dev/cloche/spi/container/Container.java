@@ -1,7 +1,9 @@
 package dev.cloche.spi.container;
 
 import dev.cloche.Limits;
+import dev.cloche.MemoryHold;
 import dev.cloche.Workspace;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Launcher;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Program;
@@ -11,6 +13,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -25,13 +28,17 @@ public interface Container {
    * @param fetch answers a request as the {@code fetch} binding does, or throws {@link
    *     dev.cloche.RefusalException}. Without it there is no way out
    * @param onVisit is told of each request to a preview
+   * @param onDeath is told if it ends by itself
+   * @param memory takes heap for a request's body, or throws {@link dev.cloche.RefusalException}
    */
   record Settings(
       String image,
       Duration lifetime,
       @Nullable Limits jobLimits,
       @Nullable UnaryOperator<Map<?, ?>> fetch,
-      Runnable onVisit) {}
+      Runnable onVisit,
+      Runnable onDeath,
+      LongFunction<MemoryHold> memory) {}
 
   /**
    * One program to run.

@@ -6,6 +6,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 
 /** Daemon threads that are made on demand, and whose end can be waited for. */
@@ -15,13 +16,23 @@ public final class OwnThreads implements Executor {
 
   /** Takes the threads' name. */
   public OwnThreads(String name) {
+    this(name, ThreadMaker.DAEMONS);
+  }
+
+  /** Takes also what makes them. */
+  public OwnThreads(String name, ThreadMaker maker) {
     pool =
         Executors.newCachedThreadPool(
             work -> {
-              var thread = new Thread(null, work, name, 0, false);
-              thread.setDaemon(true);
+              Thread thread =
+                  maker.make(
+                      name,
+                      0,
+                      () -> {
+                        started.add(Thread.currentThread());
+                        work.run();
+                      });
               started.removeIf(other -> other.getState() == Thread.State.TERMINATED);
-              started.add(thread);
               return thread;
             });
   }
@@ -29,6 +40,17 @@ public final class OwnThreads implements Executor {
   @Override
   public void execute(Runnable work) {
     pool.execute(work);
+  }
+
+  /** Runs work, and returns false if it is closed or the system has no thread to give. */
+  public boolean tryExecute(Runnable work) {
+    try {
+      pool.execute(work);
+      return true;
+    } catch (RejectedExecutionException | OutOfMemoryError e) {
+
+      return false;
+    }
   }
 
   /** Whether it refuses work. */

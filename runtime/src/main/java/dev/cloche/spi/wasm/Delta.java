@@ -27,8 +27,8 @@ public final class Delta {
   }
 
   /** Finds the runs first, so that {@code reserveHeap} can refuse before they are copied. */
-  static Delta of(Instance instance, Registers registers, LongConsumer reserveHeap) {
-    var finder = new RunFinder(instance);
+  static Delta of(Instance instance, Registers registers, int deadBelow, LongConsumer reserveHeap) {
+    var finder = new RunFinder(instance, deadBelow);
     instance.forEachMarkedRange(finder);
     int[] runs = Arrays.copyOf(finder.runs, finder.count);
     reserveHeap.accept(heapBytes(runs.length, finder.totalBytes));
@@ -81,11 +81,11 @@ public final class Delta {
     private final int deadFrom;
     private final int deadTo;
 
-    RunFinder(Instance instance) {
+    RunFinder(Instance instance, int deadBelow) {
       this.instance = instance;
       snapshot = instance.image().snapshot();
       deadFrom = (instance.image().layout().stackLow() + LINE_BYTES - 1) & -LINE_BYTES;
-      deadTo = Math.max(deadFrom, instance.stackPointer & -LINE_BYTES);
+      deadTo = Math.max(deadFrom, deadBelow & -LINE_BYTES);
     }
 
     @Override

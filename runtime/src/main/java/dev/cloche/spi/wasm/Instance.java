@@ -2,6 +2,7 @@ package dev.cloche.spi.wasm;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.wasm.Layout.Callee;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -189,7 +190,17 @@ public final class Instance extends Memory {
    * @param reserveHeap is told the delta's size before it is made
    */
   public Delta delta(LongConsumer reserveHeap) {
-    return Delta.of(this, registers(), reserveHeap);
+    return Delta.of(this, registers(), stackPointer, reserveHeap);
+  }
+
+  /** The same for a guest that is within a host call, and may have data anywhere in its stack. */
+  public Delta liveDelta(LongConsumer reserveHeap) {
+    return Delta.of(this, registers(), 0, reserveHeap);
+  }
+
+  /** Gives a guest whose array was {@linkplain #dropArray dropped} a new one. */
+  public void rebuildArray(int capacity, Delta liveDelta) {
+    rebuildArray(image.snapshot(), capacity, liveDelta);
   }
 
   /** Takes an attached instance from the image's starting state to a delta's, for no fuel. */

@@ -228,6 +228,17 @@ public abstract sealed class Memory permits Instance {
     }
   }
 
+  /** Lets go of the array. The size and the marks stay. */
+  public final void dropArray() {
+    bytes = new byte[0];
+  }
+
+  /** Undoes {@link #dropArray}, given what differed from the snapshot. */
+  final void rebuildArray(Snapshot snapshot, int capacity, Delta delta) {
+    bytes = Arrays.copyOf(snapshot.contents(), capacity);
+    delta.writeTo(this);
+  }
+
   /** Copies the array out, less its trailing zeros. */
   final byte[] contents() {
     int end = bytes.length;

@@ -4,9 +4,11 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.stream.Collectors.joining;
 
 import dev.cloche.CallContext;
+import dev.cloche.MemoryHold;
 import dev.cloche.RefusalException;
 import dev.cloche.bindings.http.FetchRequest;
 import dev.cloche.bindings.http.FetchResponse;
+import dev.cloche.spi.support.Charges;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.ConnectException;
@@ -66,8 +68,8 @@ public final class Gateway implements AutoCloseable {
     var end = new CompletableFuture<Boolean>();
     end.completeOnTimeout(true, timeoutMs, MILLISECONDS);
     context.cancellation().thenRun(() -> end.complete(true));
-    try {
-      return follow(request, context, end);
+    try (var charges = new Charges(bytes -> reserve(context, bytes))) {
+      return follow(request, context, end, charges);
     } catch (RefusalException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
@@ -86,7 +88,17 @@ public final class Gateway implements AutoCloseable {
     toAnyAddress.close();
   }
 
-  private FetchResponse follow(FetchRequest request, CallContext context, CompletableFuture<?> end)
+  private static MemoryHold reserve(CallContext context, long bytes) {
+    try {
+      return context.reserveMemory(bytes);
+    } catch (RefusalException noRoom) {
+      throw RefusalException.partway(
+          "The host has no memory to spare for the response. Try again, or ask for less.");
+    }
+  }
+
+  private FetchResponse follow(
+      FetchRequest request, CallContext context, CompletableFuture<?> end, Charges charges)
       throws IOException {
     var hop =
         new Hop(request.method(), Url.parse(request.url()), request.headers(), request.body());
@@ -95,7 +107,7 @@ public final class Gateway implements AutoCloseable {
       Map<String, String> headers = HeaderRules.outgoing(hop.headers(), grant);
       count(context);
       Transport transport = grant.allowsPrivateAddresses() ? toAnyAddress : toPublicAddresses;
-      FetchResponse response = transport.send(hop, headers, end);
+      FetchResponse response = transport.send(hop, headers, end, charges);
       String location = response.headers().get("location");
       if (location == null
           || !REDIRECTS.contains(response.status())
@@ -106,7 +118,7 @@ public final class Gateway implements AutoCloseable {
       if (!scrubber.scrub(location).equals(location)) {
         throw RefusalException.partway("The server redirected to a URL that holds a secret.");
       }
-      hop = hop.redirected(response.status(), hop.url().resolve(location));
+      hop = hop.redirected(response.status(), hop.url().resolve(Url.fromHeader(location)));
     }
     throw RefusalException.partway(
         "The request was redirected more than " + MAX_REDIRECTS + " times.");

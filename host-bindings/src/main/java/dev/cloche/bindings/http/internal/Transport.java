@@ -4,6 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.cloche.RefusalException;
 import dev.cloche.bindings.http.FetchResponse;
+import dev.cloche.spi.support.Charges;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PushbackInputStream;
@@ -16,11 +18,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletionStage;
 import java.util.zip.GZIPInputStream;
-import java.util.zip.InflaterInputStream;
 import org.apache.hc.client5.http.DnsResolver;
 import org.apache.hc.client5.http.classic.methods.HttpUriRequestBase;
 import org.apache.hc.client5.http.config.ConnectionConfig;
 import org.apache.hc.client5.http.config.RequestConfig;
+import org.apache.hc.client5.http.entity.DeflateInputStream;
 import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
 import org.apache.hc.client5.http.impl.classic.HttpClients;
 import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
@@ -82,7 +84,7 @@ final class Transport implements AutoCloseable {
   }
 
   /** Returns the response, not yet scrubbed. The request is aborted when {@code end} completes. */
-  FetchResponse send(Hop hop, Map<String, String> headers, CompletionStage<?> end)
+  FetchResponse send(Hop hop, Map<String, String> headers, CompletionStage<?> end, Charges charges)
       throws IOException {
     Url url = hop.url();
     var request = new HttpUriRequestBase(hop.method(), URI.create(url.path() + url.query()));
@@ -97,7 +99,7 @@ final class Transport implements AutoCloseable {
         request,
         response -> {
           try {
-            return read(response, url);
+            return read(response, url, charges);
           } catch (IOException | RuntimeException e) {
             // Closing the response would first read all the rest of it.
             request.cancel();
@@ -111,7 +113,8 @@ final class Transport implements AutoCloseable {
     client.close(CloseMode.IMMEDIATE);
   }
 
-  private FetchResponse read(ClassicHttpResponse response, Url url) throws IOException {
+  private FetchResponse read(ClassicHttpResponse response, Url url, Charges charges)
+      throws IOException {
     Map<String, String> headers = new LinkedHashMap<>();
     for (Header header : response.getHeaders()) {
       HeaderRules.append(headers, header.getName(), requireNonNullElse(header.getValue(), ""));
@@ -125,7 +128,7 @@ final class Transport implements AutoCloseable {
     byte[] body =
         entity == null
             ? new byte[0]
-            : decoded(entity.getContent(), encoding).readNBytes(maxResponseBytes + 1);
+            : charges.read(decoded(entity.getContent(), encoding), maxResponseBytes + 1);
     if (body.length > maxResponseBytes) {
       throw RefusalException.partway(
           "The response is larger than " + maxResponseBytes + " bytes. Ask for less at a time.");
@@ -144,12 +147,24 @@ final class Transport implements AutoCloseable {
     stream.unread(first);
     return switch (encoding.toLowerCase(Locale.ROOT)) {
       case "", "identity" -> stream;
-      case "gzip", "x-gzip" -> new GZIPInputStream(stream);
-      case "deflate" -> new InflaterInputStream(stream);
+      case "gzip", "x-gzip" -> new GZIPInputStream(new NeverIdle(stream));
+      case "deflate" -> new DeflateInputStream(stream);
       default ->
           throw RefusalException.partway(
               "The response has an encoding other than gzip or deflate.");
     };
+  }
+
+  /** JDK 17 looks for a further member of a gzip stream only if some of it has arrived already. */
+  private static final class NeverIdle extends FilterInputStream {
+    NeverIdle(InputStream in) {
+      super(in);
+    }
+
+    @Override
+    public int available() {
+      return 1;
+    }
   }
 
   private record Lookup(Resolver resolver) implements DnsResolver {

@@ -25,6 +25,7 @@ record Url(String scheme, String host, int port, String path, String query) {
           "(?i)(https?)://(\\[[0-9a-f:.]{2,45}]|[a-z0-9._-]{1,253})(?::(\\d{1,5}))?"
               + "(/[^?#\\p{Cntrl}]*)?(\\?[^#\\p{Cntrl}]*)?(?:#.*)?");
   private static final Pattern SCHEME = Pattern.compile("(?i)[a-z][a-z0-9+.-]*:");
+  private static final Pattern HIGH_BYTE = Pattern.compile("[\\x80-\\xff]");
   private static final String DELIMITERS = "!$&'()*+,;=:@/?";
   private static final HexFormat HEX = HexFormat.of().withUpperCase();
 
@@ -55,6 +56,15 @@ record Url(String scheme, String host, int port, String path, String query) {
               + " password or control character.");
     }
     return url;
+  }
+
+  /**
+   * A header has a character for each byte. Escaped, the bytes go back as they came, UTF-8 or not.
+   */
+  static String fromHeader(String value) {
+    return HIGH_BYTE
+        .matcher(value)
+        .replaceAll(octet -> "%" + HEX.toHexDigits((byte) octet.group().charAt(0)));
   }
 
   /** Where a redirect from here leads. */

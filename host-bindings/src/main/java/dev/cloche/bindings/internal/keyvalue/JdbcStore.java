@@ -24,20 +24,7 @@ import javax.sql.DataSource;
  * some.
  */
 public final class JdbcStore extends Store {
-  private static final Tables TABLES =
-      new Tables(
-          "key-value",
-          "cloche_kv_schema",
-          List.of(
-              """
-          create table if not exists cloche_kv_owners (
-            tenant varchar not null, user_name varchar not null, writes bigint not null,
-            primary key (tenant, user_name))""",
-              """
-          create table if not exists cloche_kv_entries (
-            tenant varchar not null, user_name varchar not null, entry_key bytea not null,
-            entry_value varchar not null, entry_bytes bigint not null,
-            primary key (tenant, user_name, entry_key))"""));
+  private static final Tables TABLES = new Tables("key-value", "cloche_kv", List.of("entries"));
 
   private static final String OF_OWNER = " where tenant = ? and user_name = ?";
   private static final String AT_KEY = OF_OWNER + " and entry_key = ?";

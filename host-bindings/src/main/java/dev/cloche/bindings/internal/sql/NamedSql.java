@@ -8,9 +8,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.jdbi.v3.core.JdbiException;
-import org.jdbi.v3.core.statement.ColonPrefixSqlParser;
-import org.jdbi.v3.core.statement.ParsedSql;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,15 +26,8 @@ public record NamedSql(String text, List<String> places, Map<String, Parameter> 
     if (sql.isBlank()) {
       throw new IllegalArgumentException("the statement is blank");
     }
-    ParsedSql parsed;
-    try {
-      parsed = new ColonPrefixSqlParser().parse(sql, null);
-    } catch (JdbiException e) {
-      throw new IllegalArgumentException(
-          "the statement cannot be parsed; close its quotes, and write every parameter as :name",
-          e);
-    }
-    List<String> places = List.copyOf(parsed.getParameters().getParameterNames());
+    Placeholders parsed = Placeholders.in(sql);
+    List<String> places = parsed.names();
     Map<String, Parameter> parameters = new LinkedHashMap<>();
     for (String name : places) {
       if (!NAME.matcher(name).matches()) {
@@ -54,7 +44,7 @@ public record NamedSql(String text, List<String> places, Map<String, Parameter> 
       }
       parameters.put(name, new Parameter(name, null, false));
     }
-    return new NamedSql(parsed.getSql(), places, parameters);
+    return new NamedSql(parsed.text(), places, parameters);
   }
 
   /** The same, with one parameter declared. */

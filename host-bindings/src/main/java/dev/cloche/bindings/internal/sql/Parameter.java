@@ -2,8 +2,10 @@ package dev.cloche.bindings.internal.sql;
 
 import dev.cloche.RefusalException;
 import dev.cloche.bindings.SqlType;
+import dev.cloche.bindings.internal.Transaction.TypedNull;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.sql.Types;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -57,7 +59,7 @@ public record Parameter(String name, @Nullable SqlType type, boolean isOptional)
   /** Takes a value that fits {@link #schema}. */
   @Nullable Object toJdbc(@Nullable Object value) {
     if (value == null && (type == null || isOptional)) {
-      return null;
+      return type == null ? null : nullOf(type);
     }
     if (value == null || value instanceof Map<?, ?> || value instanceof Collection<?>) {
       throw wrong();
@@ -67,6 +69,20 @@ public record Parameter(String name, @Nullable SqlType type, boolean isOptional)
     } catch (DateTimeException | IllegalArgumentException e) {
       throw wrong();
     }
+  }
+
+  /** Without a name, PostgreSQL's driver would give a timestamp or a UUID no type. */
+  private static TypedNull nullOf(SqlType declared) {
+    return switch (declared) {
+      case TEXT -> new TypedNull(Types.VARCHAR, null);
+      case INTEGER -> new TypedNull(Types.INTEGER, null);
+      case DECIMAL -> new TypedNull(Types.NUMERIC, null);
+      case BOOLEAN -> new TypedNull(Types.BOOLEAN, null);
+      case DATE -> new TypedNull(Types.DATE, null);
+      case BYTES -> new TypedNull(Types.VARBINARY, null);
+      case TIMESTAMP -> new TypedNull(Types.TIMESTAMP_WITH_TIMEZONE, "timestamptz");
+      case UUID -> new TypedNull(Types.OTHER, "uuid");
+    };
   }
 
   private Object convert(Object value, SqlType declared) {

@@ -3,12 +3,16 @@ package dev.cloche.bindings.internal.sql;
 import dev.cloche.RefusalException;
 import dev.cloche.bindings.internal.JsonText;
 import dev.cloche.spi.support.Units;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.Clob;
+import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.sql.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -27,8 +31,11 @@ final class RowReader {
   private final String statementName;
   private final int maxRows;
   private final long maxBytes;
+  private final Connection connection;
+  private @Nullable Integer moneyScale;
 
-  RowReader(String statementName, int maxRows, long maxBytes) {
+  RowReader(String statementName, int maxRows, long maxBytes, Connection connection) {
+    this.connection = connection;
     this.statementName = statementName;
     this.maxRows = maxRows;
     this.maxBytes = maxBytes;
@@ -77,6 +84,9 @@ final class RowReader {
     if (temporal != null) {
       return cursor.getObject(column, temporal);
     }
+    if (cursor.getMetaData().getColumnTypeName(column).equals("money")) {
+      return money(cursor.getString(column));
+    }
     Object value = cursor.getObject(column);
     if (value instanceof Clob text) {
       return text.getSubString(1, checkSize(text.length()));
@@ -96,6 +106,22 @@ final class RowReader {
     }
     // A driver's own object is never serialised: its properties could lead to the connection.
     return cursor.getString(column);
+  }
+
+  /** PostgreSQL writes it in its own locale, such as "-$1,234.50", which its driver cannot read. */
+  private @Nullable BigDecimal money(@Nullable String text) throws SQLException {
+    if (text == null) {
+      return null;
+    }
+    if (moneyScale == null) {
+      try (Statement statement = connection.createStatement();
+          ResultSet row = statement.executeQuery("select scale(0::money::numeric)")) {
+        row.next();
+        moneyScale = row.getInt(1);
+      }
+    }
+    var amount = new BigDecimal(new BigInteger(text.replaceAll("\\D", "")), moneyScale);
+    return text.matches(".*[-(\u2212].*") ? amount.negate() : amount;
   }
 
   private List<@Nullable Object> elementsOf(Array array) throws SQLException {

@@ -43,7 +43,8 @@ public record SqlFunction(
     }
     boolean storesUpperCase = statement.getConnection().getMetaData().storesUpperCaseIdentifiers();
     try (ResultSet rows = statement.getResultSet()) {
-      return new RowReader(name, maxRows, byteCap).read(rows, storesUpperCase);
+      return new RowReader(name, maxRows, byteCap, statement.getConnection())
+          .read(rows, storesUpperCase);
     }
   }
 

@@ -1,9 +1,10 @@
 package dev.cloche.server.internal.cli;
 
 import dev.cloche.server.internal.config.Config;
+import dev.cloche.server.internal.config.ConfigException;
 import dev.cloche.server.internal.config.ConfigReader;
 import dev.cloche.server.internal.http.Server;
-import io.javalin.util.JavalinBindException;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
@@ -58,7 +59,7 @@ final class ServeCommand implements Runnable {
     var toldToStop = new CompletableFuture<Boolean>();
     try (Config config =
         ConfigReader.readForServer(configFile, data, terminal.environment(), terminal.err())) {
-      if (!address.isLoopbackAddress() && !config.server().mayBePublic()) {
+      if (!address.isLoopbackAddress() && !config.access().mayBePublic()) {
         throw badUsage(
             "without keys the server listens only on loopback; give a tenant keys, or name one as server.anonymous");
       }
@@ -71,6 +72,9 @@ final class ServeCommand implements Runnable {
                       toldToStop.complete(true);
                       stopped.join();
                     }));
+        if (configFile != null) {
+          Hangup.onEach(() -> reload(server));
+        }
         terminal
             .out()
             .println(
@@ -88,6 +92,15 @@ final class ServeCommand implements Runnable {
     }
   }
 
+  private void reload(Server server) {
+    try {
+      server.reload();
+      terminal.err().println("Reloaded " + configFile);
+    } catch (ConfigException e) {
+      terminal.err().println("Nothing was reloaded: " + e.getMessage());
+    }
+  }
+
   private InetAddress address() {
     try {
       return InetAddress.getAllByName(host)[0];
@@ -102,7 +115,7 @@ final class ServeCommand implements Runnable {
     }
     try {
       return server.start(address.getHostAddress(), port);
-    } catch (JavalinBindException e) {
+    } catch (IOException e) {
       throw badUsage(
           "cannot listen on " + host + ":" + port + "; it is in use, or not this machine's");
     }

@@ -2,26 +2,26 @@ package dev.cloche.server.internal.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.Binding;
 import dev.cloche.Job;
 import dev.cloche.Quotas;
+import dev.cloche.RefusalException;
 import dev.cloche.Sandbox;
+import dev.cloche.bindings.http.Fetch;
 import dev.cloche.containers.Containers;
-import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.Deque;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a configuration grants, and the files and connections that it holds open. */
 public final class Config implements AutoCloseable {
   final Sandbox.Builder sandbox = Sandbox.builder();
-  final Map<String, Tenant> tenants = new LinkedHashMap<>();
+  final Closeables resources = new Closeables();
   Tenant local = Tenant.withNothing(Quotas.defaults());
   @Nullable String user;
   @Nullable ServerSettings server;
-  private final Deque<AutoCloseable> resources = new ArrayDeque<>();
+  volatile Access access = new Access();
+  Supplier<Access> rereading = Access::new;
 
   /** Grants one container of the default image, and nothing else. */
   public static Config withDefaultContainers() {
@@ -33,7 +33,7 @@ public final class Config implements AutoCloseable {
 
   /** Returns a sandbox's settings. The sandbox must be closed before this is. */
   public Sandbox.Builder sandbox() {
-    return sandbox.quotas(name -> tenants.getOrDefault(name, local).quotas());
+    return sandbox.quotas(name -> access.tenants.getOrDefault(name, local).quotas());
   }
 
   /** The tenant of whoever runs the command. */
@@ -46,14 +46,45 @@ public final class Config implements AutoCloseable {
     return user;
   }
 
-  /** The tenants that a server has. */
+  /** The tenants that a server has now. */
   public Collection<Tenant> tenants() {
-    return tenants.isEmpty() ? List.of(local) : tenants.values();
+    return access.tenants();
   }
 
   /** The settings, if this was read for a server. */
   public ServerSettings server() {
     return requireNonNull(server);
+  }
+
+  /** Who may call now. Only {@link #holdAccess} keeps its grants working. */
+  public Access access() {
+    return access;
+  }
+
+  /** Returns who may call now, with grants that work until {@link Access#release}. */
+  public Access holdAccess() {
+    Access current;
+    do {
+      current = access;
+    } while (!current.tryHold());
+    return current;
+  }
+
+  /**
+   * Reads keys, quotas and grants again.
+   *
+   * @throws ConfigException if anything is wrong, and then nothing has changed
+   */
+  public synchronized void reload(boolean isPublic) {
+    Access next = rereading.get();
+    if (isPublic && !next.mayBePublic()) {
+      next.release();
+      throw new ConfigException(
+          "the server listens beyond loopback, so a tenant needs keys, or to be server.anonymous");
+    }
+    Access previous = access;
+    access = next;
+    previous.release();
   }
 
   /** Returns the job with the local tenant, its user and its bindings. */
@@ -63,18 +94,27 @@ public final class Config implements AutoCloseable {
 
   @Override
   public void close() {
-    while (!resources.isEmpty()) {
-      try {
-        resources.pop().close();
-      } catch (Exception e) {
-        System.getLogger("dev.cloche")
-            .log(System.Logger.Level.WARNING, "A configured resource did not close", e);
-      }
-    }
+    access.resources.close();
+    resources.close();
   }
 
-  <T extends AutoCloseable> T own(T resource) {
-    resources.push(resource);
-    return resource;
+  /**
+   * A workspace outlasts a reload, so each of its requests goes by its tenant's grants of the
+   * moment.
+   */
+  Binding currentFetchOf(String tenant) {
+    return Fetch.handledBy(
+        (request, context) -> {
+          Access held = holdAccess();
+          try {
+            Fetch fetch = held.fetchByTenant.get(tenant);
+            if (fetch == null) {
+              throw new RefusalException("No HTTP request is granted.");
+            }
+            return fetch.send(request, context);
+          } finally {
+            held.release();
+          }
+        });
   }
 }

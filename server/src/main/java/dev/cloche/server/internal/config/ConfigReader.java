@@ -2,19 +2,15 @@ package dev.cloche.server.internal.config;
 
 import dev.cloche.Quotas;
 import dev.cloche.bindings.DenyList;
-import dev.cloche.bindings.JdbcAudit;
 import dev.cloche.bindings.JsonLinesAudit;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
-import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a YAML file into a {@link Config}. */
@@ -31,9 +27,6 @@ public final class ConfigReader {
           "containers",
           "server");
 
-  /** A longer queue would only turn overload into waiting, and a remote caller can try again. */
-  private static final Quotas REMOTE_QUOTAS = Quotas.defaults().maxQueuedCalls(256);
-
   private final Config config = new Config();
   private final PrintStream log;
   private final Node root;
@@ -42,13 +35,8 @@ public final class ConfigReader {
   private ConfigReader(Node root, PrintStream log) {
     this.root = root;
     this.log = log;
-    boolean hasTenants = root.find("tenants").isPresent();
-    root.allowOnly(
-        Stream.concat(
-                SHARED_KEYS.stream(),
-                hasTenants ? Stream.empty() : TenantSection.GRANT_KEYS.stream())
-            .toArray(String[]::new));
-    databases = new Databases(root.membersOf("databases"), config);
+    checkKeys(root);
+    databases = new Databases(root.membersOf("databases"), config.resources);
   }
 
   /**
@@ -69,8 +57,24 @@ public final class ConfigReader {
   public static Config readForServer(
       @Nullable Path file, @Nullable Path data, Map<String, String> environment, PrintStream log) {
     var source = new Source(file == null ? Path.of("cloche.yaml") : file, environment);
-    Node root = file == null ? Node.empty(new Place(source, "", 1, 1)) : YamlReader.read(source);
-    return new ConfigReader(root, log).read(reader -> reader.readForServer(data));
+    Supplier<Node> contents =
+        () -> file == null ? Node.empty(new Place(source, "", 1, 1)) : YamlReader.read(source);
+    return new ConfigReader(contents.get(), log)
+        .read(reader -> reader.readForServer(data, contents));
+  }
+
+  static String localName(Node root) {
+    return root.find("tenant").map(ConfigReader::nameIn).orElse("default");
+  }
+
+  private static Node checkKeys(Node root) {
+    boolean hasTenants = root.find("tenants").isPresent();
+    root.allowOnly(
+        Stream.concat(
+                SHARED_KEYS.stream(),
+                hasTenants ? Stream.empty() : TenantSection.GRANT_KEYS.stream())
+            .toArray(String[]::new));
+    return root;
   }
 
   private Config read(Consumer<ConfigReader> tenants) {
@@ -80,7 +84,7 @@ public final class ConfigReader {
       root.find("denyList").ifPresent(this::denyList);
       root.find("containers")
           .ifPresent(node -> config.sandbox.containers(new ContainersSection(node).backend()));
-      root.sectionOf("audit").allowOnly("file", "retention");
+      root.sectionOf("audit").allowOnly("file", "retention", "spool", "maxSpoolBytes");
       tenants.accept(this);
       root.sectionOf("audit").find("file").ifPresent(this::auditFile);
       return config;
@@ -91,48 +95,20 @@ public final class ConfigReader {
   }
 
   private void readForCommand() {
-    String name = localName();
+    String name = localName(root);
     Node node = root.find("tenants").isEmpty() ? root : root.membersOf("tenants").get(name);
     if (node == null) {
       throw root.error("needs the key tenant, with one of the names under tenants");
     }
     config.local =
-        new TenantSection(node, config, databases, log, null).read(name, Quotas.defaults());
+        new TenantSection(node, config.resources, databases, log, null)
+            .read(name, Quotas.defaults());
   }
 
-  private void readForServer(@Nullable Path data) {
-    var server = new ServerSection(root.sectionOf("server"), config);
-    DataSource database = server.database(databases, data);
-    if (root.find("tenants").isEmpty()) {
-      config.local =
-          new TenantSection(root, config, databases, log, database)
-              .read(localName(), REMOTE_QUOTAS);
-    }
-    Set<String> keys = new HashSet<>();
-    root.membersOf("tenants")
-        .forEach(
-            (name, node) -> {
-              node.allowOnly(
-                  Stream.concat(Stream.of("keys"), TenantSection.GRANT_KEYS.stream())
-                      .toArray(String[]::new));
-              Tenant tenant =
-                  new TenantSection(node, config, databases, log, database)
-                      .read(name, REMOTE_QUOTAS);
-              if (!tenant.keyHashes().stream().allMatch(keys::add)) {
-                throw node.get("keys").error("has a key that is given twice");
-              }
-              config.tenants.put(name, tenant);
-            });
-    Duration retention =
-        root.sectionOf("audit").find("retention").map(Node::duration).orElse(Duration.ofDays(30));
-    JdbcAudit audit =
-        config.own(root.sectionOf("audit").check(() -> JdbcAudit.over(database, retention)));
-    config.sandbox.audit(audit);
-    config.server = server.settings(root.find("tenants").isPresent(), !keys.isEmpty(), audit);
-  }
-
-  private String localName() {
-    return root.find("tenant").map(ConfigReader::nameIn).orElse("default");
+  private void readForServer(@Nullable Path data, Supplier<Node> contents) {
+    var server = new ServerReader(root, data, config, databases, log);
+    config.access = server.access(root);
+    config.rereading = () -> server.accessAfterChange(checkKeys(contents.get()));
   }
 
   private static String nameIn(Node node) {
@@ -151,7 +127,7 @@ public final class ConfigReader {
 
   private void auditFile(Node file) {
     try {
-      config.sandbox.audit(config.own(JsonLinesAudit.open(file.path())));
+      config.sandbox.audit(config.resources.own(JsonLinesAudit.open(file.path())));
     } catch (IOException e) {
       throw file.error(Source.describe(e));
     }

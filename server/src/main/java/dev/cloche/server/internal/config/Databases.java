@@ -1,13 +1,15 @@
 package dev.cloche.server.internal.config;
 
+import static java.util.Objects.requireNonNull;
+
 import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
@@ -25,16 +27,51 @@ final class Databases {
    */
   private static final Logger POSTGRESQL_LOG = Logger.getLogger("org.postgresql");
 
+  /**
+   * Ends the wait on a server that has fallen silent, where a statement sets no time of its own.
+   */
+  private static final String SILENCE_SECONDS = "60";
+
+  private static final int SETUP_MILLIS = 3_600_000;
+  private static final int AUDIT_CONNECTIONS = 4;
+  private static final long AUDIT_CONNECTING_MILLIS = 3000;
+
   private record Definition(Node node, HikariConfig settings) {}
 
   private final Map<String, Definition> definitions = new HashMap<>();
-  private final Map<String, DataSource> pools = new HashMap<>();
-  private final Config owner;
+  private final Map<String, Pool> pools = new HashMap<>();
+  private final Closeables owner;
 
-  Databases(Map<String, Node> nodes, Config owner) {
+  Databases(Map<String, Node> nodes, Closeables owner) {
     this.owner = owner;
     POSTGRESQL_LOG.setLevel(Level.OFF);
-    nodes.forEach((name, node) -> definitions.put(name, new Definition(node, settingsOf(node))));
+    define(nodes);
+  }
+
+  /** Takes the databases that the file has now. One that is open must be as it was. */
+  void define(Map<String, Node> nodes) {
+    nodes.forEach(
+        (name, node) -> {
+          if (!pools.containsKey(name)) {
+            definitions.put(name, new Definition(node, settingsOf(node)));
+          } else if (!requireNonNull(definitions.get(name)).node().plain().equals(node.plain())) {
+            throw node.error("a change to a database that is in use takes a restart");
+          }
+        });
+  }
+
+  /** Opens a second pool, so that no tenant's statements can keep audit records waiting. */
+  DataSource auditPool(Node name) {
+    Node node = requireNonNull(definitions.get(name.text())).node();
+    HikariConfig settings = settingsOf(node);
+    settings.setMaximumPoolSize(AUDIT_CONNECTIONS);
+    settings.setConnectionTimeout(AUDIT_CONNECTING_MILLIS);
+    settings.setValidationTimeout(AUDIT_CONNECTING_MILLIS / 3);
+    return connect(new Definition(node, settings));
+  }
+
+  void failFastWhile(Node name, BooleanSupplier isAway) {
+    requireNonNull(pools.get(name.text())).isAway = isAway;
   }
 
   DataSource named(Node name) {
@@ -50,6 +87,9 @@ final class Databases {
     node.allowOnly("url", "user", "password", "maxConnections", "setupScript");
     var settings = new HikariConfig();
     settings.setJdbcUrl(urlOf(node.get("url")));
+    if (settings.getJdbcUrl().startsWith("jdbc:postgresql:")) {
+      settings.addDataSourceProperty("socketTimeout", SILENCE_SECONDS);
+    }
     node.find("user").ifPresent(user -> settings.setUsername(new Reference(user).textOrSecret()));
     node.find("password")
         .ifPresent(password -> settings.setPassword(new Reference(password).secret()));
@@ -74,10 +114,15 @@ final class Databases {
         : url;
   }
 
-  private DataSource open(Definition definition) {
-    DataSource pool;
+  private Pool open(Definition definition) {
+    Pool pool = connect(definition);
+    definition.node().find("setupScript").ifPresent(script -> run(script, pool));
+    return pool;
+  }
+
+  private Pool connect(Definition definition) {
     try {
-      pool = owner.own(new HikariDataSource(definition.settings()));
+      return owner.own(new Pool(definition.settings()));
     } catch (RuntimeException e) {
       throw definition
           .node()
@@ -85,14 +130,13 @@ final class Databases {
               "cannot connect; check the URL, user and password"
                   + stateOf(e.getCause() == null ? e : e.getCause()));
     }
-    definition.node().find("setupScript").ifPresent(script -> run(script, pool));
-    return pool;
   }
 
   private static void run(Node script, DataSource pool) {
     String text = script.fileText();
     try (Connection connection = pool.getConnection();
         Statement statement = connection.createStatement()) {
+      connection.setNetworkTimeout(Runnable::run, SETUP_MILLIS);
       statement.execute(text);
     } catch (SQLException e) {
       throw script.error("the script failed" + stateOf(e));

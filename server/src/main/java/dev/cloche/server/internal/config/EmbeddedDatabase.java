@@ -23,7 +23,7 @@ final class EmbeddedDatabase extends HikariDataSource {
 
   private EmbeddedDatabase() {}
 
-  static DataSource open(Path folder, Config owner) {
+  static DataSource open(Path folder, Closeables owner) {
     String path = folder.toAbsolutePath().resolve("cloche").toString();
     if (path.contains(";")) {
       throw new ConfigException(folder + ": the data folder's path may not have a semicolon");

@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 
 /** One binding under {@code mcpServers}, whose functions are a server's tools. */
-record McpServerSection(Node node, Config config) {
+record McpServerSection(Node node, Closeables resources) {
   Binding binding() {
     boolean isRemote = node.find("command").isEmpty();
     String secretsKey = isRemote ? "secretHeaders" : "env";
@@ -25,7 +25,7 @@ record McpServerSection(Node node, Config config) {
         .forEach((name, value) -> secrets.put(name, new Reference(value).secret()));
     Duration timeout = node.find("timeout").map(Node::duration).orElse(Duration.ofSeconds(30));
     var tools =
-        config.own(
+        resources.own(
             new McpTools(
                 () -> isRemote ? overHttp(secrets) : overStdio(secrets),
                 timeout,

@@ -1,5 +1,6 @@
 package dev.cloche.server.internal.config;
 
+import dev.cloche.RefusalException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import picocli.CommandLine.ITypeConverter;
 
 /** A value in a configuration, read as the type that its key calls for. No error here quotes it. */
@@ -32,7 +34,7 @@ record Node(Place place, Content content) {
   <T> T check(Supplier<T> step) {
     try {
       return step.get();
-    } catch (IllegalArgumentException | IllegalStateException e) {
+    } catch (IllegalArgumentException | IllegalStateException | RefusalException e) {
       throw error(String.valueOf(e.getMessage()));
     }
   }
@@ -146,5 +148,16 @@ record Node(Place place, Content content) {
     } catch (Exception e) {
       throw error("must be " + expected);
     }
+  }
+
+  /** What it says, wherever in the file that is. */
+  Object plain() {
+    if (content instanceof Mapping mapping) {
+      return mapping.members().entrySet().stream()
+          .collect(Collectors.toMap(Map.Entry::getKey, member -> member.getValue().plain()));
+    }
+    return content instanceof Sequence sequence
+        ? sequence.elements().stream().map(Node::plain).toList()
+        : content;
   }
 }

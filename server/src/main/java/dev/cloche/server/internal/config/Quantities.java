@@ -2,6 +2,8 @@ package dev.cloche.server.internal.config;
 
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.format.DateTimeParseException;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -17,8 +19,14 @@ public final class Quantities {
 
   private Quantities() {}
 
-  /** Reads {@code 500ms}, {@code 5s}, {@code 2m}, {@code 1h} or {@code 30d}. */
+  /**
+   * Reads {@code 500ms}, {@code 5s}, {@code 2m}, {@code 30d}, {@code 1m30s} or ISO 8601's {@code
+   * PT30S}.
+   */
   public static final class Time implements ITypeConverter<Duration> {
+    private static final String EXPECTED = "a time with its unit, such as 500ms, 5s or 1m30s";
+    private static final Pattern ISO = Pattern.compile("(?i)P[\\d.,DTHMS]{1,60}");
+    private static final Pattern AFTER_UNIT = Pattern.compile("(?i)(?<=[a-z]) ?(?=\\d)");
     private static final Map<String, Long> NANOS =
         Map.of(
             "ms",
@@ -36,12 +44,25 @@ public final class Quantities {
 
     @Override
     public Duration convert(String text) {
-      return Duration.ofNanos(parse(text, NANOS, "a time with its unit, such as 500ms, 5s or 2m"));
+      Duration time = Duration.ZERO;
+      try {
+        if (ISO.matcher(text.strip()).matches()) {
+          time = Duration.parse(text.strip());
+        } else {
+          for (String part : AFTER_UNIT.split(text, -1)) {
+            time = time.plusNanos(parse(part, NANOS, EXPECTED));
+          }
+        }
+      } catch (DateTimeParseException | TypeConversionException e) {
+        throw new TypeConversionException("'" + text + "' is not " + EXPECTED);
+      }
+      return Collections.min(List.of(time, Duration.ofNanos(Long.MAX_VALUE)));
     }
   }
 
   /**
-   * Reads {@code 65536}, {@code 64MiB} or {@code 64MB}. A lone letter is binary, as for the JVM.
+   * Reads {@code 65536}, {@code 64MiB}, {@code 64Mi} or {@code 64MB}. A lone letter is binary, as
+   * for the JVM.
    */
   public static final class Bytes implements ITypeConverter<Long> {
     private static final Map<String, Long> BYTES = new HashMap<>(Map.of("", 1L, "b", 1L));
@@ -52,7 +73,16 @@ public final class Quantities {
       for (String prefix : List.of("k", "m", "g")) {
         binary *= 1024;
         decimal *= 1000;
-        BYTES.putAll(Map.of(prefix, binary, prefix + "ib", binary, prefix + "b", decimal));
+        BYTES.putAll(
+            Map.of(
+                prefix,
+                binary,
+                prefix + "i",
+                binary,
+                prefix + "ib",
+                binary,
+                prefix + "b",
+                decimal));
       }
     }
 

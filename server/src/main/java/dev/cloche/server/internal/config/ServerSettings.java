@@ -2,21 +2,17 @@ package dev.cloche.server.internal.config;
 
 import dev.cloche.bindings.JdbcAudit;
 import java.time.Duration;
-import java.util.List;
-import java.util.Optional;
 
 /**
- * The {@code server} key.
+ * What a server reads only at its start.
  *
- * @param anonymous the tenant of callers without a key, if there is one
- * @param mayBePublic whether keys, or naming that tenant, allow an address other than loopback
- * @param hosts the names, besides its addresses, under which callers without a key may reach it
+ * @param requestTimeout how long a client may keep the server waiting
+ * @param drainDelay how long it goes on serving once it has said that it is not ready
  */
 public record ServerSettings(
-    Optional<Tenant> anonymous,
-    boolean mayBePublic,
-    List<String> hosts,
     int maxBodyBytes,
+    Duration requestTimeout,
     Duration warmUp,
+    Duration drainDelay,
     Duration drainTimeout,
     JdbcAudit audit) {}

@@ -14,6 +14,7 @@ import java.util.Optional;
  *
  * @param keyHashes its API keys' SHA-256, in hexadecimal
  * @param maxLifetime the longest that its sessions and workspaces may ask to live
+ * @param workspaceFetch what takes its workspaces' HTTP requests
  */
 public record Tenant(
     String name,
@@ -21,7 +22,8 @@ public record Tenant(
     Map<String, Binding> bindings,
     List<String> keyHashes,
     Optional<RateLimit> rateLimit,
-    Duration maxLifetime) {
+    Duration maxLifetime,
+    Optional<Binding> workspaceFetch) {
   static final Duration DEFAULT_MAX_LIFETIME = Duration.ofDays(1);
 
   /** So many requests a second, of which {@code burst} may come at once. */
@@ -29,7 +31,17 @@ public record Tenant(
 
   static Tenant withNothing(Quotas quotas) {
     return new Tenant(
-        "default", quotas, Map.of(), List.of(), Optional.empty(), DEFAULT_MAX_LIFETIME);
+        "default",
+        quotas,
+        Map.of(),
+        List.of(),
+        Optional.empty(),
+        DEFAULT_MAX_LIFETIME,
+        Optional.empty());
+  }
+
+  Tenant withWorkspaceFetch(Optional<Binding> fetch) {
+    return new Tenant(name, quotas, bindings, keyHashes, rateLimit, maxLifetime, fetch);
   }
 
   /** Returns the job as this tenant's, with its bindings. */

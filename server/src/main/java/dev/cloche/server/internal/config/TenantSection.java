@@ -5,11 +5,13 @@ import dev.cloche.Job;
 import dev.cloche.Quotas;
 import dev.cloche.bindings.GuestLogger;
 import dev.cloche.bindings.KeyValue;
+import dev.cloche.bindings.http.Fetch;
 import java.io.PrintStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.sql.DataSource;
@@ -33,7 +35,8 @@ final class TenantSection {
   private static final Pattern KEY_HASH = Pattern.compile("sha256:(\\p{XDigit}{64})");
 
   private final Node node;
-  private final Config config;
+  private final Closeables resources;
+  private Optional<Fetch> fetch = Optional.empty();
   private final Databases databases;
   private final PrintStream log;
   private final @Nullable DataSource serverDatabase;
@@ -41,12 +44,12 @@ final class TenantSection {
 
   TenantSection(
       Node node,
-      Config config,
+      Closeables resources,
       Databases databases,
       PrintStream log,
       @Nullable DataSource serverDatabase) {
     this.node = node;
-    this.config = config;
+    this.resources = resources;
     this.databases = databases;
     this.log = log;
     this.serverDatabase = serverDatabase;
@@ -54,30 +57,39 @@ final class TenantSection {
 
   Tenant read(String name, Quotas defaults) {
     node.check(() -> Job.javascript("").tenant(name));
-    node.find("http")
-        .ifPresent(
-            http -> bindings.put("fetch", config.own(new HttpSection(http).fetch()).binding()));
+    fetch = node.find("http").map(http -> resources.own(new HttpSection(http).fetch()));
+    fetch.ifPresent(granted -> bindings.put("fetch", granted.binding()));
     node.find("logger").ifPresent(this::logger);
     node.membersOf("sql")
         .forEach((binding, sql) -> bind(binding, sql, new SqlSection(sql).binding(databases)));
     node.membersOf("keyValue").forEach(this::keyValue);
     node.membersOf("tools")
         .forEach(
-            (binding, tools) -> bind(binding, tools, new ToolsSection(tools, config).binding()));
+            (binding, tools) -> bind(binding, tools, new ToolsSection(tools, resources).binding()));
     node.membersOf("mcpServers")
         .forEach(
             (binding, server) ->
-                bind(binding, server, new McpServerSection(server, config).binding()));
+                bind(binding, server, new McpServerSection(server, resources).binding()));
     return new Tenant(
         name,
         new QuotasSection(node).quotas(defaults),
         bindings,
-        node.find("keys").stream()
-            .flatMap(keys -> keys.elements().stream())
-            .map(TenantSection::keyHash)
-            .toList(),
+        keyHashes(node, "keys"),
         node.find("rateLimit").map(TenantSection::rateLimit),
-        node.find("maxLifetime").map(Node::duration).orElse(Tenant.DEFAULT_MAX_LIFETIME));
+        node.find("maxLifetime").map(Node::duration).orElse(Tenant.DEFAULT_MAX_LIFETIME),
+        fetch.map(Fetch::binding));
+  }
+
+  /** What {@link #read} made of the key {@code http}. */
+  Optional<Fetch> fetch() {
+    return fetch;
+  }
+
+  static List<String> keyHashes(Node section, String key) {
+    return section.find(key).stream()
+        .flatMap(keys -> keys.elements().stream())
+        .map(TenantSection::keyHash)
+        .toList();
   }
 
   private static String keyHash(Node key) {

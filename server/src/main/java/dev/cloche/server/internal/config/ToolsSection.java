@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** One binding under {@code tools}, whose functions are HTTP endpoints. */
-record ToolsSection(Node node, Config config) {
+record ToolsSection(Node node, Closeables resources) {
   Binding binding() {
     Map<String, Binding> functions = new LinkedHashMap<>();
     node.members()
@@ -36,7 +36,7 @@ record ToolsSection(Node node, Config config) {
             .find("schema")
             .map(text -> new Reference(text).textOrSecret())
             .orElse("{\"type\": \"object\"}");
-    Binding tool = Binding.tool(schema, new HttpTool(url, config.own(fetch.build()))::call);
+    Binding tool = Binding.tool(schema, new HttpTool(url, resources.own(fetch.build()))::call);
     return function.apply("description", tool, (it, value) -> it.description(value.text()));
   }
 

@@ -17,7 +17,8 @@ record AuditRoutes(JdbcAudit audit) {
     Caller caller = request.caller();
     int limit = (int) number(request, "limit", 100, MAX_PAGE);
     long before = number(request, "cursor", Long.MAX_VALUE, Long.MAX_VALUE);
-    request.blocking(
+    reading(
+        request,
         () -> {
           JdbcAudit.Page page = audit.page(caller.tenant().name(), caller.user(), before, limit);
           String next = page.next().isPresent() ? "\"" + page.next().getAsLong() + "\"" : "null";
@@ -33,7 +34,8 @@ record AuditRoutes(JdbcAudit audit) {
 
   private void one(Request request) {
     Caller caller = request.caller();
-    request.blocking(
+    reading(
+        request,
         () ->
             request.answerJson(
                 200,
@@ -42,8 +44,15 @@ record AuditRoutes(JdbcAudit audit) {
                     .orElseThrow(() -> Problem.noSuch("record"))));
   }
 
+  private void reading(Request request, Runnable work) {
+    if (audit.isDatabaseAway()) {
+      throw new Problem(503, "The audit log's database is away. Try again.");
+    }
+    request.blocking(work);
+  }
+
   private static long number(Request request, String name, long byDefault, long most) {
-    String text = request.context.queryParam(name);
+    String text = request.head.queryParameter(name);
     if (text != null && (!text.matches("[1-9]\\d{0,17}") || Long.parseLong(text) > most)) {
       throw Problem.in(
           name,

@@ -3,14 +3,22 @@ package dev.cloche.server.internal.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Job;
+import dev.cloche.Result;
 import dev.cloche.Submission;
 import dev.cloche.server.internal.request.Json;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
+import java.io.ByteArrayInputStream;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A call as server-sent events. The guest only queues its output, which the call's limit bounds, so
@@ -19,48 +27,77 @@ import java.util.function.Function;
 final class EventStream {
   static final String TYPE = "text/event-stream";
 
-  /** Only a write shows that the client has gone. */
-  private static final long HEARTBEAT_MILLIS = 500;
+  /** A proxy closes a connection that is silent for long. */
+  private static final long HEARTBEAT_MILLIS = 5000;
 
   private record Piece(String stream, StringBuilder text) {}
 
-  private final HttpServletResponse response;
+  private final Request request;
+  private final Executor executor;
   private List<Piece> unsent = new ArrayList<>();
+  private CompletableFuture<Boolean> news = new CompletableFuture<>();
+  private @Nullable Result result;
 
-  EventStream(HttpServletResponse response) {
-    this.response = response;
+  EventStream(Request request, Executor executor) {
+    this.request = request;
+    this.executor = executor;
   }
 
-  /** Returns once the call has ended, which the client's going makes it do. */
-  @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
   void follow(Job job, Function<Job, Submission> start) {
     Submission call =
         start.apply(
             job.onStdout(text -> add("stdout", text)).onStderr(text -> add("stderr", text)));
-    call.whenComplete((result, failure) -> wake());
-    response.setContentType(TYPE);
-    response.setHeader("Cache-Control", "no-store");
-    response.setHeader("X-Accel-Buffering", "no");
-    try {
-      send(event("started", Json.plain(Map.of("id", call.id()))));
-      boolean hasEnded;
-      do {
-        hasEnded = call.isDone();
-        var events = new StringBuilder();
-        take(call)
-            .forEach(
-                piece ->
-                    events.append(
-                        event(
-                            piece.stream(), Json.plain(Map.of("text", piece.text().toString())))));
-        if (!events.isEmpty() || !call.isDone()) {
-          send(events.isEmpty() ? ":\n\n" : events.toString());
-        }
-      } while (!hasEnded);
-      send(event("result", call.join().toJson()));
-    } catch (IOException | InterruptedException e) {
-      call.stop();
+    request.reply.type(TYPE).header("Cache-Control", "no-store").header("X-Accel-Buffering", "no");
+    send(event("started", Map.of("id", call.id())), call);
+    request.whenEnded(call, this::end);
+  }
+
+  /** Once the client has taken these, it gets what has come meanwhile, or else a heartbeat. */
+  private void send(String events, Submission call) {
+    request.when(
+        request
+            .reply
+            .write(events)
+            .thenCompose(written -> awaitNews())
+            .thenRunAsync(() -> sendNews(call), executor)
+            .whenComplete(
+                (sent, failure) -> {
+                  if (failure != null) {
+                    call.stop();
+                  }
+                })
+            .exceptionallyCompose(failure -> CompletableFuture.failedFuture(Request.gone())),
+        sent -> {});
+  }
+
+  private void sendNews(Submission call) {
+    List<Piece> pieces;
+    Result ending;
+    synchronized (this) {
+      pieces = unsent;
+      ending = result;
+      unsent = new ArrayList<>();
+      news = new CompletableFuture<>();
     }
+    String events =
+        pieces.stream()
+            .map(piece -> event(piece.stream(), Map.of("text", piece.text().toString())))
+            .collect(Collectors.joining());
+    if (ending == null) {
+      send(events.isEmpty() ? ":\n\n" : events, call);
+    } else {
+      request.reply.end(
+          new SequenceInputStream(
+              Collections.enumeration(
+                  List.of(
+                      bytesOf(events + "event: result\ndata: "),
+                      ending.openJson(),
+                      bytesOf("\n\n")))));
+    }
+  }
+
+  private synchronized CompletableFuture<Boolean> awaitNews() {
+    return news.completeOnTimeout(false, HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   private synchronized void add(String stream, String text) {
@@ -68,29 +105,19 @@ final class EventStream {
       unsent.add(new Piece(stream, new StringBuilder()));
     }
     unsent.get(unsent.size() - 1).text().append(text);
-    notifyAll();
+    news.complete(true);
   }
 
-  private synchronized void wake() {
-    notifyAll();
+  private synchronized void end(Result ending) {
+    result = ending;
+    news.complete(true);
   }
 
-  @SuppressWarnings("WaitNotInLoop") // Waking early only sends a heartbeat early.
-  private synchronized List<Piece> take(Submission call) throws InterruptedException {
-    if (unsent.isEmpty() && !call.isDone()) {
-      wait(HEARTBEAT_MILLIS);
-    }
-    List<Piece> taken = unsent;
-    unsent = new ArrayList<>();
-    return taken;
+  private static String event(String name, Map<String, String> data) {
+    return "event: " + name + "\ndata: " + Json.plain(data) + "\n\n";
   }
 
-  private static String event(String name, String json) {
-    return "event: " + name + "\ndata: " + json + "\n\n";
-  }
-
-  private void send(String text) throws IOException {
-    response.getOutputStream().write(text.getBytes(UTF_8));
-    response.flushBuffer();
+  private static InputStream bytesOf(String text) {
+    return new ByteArrayInputStream(text.getBytes(UTF_8));
   }
 }

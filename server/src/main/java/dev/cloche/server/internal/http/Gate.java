@@ -1,21 +1,20 @@
 package dev.cloche.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
-import dev.cloche.server.internal.config.ServerSettings;
+import dev.cloche.server.internal.config.Access;
 import dev.cloche.server.internal.config.Tenant;
 import dev.cloche.server.internal.request.Problem;
 import dev.cloche.spi.support.Digests;
 import io.github.bucket4j.Bucket;
-import io.javalin.http.Context;
 import java.time.Duration;
-import java.util.Collection;
-import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
+import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
 
 /** Decides a request's tenant from its key alone, and keeps other sites' pages out. */
@@ -27,46 +26,52 @@ final class Gate {
   private static final Pattern ADDRESS =
       Pattern.compile("\\d{1,3}(\\.\\d{1,3}){3}|\\[[\\p{XDigit}:.]+]");
 
-  private final Map<String, Tenant> byKeyHash = new HashMap<>();
-  private final Map<String, Bucket> buckets = new HashMap<>();
-  private final Map<String, Bucket> refusals = new HashMap<>();
-  private final ServerSettings settings;
+  /** A tenant's bucket outlasts a reload that leaves its rate as it is. */
+  private record Rate(String tenant, Tenant.RateLimit limit) {}
+
+  private final Map<Rate, Bucket> buckets = new ConcurrentHashMap<>();
+  private final Map<String, Bucket> refusals = new ConcurrentHashMap<>();
   private final boolean isOnLoopback;
 
-  Gate(Collection<Tenant> tenants, ServerSettings settings, boolean isOnLoopback) {
-    this.settings = settings;
+  Gate(boolean isOnLoopback) {
     this.isOnLoopback = isOnLoopback;
-    for (Tenant tenant : tenants) {
-      refusals.put(tenant.name(), bucketOf(QUICK_REFUSALS));
-      tenant.keyHashes().forEach(hash -> byKeyHash.put(hash, tenant));
-      tenant.rateLimit().ifPresent(rate -> buckets.put(tenant.name(), bucketOf(rate)));
+  }
+
+  void checkRate(Tenant tenant) {
+    Optional<Bucket> bucket =
+        tenant
+            .rateLimit()
+            .map(
+                limit ->
+                    buckets.computeIfAbsent(
+                        new Rate(tenant.name(), limit), rate -> bucketOf(limit)));
+    if (bucket.isPresent() && !bucket.get().tryConsume(1)) {
+      throw new Problem(429, "The tenant is over its rate limit.");
     }
   }
 
-  Tenant admit(Context context) {
-    checkAddressing(context);
-    Tenant tenant = tenantOf(context);
-    Bucket bucket = buckets.get(tenant.name());
-    if (bucket != null && !bucket.tryConsume(1)) {
-      throw new Problem(429, "The tenant is over its rate limit.");
+  void admitOperator(HttpFields headers, Access access) {
+    String header = headers.get("Authorization");
+    if (header == null || !access.operatorKeyHashes().contains(hashOf(header))) {
+      throw new Problem(
+          401, "The route needs one of server.operatorKeys, as Authorization: Bearer KEY.");
     }
-    return tenant;
   }
 
   /**
    * A page that has no key could otherwise call from another site, or by a name rebound to here.
    */
-  void checkAddressing(Context context) {
-    String host = Objects.requireNonNullElse(context.header("Host"), "").toLowerCase(Locale.ROOT);
-    String origin = context.header("Origin");
+  void checkAddressing(HttpFields headers, Access access) {
+    String host = Objects.requireNonNullElse(headers.get("Host"), "").toLowerCase(Locale.ROOT);
+    String origin = headers.get("Origin");
     if (origin != null
         && !origin.equalsIgnoreCase("http://" + host)
         && !origin.equalsIgnoreCase("https://" + host)) {
       throw new Problem(403, "The Origin header is another site's.");
     }
-    if (settings.anonymous().isPresent()
-        && keyOf(context) == null
-        && !isOwnName(PORT.matcher(host).replaceFirst(""))) {
+    if (access.anonymous().isPresent()
+        && keyOf(headers, access) == null
+        && !isOwnName(PORT.matcher(host).replaceFirst(""), access)) {
       throw new Problem(
           403, "The Host header is not one of this server's names. Add it to server.hosts.");
     }
@@ -77,36 +82,39 @@ final class Gate {
    * past this rate, a refusal for overload itself takes the second that it asks them to wait.
    */
   boolean mayRefuseAtOnce(Tenant tenant) {
-    return requireNonNull(refusals.get(tenant.name())).tryConsume(1);
+    return refusals
+        .computeIfAbsent(tenant.name(), unused -> bucketOf(QUICK_REFUSALS))
+        .tryConsume(1);
   }
 
-  private boolean isOwnName(String host) {
+  private boolean isOwnName(String host, Access access) {
     return LOOPBACK.matcher(host).matches()
-        || settings.hosts().contains(host)
+        || access.hosts().contains(host)
         || (!isOnLoopback && ADDRESS.matcher(host).matches());
   }
 
-  private Tenant tenantOf(Context context) {
-    String key = keyOf(context);
+  Tenant tenantOf(HttpFields headers, Access access) {
+    String key = keyOf(headers, access);
     if (key == null) {
-      return settings
+      return access
           .anonymous()
           .orElseThrow(
               () ->
                   new Problem(401, "The request needs an API key, as Authorization: Bearer KEY."));
     }
-    // The time that a lookup takes tells of the hash, which tells nothing of the key.
-    Tenant tenant = byKeyHash.get(Digests.sha256(key.getBytes(UTF_8)));
-    if (tenant == null) {
-      throw new Problem(401, "The API key is not one of this server's.");
-    }
-    return tenant;
+    return access
+        .withKeyHash(hashOf(key))
+        .orElseThrow(() -> new Problem(401, "The API key is not one of this server's."));
+  }
+
+  /** The time that a lookup takes tells of the hash, which tells nothing of the key. */
+  private static String hashOf(String authorization) {
+    return Digests.sha256(BEARER.matcher(authorization).replaceFirst("").getBytes(UTF_8));
   }
 
   /** Piston's clients send the key alone, and may send one to a server that has none. */
-  private @Nullable String keyOf(Context context) {
-    String header = context.header("Authorization");
-    return header == null || byKeyHash.isEmpty() ? null : BEARER.matcher(header).replaceFirst("");
+  private static @Nullable String keyOf(HttpFields headers, Access access) {
+    return access.hasKeys() ? headers.get("Authorization") : null;
   }
 
   private static Bucket bucketOf(Tenant.RateLimit rate) {

@@ -1,24 +1,17 @@
 package dev.cloche.server.internal.http;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cloche.Declarations;
 import dev.cloche.GuestError;
 import dev.cloche.Job;
 import dev.cloche.PreparedProgram;
-import dev.cloche.Result;
 import dev.cloche.Session;
 import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.JobFields;
 import dev.cloche.server.internal.request.Json;
-import dev.cloche.server.internal.request.Problem;
-import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs, sessions and prepared programs. */
@@ -50,7 +43,7 @@ final class JobRoutes {
   private static void check(Request request) {
     Job job = new JobFields(request.fields(JobFields.NAMES)).job();
     Caller caller = request.caller();
-    request.blocking(
+    request.blockingOnCall(
         () ->
             request.answer(
                 200,
@@ -91,12 +84,12 @@ final class JobRoutes {
 
   private static void closeSession(Request request) {
     request.caller().session(request.id()).close();
-    request.context.status(204);
+    request.reply.status(204).end();
   }
 
   private static void prepare(Request request) {
     Fields fields = request.fields(JobFields.NAMES, "idleTimeoutMs");
-    request.blocking(
+    request.blockingOnCall(
         () -> request.answer(201, Map.of("id", request.caller().prepare(fields).id())));
   }
 
@@ -108,41 +101,18 @@ final class JobRoutes {
     Optional<List<?>> rows = fields.list("rows");
     if (rows.isEmpty()) {
       Object[] arguments = fields.list("arguments").orElse(List.of()).toArray();
-      request.answerLater(program.submit(function, arguments).thenApply(Result::toJson));
+      request.answerResult(program.submit(function, arguments));
     } else if (fields.any("arguments").isPresent()) {
       throw fields.fault("rows", "and arguments cannot both be given");
     } else {
-      request.blocking(() -> batch(request, program, function, rows.get()));
+      var answer = new BatchAnswer(request);
+      request.blockingOnCall(
+          () -> answer.end(program.batch(function, rows.get().stream(), answer::add)));
     }
-  }
-
-  /** The result with {@code rows} as its first field, written as they come. */
-  private static void batch(
-      Request request, PreparedProgram program, String function, List<?> rows) {
-    var begun = new AtomicBoolean();
-    Consumer<String> write =
-        text -> {
-          try {
-            request.context.contentType("application/json");
-            request
-                .context
-                .res()
-                .getOutputStream()
-                .write(((begun.getAndSet(true) ? "" : "{\"rows\":[") + text).getBytes(UTF_8));
-          } catch (IOException e) {
-            throw new Problem(400, "The client has gone.");
-          }
-        };
-    Result result =
-        program.batch(
-            function,
-            rows.stream(),
-            row -> write.accept((row.index() == 0 ? "" : ",") + row.toJson()));
-    write.accept("]," + result.toJson().substring(1));
   }
 
   private static void closeProgram(Request request) {
     request.caller().program(request.id()).close();
-    request.context.status(204);
+    request.reply.status(204).end();
   }
 }

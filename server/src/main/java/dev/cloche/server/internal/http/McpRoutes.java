@@ -38,34 +38,39 @@ final class McpRoutes {
   private void receive(Request request) {
     Caller caller = request.caller();
     McpEndpoint endpoint =
-        byTenant.computeIfAbsent(
-            caller.tenant().name(), unused -> new McpEndpoint(sandbox, caller.tenant()));
-    String version = request.context.header(VERSION);
+        byTenant.compute(
+            caller.tenant().name(),
+            (unused, known) ->
+                known == null
+                    ? new McpEndpoint(sandbox, caller.tenant())
+                    : known.offering(caller.tenant()));
+    String version = request.head.headers().get(VERSION);
     if (version != null && !endpoint.protocolVersions().contains(version)) {
       throw Problem.in(VERSION, "must be one of " + endpoint.protocolVersions());
     }
     String client =
         Objects.requireNonNullElseGet(
-            request.context.header(SESSION), () -> UUID.randomUUID().toString());
+            request.head.headers().get(SESSION), () -> UUID.randomUUID().toString());
     McpSchema.JSONRPCMessage message =
         McpJson.parse(request.json())
             .orElseThrow(() -> new Problem(400, "The body is not one JSON-RPC message."));
     if (message instanceof McpSchema.JSONRPCRequest call) {
       if (call.method().equals(McpSchema.METHOD_INITIALIZE)) {
-        request.context.header(SESSION, UUID.randomUUID().toString());
+        request.reply.header(SESSION, UUID.randomUUID().toString());
       }
       CompletableFuture<String> response = endpoint.answer(call, caller, client);
       // The client ignores this answer, but its request must have one.
-      request.answerLater(
+      request.when(
           response.exceptionallyCompose(
               failure ->
                   response.isCancelled()
                       ? CompletableFuture.completedFuture(
                           McpEndpoint.error(call.id(), CANCELLED, "The request was cancelled."))
-                      : response));
+                      : response),
+          json -> request.answerJson(200, json));
     } else {
       endpoint.notice(message, caller, client);
-      request.context.status(202);
+      request.reply.status(202).end();
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.cloche.AuditRecord;
 import dev.cloche.Sandbox;
 import dev.cloche.Status;
 import dev.cloche.Tier;
+import dev.cloche.bindings.JdbcAudit;
 import io.prometheus.metrics.core.metrics.Counter;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.core.metrics.Histogram;
@@ -21,30 +22,21 @@ final class Metrics implements AuditListener {
 
   private final PrometheusRegistry registry = new PrometheusRegistry();
   private final Counter calls =
-      Counter.builder()
-          .name("cloche_calls_total")
-          .help("Calls, by where they ran and how they ended.")
-          .labelNames("tier", "status")
-          .withoutExemplars()
-          .register(registry);
-  private final Histogram seconds =
-      Histogram.builder()
-          .name("cloche_call_seconds")
-          .help("Time from admission to result.")
-          .labelNames("tier")
-          .classicOnly()
-          .classicExponentialUpperBounds(0.00025, 4, 10)
-          .withoutExemplars()
-          .register(registry);
+      counter(
+          registry,
+          "cloche_calls_total",
+          "Calls, by where they ran and how they ended.",
+          "tier",
+          "status");
+  private final Histogram seconds = callSeconds(registry, "cloche_call_seconds", "tier");
   private final Counter responses =
-      Counter.builder()
-          .name("cloche_http_responses_total")
-          .help("Responses, by status.")
-          .labelNames("status")
-          .withoutExemplars()
-          .register(registry);
+      counter(registry, "cloche_http_responses_total", "Responses, by status.", "status");
 
-  void watch(Sandbox sandbox, Capacity capacity) {
+  void watch(Sandbox sandbox, Capacity capacity, JdbcAudit audit) {
+    gauge(
+        "cloche_audit_spool_bytes",
+        "Audit records that have yet to reach the database.",
+        audit::spooledBytes);
     gauge(
         "cloche_memory_in_use_bytes", "What is taken of the memory budget.", sandbox::memoryInUse);
     gauge(
@@ -53,8 +45,8 @@ final class Metrics implements AuditListener {
 
   @Override
   public void record(AuditRecord record) {
-    String tier = record.tier().map(Tier::toString).orElse("none");
-    calls.labelValues(tier, record.status().map(Status::toString).orElse("refused")).inc();
+    String tier = tierOf(record);
+    calls.labelValues(tier, statusOf(record)).inc();
     record
         .usage()
         .ifPresent(usage -> seconds.labelValues(tier).observe(usage.wall().toNanos() / 1e9));
@@ -65,6 +57,38 @@ final class Metrics implements AuditListener {
   }
 
   byte[] scrape() {
+    return scrape(registry);
+  }
+
+  static String tierOf(AuditRecord record) {
+    return record.tier().map(Tier::toString).orElse("none");
+  }
+
+  static String statusOf(AuditRecord record) {
+    return record.status().map(Status::toString).orElse("refused");
+  }
+
+  static Counter counter(PrometheusRegistry registry, String name, String help, String... labels) {
+    return Counter.builder()
+        .name(name)
+        .help(help)
+        .labelNames(labels)
+        .withoutExemplars()
+        .register(registry);
+  }
+
+  static Histogram callSeconds(PrometheusRegistry registry, String name, String label) {
+    return Histogram.builder()
+        .name(name)
+        .help("Time from admission to result.")
+        .labelNames(label)
+        .classicOnly()
+        .classicExponentialUpperBounds(0.00025, 4, 10)
+        .withoutExemplars()
+        .register(registry);
+  }
+
+  static byte[] scrape(PrometheusRegistry registry) {
     var text = new ByteArrayOutputStream();
     try {
       PrometheusTextFormatWriter.create().write(text, registry.scrape());

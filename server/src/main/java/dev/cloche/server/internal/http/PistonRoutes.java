@@ -129,21 +129,19 @@ final class PistonRoutes {
             .limits(limitsOf(fields, request.caller().tenant().quotas().ceilings()))
             .onStdout(text -> output.add(text, false))
             .onStderr(text -> output.add(text, true));
-    request.answerLater(
-        request
-            .caller()
-            .sandbox()
-            .submit(request.caller().grant(job))
-            .thenApply(
-                result ->
-                    Json.plain(
-                        Json.object(
-                            "language",
-                            offer.language(),
-                            "version",
-                            offer.version(),
-                            "run",
-                            stageOf(result, output.text.toString(), output.lastWasStderr)))));
+    request.whenEnded(
+        request.caller().sandbox().submit(request.caller().grant(job)),
+        result ->
+            request.answerJson(
+                200,
+                Json.plain(
+                    Json.object(
+                        "language",
+                        offer.language(),
+                        "version",
+                        offer.version(),
+                        "run",
+                        stageOf(result, output.text.toString(), output.lastWasStderr)))));
   }
 
   private static Job programOf(Fields fields, Offer offer) {

@@ -11,11 +11,7 @@ import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.Json;
 import dev.cloche.server.internal.request.JsonScan;
 import dev.cloche.server.internal.request.Problem;
-import dev.cloche.spi.support.Units;
-import io.javalin.http.Context;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.InputStream;
+import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Collection;
@@ -23,30 +19,57 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
 
-/** One request, as routes see it. */
+/** One request, as routes see it. A route answers it exactly once, now or later, or throws. */
 final class Request {
-  /** The bytes, their text, and the copies that a job makes of it. */
-  private static final int HEAP_PER_BODY_BYTE = 6;
+  /**
+   * What has arrived before the body.
+   *
+   * @param parameters the parts of the path that its route names
+   */
+  record Head(String method, Matcher parameters, @Nullable String query, HttpFields headers) {
+    /** One that cannot be decoded is refused, since no user is not the same as a bad one. */
+    @Nullable String queryParameter(String name) {
+      for (String pair : String.valueOf(query).split("&", -1)) {
+        if (pair.equals(name) || pair.startsWith(name + "=")) {
+          return decoded(name, pair.substring(Math.min(pair.length(), name.length() + 1)));
+        }
+      }
+      return null;
+    }
+  }
 
-  private static final int PIECE_BYTES = 1 << 20;
-
-  /** An answer this short goes into the socket's buffer, so writing it cannot block. */
-  private static final int SHORT_ANSWER_CHARS = 8 * 1024;
-
-  final Context context;
-  private final Capacity capacity;
+  final Head head;
+  final Reply reply;
+  private final Client client;
+  private final Capacity.Tab tab;
+  private final Consumer<Throwable> onFailure;
   private @Nullable Caller caller;
-  private long heldBytes;
+  private byte[] body = {};
 
-  Request(Context context, @Nullable Caller caller, Capacity capacity) {
-    this.context = context;
+  Request(
+      Head head,
+      Reply reply,
+      Client client,
+      @Nullable Caller caller,
+      Capacity.Tab tab,
+      Consumer<Throwable> onFailure) {
+    this.head = head;
+    this.reply = reply;
+    this.client = client;
     this.caller = caller;
-    this.capacity = capacity;
-    capacity.enter();
+    this.tab = tab;
+    this.onFailure = onFailure;
   }
 
   /** Who asks. A body may name the user, so read that first. */
@@ -55,7 +78,11 @@ final class Request {
   }
 
   String id() {
-    return context.pathParam("id");
+    return pathParameter("id");
+  }
+
+  String pathParameter(String name) {
+    return decoded(name, head.parameters().group(name).replace("+", "%2B"));
   }
 
   /** Reads a JSON body that may have these fields, and {@code user}. */
@@ -80,27 +107,20 @@ final class Request {
     return json;
   }
 
-  /** Heap is reserved as bytes come, so that a length alone holds none. */
+  /** Takes the body, once. */
   byte[] bytes() {
-    long declared = context.req().getContentLengthLong();
-    checkSize(declared);
-    var body = new ByteArrayOutputStream(0);
-    try {
-      InputStream in = context.req().getInputStream();
-      for (byte[] piece = in.readNBytes(PIECE_BYTES);
-          piece.length > 0;
-          piece = in.readNBytes(PIECE_BYTES)) {
-        checkSize((long) body.size() + piece.length);
-        hold((long) HEAP_PER_BODY_BYTE * piece.length);
-        if (piece.length == declared) {
-          return piece;
-        }
-        body.writeBytes(piece);
-      }
-    } catch (IOException e) {
-      throw new Problem(400, "The body was cut short.");
-    }
-    return body.toByteArray();
+    byte[] taken = body;
+    body = new byte[0];
+    return taken;
+  }
+
+  void received(byte[] whole) {
+    body = whole;
+  }
+
+  /** Reserves heap until the answer has been sent, or refuses the request. */
+  void hold(long bytes) {
+    tab.reserve(bytes);
   }
 
   void answer(int status, Map<String, ?> members) {
@@ -108,40 +128,94 @@ final class Request {
   }
 
   void answerJson(int status, String json) {
-    context.status(status).contentType("application/json").result(json.getBytes(UTF_8));
-  }
-
-  /** Answers 200 with JSON to come, and holds no thread until then. */
-  void answerLater(CompletableFuture<String> json) {
-    context.future(
-        () ->
-            json.thenCompose(
-                text -> {
-                  if (text.length() > SHORT_ANSWER_CHARS) {
-                    return CompletableFuture.runAsync(
-                        () -> answerJson(200, text), capacity.threads());
-                  }
-                  answerJson(200, text);
-                  return CompletableFuture.completedFuture(null);
-                }));
+    byte[] bytes = json.getBytes(UTF_8);
+    if (bytes.length > Reply.PIECE_BYTES) {
+      if (head.method().equals("POST")) {
+        holdOutcome(bytes.length);
+      } else {
+        hold(bytes.length);
+      }
+    }
+    reply.status(status).type(Reply.JSON).end(bytes);
   }
 
   /** Answers with a call's result, or with its events if the client asks for those. */
   void answerCall(Job job, Function<Job, Submission> start) {
-    if (String.valueOf(context.header("Accept")).contains(EventStream.TYPE)) {
-      blocking(() -> new EventStream(context.res()).follow(job, start));
+    if (String.valueOf(head.headers().get("Accept")).contains(EventStream.TYPE)) {
+      new EventStream(this, tab.executor()).follow(job, start);
     } else {
-      answerLater(start.apply(job).thenApply(Result::toJson));
+      answerResult(start.apply(job));
     }
+  }
+
+  void answerResult(Submission call) {
+    whenEnded(call, result -> reply.type(Reply.JSON).end(result.openJson()));
+  }
+
+  /**
+   * Goes on at a call's end, which the client's going brings about, and holds no thread until then.
+   */
+  void whenEnded(Submission call, Consumer<Result> answer) {
+    client.onGone(call::stop);
+    when(
+        call,
+        result -> {
+          if (result.heapBytes() <= Reply.PIECE_BYTES) {
+            answer.accept(result);
+            return;
+          }
+          holdOutcome(result.heapBytes());
+          // Not on a guest's thread, of which its tenant has few.
+          when(
+              CompletableFuture.runAsync(() -> answer.accept(result), tab.executor()),
+              sending -> {});
+        });
+  }
+
+  /** Goes on with a value to come, or refuses the request if either fails. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The last callback cannot fail.
+  <T> void when(CompletableFuture<T> later, Consumer<T> next) {
+    later
+        .thenAccept(next)
+        .whenComplete(
+            (done, failure) -> {
+              if (failure != null) {
+                onFailure.accept(failure);
+              }
+            });
   }
 
   /** Goes on with work that may block for long. */
   void blocking(Runnable work) {
-    context.future(() -> capacity.runBlocking(caller().tenant().name(), work));
+    when(tab.runBlocking(work), done -> {});
   }
 
-  void release() {
-    capacity.leave(heldBytes);
+  /**
+   * The same for a call that is waited for. The client's going interrupts that, which cancels it.
+   */
+  void blockingOnCall(Runnable work) {
+    var task = new FutureTask<>(work, true);
+    blocking(
+        () -> {
+          client.onGone(() -> task.cancel(true));
+          task.run();
+          try {
+            task.get();
+          } catch (ExecutionException e) {
+            throw new CompletionException(e.getCause());
+          } catch (InterruptedException | CancellationException e) {
+            throw gone();
+          }
+        });
+  }
+
+  /** What a call has produced is never refused, since the call has had its effects. */
+  void holdOutcome(long bytes) {
+    tab.add(caller().sandbox().holdMemory(caller().tenant().name(), bytes));
+  }
+
+  static Problem gone() {
+    return new Problem(400, "The client has gone.");
   }
 
   private void nameUser(String user) {
@@ -152,15 +226,11 @@ final class Request {
     caller = new Caller(known.sandbox(), known.tenant(), user);
   }
 
-  private void checkSize(long bytes) {
-    if (bytes > capacity.maxBodyBytes) {
-      throw new Problem(413, "The body is larger than " + Units.bytes(capacity.maxBodyBytes) + ".");
+  private static String decoded(String name, String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException e) {
+      throw Problem.in(name, "is not percent-encoded");
     }
-  }
-
-  /** Reserves heap until the answer has been sent. */
-  void hold(long bytes) {
-    capacity.reserve(bytes, heldBytes);
-    heldBytes += bytes;
   }
 }

@@ -1,31 +1,46 @@
 package dev.cloche.server.internal.http;
 
-import io.javalin.http.HandlerType;
 import java.util.function.Consumer;
+import org.eclipse.jetty.http.HttpMethod;
 
 /**
- * One operation of openapi.yaml.
- *
- * @param isOpen whether it needs no tenant
+ * One operation of openapi.yaml. In its path, {@code {name}} is a segment and {@code <name>} the
+ * rest.
  */
-record Route(HandlerType method, String path, boolean isOpen, Consumer<Request> handler) {
+record Route(HttpMethod method, String path, Audience audience, Consumer<Request> handler) {
+  /** Whose key it takes. */
+  enum Audience {
+    ANYONE,
+    TENANTS,
+    OPERATORS
+  }
+
   static Route get(String path, Consumer<Request> handler) {
-    return new Route(HandlerType.GET, path, false, handler);
+    return new Route(HttpMethod.GET, path, Audience.TENANTS, handler);
   }
 
   static Route post(String path, Consumer<Request> handler) {
-    return new Route(HandlerType.POST, path, false, handler);
+    return new Route(HttpMethod.POST, path, Audience.TENANTS, handler);
   }
 
   static Route put(String path, Consumer<Request> handler) {
-    return new Route(HandlerType.PUT, path, false, handler);
+    return new Route(HttpMethod.PUT, path, Audience.TENANTS, handler);
   }
 
   static Route delete(String path, Consumer<Request> handler) {
-    return new Route(HandlerType.DELETE, path, false, handler);
+    return new Route(HttpMethod.DELETE, path, Audience.TENANTS, handler);
   }
 
   static Route open(String path, Consumer<Request> handler) {
-    return new Route(HandlerType.GET, path, true, handler);
+    return new Route(HttpMethod.GET, path, Audience.ANYONE, handler);
+  }
+
+  /** Whether it needs no tenant. */
+  boolean isOpen() {
+    return audience != Audience.TENANTS;
+  }
+
+  boolean takesBody() {
+    return !isOpen() && (method == HttpMethod.POST || method == HttpMethod.PUT);
   }
 }

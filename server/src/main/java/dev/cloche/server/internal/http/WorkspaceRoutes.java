@@ -66,12 +66,14 @@ final class WorkspaceRoutes {
     Workspace workspace = workspaceOf(request);
     request.hold(READ_HEAP_BYTES);
     request.blocking(
-        () ->
-            request
-                .context
-                .result(workspace.read(path))
-                .contentType("application/octet-stream")
-                .header("Content-Disposition", "attachment"));
+        () -> {
+          byte[] contents = workspace.read(path);
+          request
+              .reply
+              .type("application/octet-stream")
+              .header("Content-Disposition", "attachment")
+              .end(contents);
+        });
   }
 
   private static void list(Request request, String path) {
@@ -96,7 +98,6 @@ final class WorkspaceRoutes {
   }
 
   private static void write(Request request) {
-    workspaceOf(request);
     byte[] contents = request.bytes();
     change(request, workspace -> workspace.write(pathOf(request), contents));
   }
@@ -130,7 +131,7 @@ final class WorkspaceRoutes {
     request.blocking(
         () -> {
           change.accept(workspace);
-          request.context.status(204);
+          request.reply.status(204).end();
         });
   }
 
@@ -172,11 +173,11 @@ final class WorkspaceRoutes {
 
   private static BackgroundProcess processOf(Request request) {
     return workspaceOf(request)
-        .findProcess(request.context.pathParam("pid"))
+        .findProcess(request.pathParameter("pid"))
         .orElseThrow(() -> Problem.noSuch("process"));
   }
 
   private static String pathOf(Request request) {
-    return request.context.pathParam("path");
+    return request.pathParameter("path");
   }
 }

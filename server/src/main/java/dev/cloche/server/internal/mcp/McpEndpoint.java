@@ -33,10 +33,20 @@ public final class McpEndpoint {
 
   private final Transport transport = new Transport();
   private final List<String> toolNames = new ArrayList<>();
-  private final Map<Running, CompletableFuture<String>> running = new ConcurrentHashMap<>();
+  private final Map<Running, CompletableFuture<String>> running;
+  private final Sandbox sandbox;
+  private final Tenant tenant;
 
   /** Offers the tenant's {@link CodeTools}. */
   public McpEndpoint(Sandbox sandbox, Tenant tenant) {
+    this(sandbox, tenant, new ConcurrentHashMap<>());
+  }
+
+  private McpEndpoint(
+      Sandbox sandbox, Tenant tenant, Map<Running, CompletableFuture<String>> running) {
+    this.sandbox = sandbox;
+    this.tenant = tenant;
+    this.running = running;
     var server =
         McpServer.async(transport)
             .jsonMapper(McpJson.MAPPER)
@@ -48,6 +58,14 @@ public final class McpEndpoint {
           (context, call) -> tool.call((Caller) requireNonNull(context.get(CALLER)), call));
     }
     server.build();
+  }
+
+  /**
+   * Returns the endpoint for the tenant as a reload has left it. Running requests can still be
+   * cancelled.
+   */
+  public McpEndpoint offering(Tenant current) {
+    return current.equals(tenant) ? this : new McpEndpoint(sandbox, current, running);
   }
 
   /** The JSON of an error response. */

@@ -9,7 +9,6 @@ import dev.cloche.server.internal.config.Tenant;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +49,7 @@ public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
         .idleTimeout(lifetime(fields, "idleTimeoutMs"))
         .maxLifetime(lifetime(fields, "maxLifetimeMs"));
     new JobFields(fields).withImage(builder, builder::containerImage, builder::environment);
-    Optional.ofNullable(tenant.bindings().get("fetch")).ifPresent(builder::fetch);
+    tenant.workspaceFetch().ifPresent(builder::fetch);
     return (user == null ? builder : builder.user(user)).open();
   }
 
@@ -66,11 +65,12 @@ public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
         .orElseThrow(() -> Problem.noSuch("session"));
   }
 
-  /** Finds one of their prepared programs. */
+  /** Finds one of their prepared programs, with the grants that the tenant has now. */
   public PreparedProgram program(String id) {
     return sandbox
         .findProgram(tenant.name(), user, id)
-        .orElseThrow(() -> Problem.noSuch("program"));
+        .orElseThrow(() -> Problem.noSuch("program"))
+        .with(job -> tenant.grant(job.withoutBindings()));
   }
 
   /** Finds one of their workspaces. */

@@ -8,6 +8,7 @@ import dev.cloche.NotGrantedException;
 import dev.cloche.SandboxFullException;
 import dev.cloche.SessionBusyException;
 import dev.cloche.Status;
+import dev.cloche.UnavailableException;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -60,6 +61,8 @@ public final class Problem extends RuntimeException {
       return Optional.of(new Problem(404, detail));
     } else if (failure instanceof SandboxFullException) {
       return Optional.of(new Problem(429, detail));
+    } else if (failure instanceof UnavailableException) {
+      return Optional.of(new Problem(503, detail));
     } else if (failure instanceof ContainerException container) {
       return Optional.of(new Problem(statusOf(container.reason()), detail));
     }

@@ -301,10 +301,23 @@ paths:
   /readyz:
     get:
       operationId: readiness
-      summary: 200 once warmed up, and 503 before that and while draining
+      summary: 200 once warmed up; 503 before that, while the audit spool is full, and from SIGTERM on
       security: []
       responses:
+        "200": {description: "The status is ready, or degraded while the database is away", content: {application/json: {}}}
+  /operator/metrics:
+    get:
+      operationId: tenantMetrics
+      summary: Prometheus metrics by tenant. The key must be one of server.operatorKeys
+      responses:
+        "200": {description: Done, content: {text/plain: {}}}
+  /operator/reload:
+    post:
+      operationId: reload
+      summary: Reads keys, quotas and grants again. The key must be one of server.operatorKeys
+      responses:
         "200": {description: Done, content: {application/json: {}}}
+        "422": {description: "The file is wrong, and nothing has changed", content: {application/problem+json: {}}}
 components:
   securitySchemes:
     key: {type: http, scheme: bearer}

@@ -1,0 +1,40 @@
+CREATE CACHED TABLE "PUBLIC"."CLOCHE_KV_OWNERS"(
+    "TENANT" CHARACTER VARYING NOT NULL,
+    "USER_NAME" CHARACTER VARYING NOT NULL,
+    "WRITES" BIGINT NOT NULL
+);
+ALTER TABLE "PUBLIC"."CLOCHE_KV_OWNERS" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_4" PRIMARY KEY("TENANT", "USER_NAME");
+INSERT INTO "PUBLIC"."CLOCHE_KV_OWNERS" VALUES('acme', 'ann', 1);
+CREATE CACHED TABLE "PUBLIC"."CLOCHE_KV_ENTRIES"(
+    "TENANT" CHARACTER VARYING NOT NULL,
+    "USER_NAME" CHARACTER VARYING NOT NULL,
+    "ENTRY_KEY" BINARY VARYING NOT NULL,
+    "ENTRY_VALUE" CHARACTER VARYING NOT NULL,
+    "ENTRY_BYTES" BIGINT NOT NULL
+);
+ALTER TABLE "PUBLIC"."CLOCHE_KV_ENTRIES" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_D" PRIMARY KEY("TENANT", "USER_NAME", "ENTRY_KEY");
+INSERT INTO "PUBLIC"."CLOCHE_KV_ENTRIES" VALUES('acme', 'ann', X'636cc3a9', '{"n":{"$integer":"12345678901234567890"}}', 45);
+CREATE CACHED TABLE "PUBLIC"."CLOCHE_KV_SCHEMA"(
+    "VERSION" INTEGER NOT NULL
+);
+ALTER TABLE "PUBLIC"."CLOCHE_KV_SCHEMA" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_5" PRIMARY KEY("VERSION");
+INSERT INTO "PUBLIC"."CLOCHE_KV_SCHEMA" VALUES(1);
+CREATE CACHED TABLE "PUBLIC"."CLOCHE_AUDIT"(
+    "PLACE" BIGINT GENERATED ALWAYS AS IDENTITY(START WITH 1 RESTART WITH 4) NOT NULL,
+    "ID" CHARACTER VARYING NOT NULL,
+    "TENANT" BINARY VARYING NOT NULL,
+    "USER_NAME" BINARY VARYING,
+    "TIME_MILLIS" BIGINT NOT NULL,
+    "RECORD" CHARACTER VARYING NOT NULL
+);
+ALTER TABLE "PUBLIC"."CLOCHE_AUDIT" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_8" PRIMARY KEY("PLACE");
+INSERT INTO "PUBLIC"."CLOCHE_AUDIT"("PLACE", "ID", "TENANT", "USER_NAME", "TIME_MILLIS", "RECORD") OVERRIDING SYSTEM VALUE VALUES(1, '01a2b756-fed7-71c3-8637-bfe2d1c65fb3', X'00610063006d0065', X'0061006e006e', 1798372261592, U&'{"version":1,"id":"01a2b756-fed7-71c3-8637-bfe2d1c65fb3","time":"2026-12-27T11:51:01.592252369Z","tenant":"acme","user":"ann","parentId":null,"action":null,"language":"js","function":null,"code":"kv.set(\\"cl\00e9\\", {n: 12345678901234567890n})","codeSha256":"3497a97f360b31a29e355c6070c2a02f0c82305c24c91b2526c6bc9b790fd4cc","tier":"isolate","grants":["kv.delete","kv.get","kv.list","kv.set"],"status":"ok","error":null,"calls":[{"name":"kv.set","durationMs":162.967859,"outcome":"ok"}],"usage":{"wallMs":197.570186,"fuel":12912,"memoryBytes":9308244,"hostCalls":1}}');
+INSERT INTO "PUBLIC"."CLOCHE_AUDIT"("PLACE", "ID", "TENANT", "USER_NAME", "TIME_MILLIS", "RECORD") OVERRIDING SYSTEM VALUE VALUES(2, '01a2b756-ffe4-7d0d-8faa-ac9a215eef94', X'00610063006d0065', NULL, 1798372261859, '{"version":1,"id":"01a2b756-ffe4-7d0d-8faa-ac9a215eef94","time":"2026-12-27T11:51:01.859938977Z","tenant":"acme","user":null,"parentId":null,"action":null,"language":"cobol","function":null,"code":"STOP RUN.","codeSha256":"f61f5d2b19a3d909d92358241f2262ae44a48144a9f89916fb18ebb9e578d128","tier":null,"grants":["kv.delete","kv.get","kv.list","kv.set"],"status":"refused","error":{"name":"InvalidJobException","message":"language: ''cobol'' is not available. Use one of: javascript, python, typescript, wasm.","line":null,"stack":null,"limit":null},"calls":[],"usage":null}');
+INSERT INTO "PUBLIC"."CLOCHE_AUDIT"("PLACE", "ID", "TENANT", "USER_NAME", "TIME_MILLIS", "RECORD") OVERRIDING SYSTEM VALUE VALUES(3, '01a2b757-0016-7a07-9068-5b4c11cbdffb', X'00610063006d0065', NULL, 1798372261910, '{"version":1,"id":"01a2b757-0016-7a07-9068-5b4c11cbdffb","time":"2026-12-27T11:51:01.910972133Z","tenant":"acme","user":null,"parentId":null,"action":null,"language":"js","function":null,"code":"throw new Error(\"\\0\")","codeSha256":"23dac74b3e9df10a6d03ba0f294fd9442a3c6fb1581602db01faa8967e986c01","tier":"isolate","grants":["kv.delete","kv.get","kv.list","kv.set"],"status":"error","error":{"name":"Error","message":"\u0000","line":1,"stack":"    at <eval> (main.js:1:15)","limit":null},"calls":[],"usage":{"wallMs":41.631159,"fuel":13379,"memoryBytes":9308244,"hostCalls":0}}');
+CREATE INDEX "PUBLIC"."CLOCHE_AUDIT_BY_TENANT" ON "PUBLIC"."CLOCHE_AUDIT"("TENANT" NULLS FIRST, "PLACE" DESC NULLS LAST);
+CREATE INDEX "PUBLIC"."CLOCHE_AUDIT_BY_ID" ON "PUBLIC"."CLOCHE_AUDIT"("ID" NULLS FIRST);
+CREATE CACHED TABLE "PUBLIC"."CLOCHE_AUDIT_SCHEMA"(
+    "VERSION" INTEGER NOT NULL
+);
+ALTER TABLE "PUBLIC"."CLOCHE_AUDIT_SCHEMA" ADD CONSTRAINT "PUBLIC"."CONSTRAINT_9" PRIMARY KEY("VERSION");
+INSERT INTO "PUBLIC"."CLOCHE_AUDIT_SCHEMA" VALUES(1);
