@@ -225,7 +225,7 @@ class SqlTest {
     Sql find =
         sql.statement(
             "find",
-            "select E'\\':a' || $q$':b$q$ as text, array[-1234567.5::numeric::money, null] as sums, :n::numeric::money as one");
+            "select E'\\':a' || $q$':b$q$ as text, array[(-1234567.5)::numeric::money, null] as sums, :n::numeric::money as one");
 
     assertThat(json(job(find, "JSON.stringify(await db.find({n: 1000}))")).replace("\\\"", ""))
         .contains("text:':a':b", "sums:[-1234567.5", "null]", "one:1000");

@@ -33,7 +33,9 @@ record Placeholders(String text, List<String> names) {
     while (token.find()) {
       if (token.group("stray") != null) {
         throw new IllegalArgumentException(
-            "the statement cannot be parsed; close its quotes, and write every parameter as :name");
+            token.group().equals("?")
+                ? "write every parameter as :name"
+                : "the statement cannot be parsed; close its quotes");
       }
       if (token.group("name") != null) {
         names.add(token.group("name"));

@@ -1,104 +1,134 @@
 package dev.cloche.server.internal.config;
 
-import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.dataformat.yaml.YAMLFactory;
-import com.fasterxml.jackson.dataformat.yaml.YAMLParser;
-import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.yaml.snakeyaml.error.MarkedYAMLException;
+import java.util.Optional;
+import java.util.Set;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Parse;
+import org.snakeyaml.engine.v2.events.AliasEvent;
+import org.snakeyaml.engine.v2.events.CollectionEndEvent;
+import org.snakeyaml.engine.v2.events.CollectionStartEvent;
+import org.snakeyaml.engine.v2.events.Event;
+import org.snakeyaml.engine.v2.events.MappingStartEvent;
+import org.snakeyaml.engine.v2.events.ScalarEvent;
+import org.snakeyaml.engine.v2.events.StreamEndEvent;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /**
  * Reads YAML into {@link Node}s. Scalars stay text, so that a user named {@code 007} or {@code no}
  * is kept.
  */
 final class YamlReader {
-  private final Source source;
-  private final YAMLParser parser;
+  private static final Set<String> NULLS = Set.of("~", "null", "Null", "NULL");
+  private static final int MAX_DEPTH = 100;
 
-  private YamlReader(Source source, YAMLParser parser) {
+  private final Source source;
+  private final Iterator<Event> events;
+
+  private YamlReader(Source source, String text) {
     this.source = source;
-    this.parser = parser;
+    events = new Parse(LoadSettings.builder().build()).parseString(text).iterator();
   }
 
   static Node read(Source source) {
     String text =
         Source.readText(
             source.file(), problem -> new ConfigException(source.file() + ": " + problem));
-    try (YAMLParser parser = new YAMLFactory().createParser(text)) {
-      return new YamlReader(source, parser).document();
-    } catch (IOException e) {
-      throw syntaxError(source, e);
+    try {
+      return new YamlReader(source, text).document();
+    } catch (YamlEngineException e) {
+      // The parser's own message quotes the line, which may hold a secret.
+      throw placeOf(
+              source,
+              "",
+              e instanceof MarkedYamlEngineException marked
+                  ? marked.getProblemMark()
+                  : Optional.empty())
+          .error("this is not valid YAML; check the indentation, brackets and quotes");
     }
   }
 
-  /** The parser's own message quotes the line, which may hold a secret. */
-  private static ConfigException syntaxError(Source source, IOException failure) {
-    String problem = "this is not valid YAML; check the indentation, brackets and quotes";
-    if (failure.getCause() instanceof MarkedYAMLException marked
-        && marked.getProblemMark() != null) {
-      return source.error(
-          marked.getProblemMark().getLine() + 1, marked.getProblemMark().getColumn() + 1, problem);
+  private Node document() {
+    events.next();
+    if (events.next() instanceof StreamEndEvent) {
+      return Node.empty(new Place(source, "", 1, 1));
     }
-    if (failure instanceof JsonProcessingException json && json.getLocation() != null) {
-      return source.error(
-          json.getLocation().getLineNr(), json.getLocation().getColumnNr(), problem);
-    }
-    return new ConfigException(source.file() + ": " + problem);
-  }
-
-  private Node document() throws IOException {
-    if (parser.nextToken() == null) {
-      return new Node(new Place(source, "", 1, 1), new Node.Mapping(Map.of()));
-    }
-    Node root = node(here(""));
-    if (parser.nextToken() != null) {
-      throw here("").error("there may be only one document");
+    Event first = events.next();
+    Node root = node(first, placeOf(first, ""), 0);
+    events.next();
+    if (!(events.next() instanceof StreamEndEvent)) {
+      throw placeOf(events.next(), "").error("there may be only one document");
     }
     return root;
   }
 
-  private Node node(Place place) throws IOException {
-    if (parser.isCurrentAlias() || parser.getTypeId() != null) {
+  private Node node(Event event, Place place, int depth) {
+    if (isAliasOrTagged(event)) {
       throw place.error("aliases and tags are not supported; quote text that starts with * or !");
+    }
+    if (event instanceof ScalarEvent scalar) {
+      return new Node(
+          place,
+          new Node.Scalar(
+              scalar.isPlain() && NULLS.contains(scalar.getValue()) ? "" : scalar.getValue()));
+    }
+    if (depth == MAX_DEPTH) {
+      throw place.error("is nested more than " + MAX_DEPTH + " deep");
     }
     return new Node(
         place,
-        switch (parser.currentToken()) {
-          case START_OBJECT -> mapping(place.path());
-          case START_ARRAY -> sequence(place.path());
-          case VALUE_NULL -> new Node.Scalar("");
-          default -> new Node.Scalar(parser.getText());
-        });
+        event instanceof MappingStartEvent
+            ? mapping(place.path(), depth + 1)
+            : sequence(place.path(), depth + 1));
   }
 
-  private Node.Mapping mapping(String path) throws IOException {
+  private Node.Mapping mapping(String path, int depth) {
     Map<String, Node> members = new LinkedHashMap<>();
-    while (parser.nextToken() != JsonToken.END_OBJECT) {
-      String key = parser.currentName();
-      Place place = here(path.isEmpty() ? key : path + "." + key);
-      parser.nextToken();
-      if (members.put(key, node(place)) != null) {
+    for (Event event = events.next();
+        !(event instanceof CollectionEndEvent);
+        event = events.next()) {
+      if (!(event instanceof ScalarEvent key)) {
+        throw placeOf(event, path).error("a key must be text");
+      }
+      Place place = placeOf(key, path.isEmpty() ? key.getValue() : path + "." + key.getValue());
+      if (members.put(key.getValue(), node(events.next(), place, depth)) != null) {
         throw place.error("the key is given twice");
       }
     }
     return new Node.Mapping(members);
   }
 
-  private Node.Sequence sequence(String path) throws IOException {
+  private Node.Sequence sequence(String path, int depth) {
     List<Node> elements = new ArrayList<>();
-    while (parser.nextToken() != JsonToken.END_ARRAY) {
-      elements.add(node(here(path + "[" + elements.size() + "]")));
+    for (Event event = events.next();
+        !(event instanceof CollectionEndEvent);
+        event = events.next()) {
+      elements.add(node(event, placeOf(event, path + "[" + elements.size() + "]"), depth));
     }
     return new Node.Sequence(elements);
   }
 
-  private Place here(String path) {
-    JsonLocation location = parser.currentTokenLocation();
-    return new Place(source, path, location.getLineNr(), location.getColumnNr());
+  private static boolean isAliasOrTagged(Event event) {
+    return event instanceof AliasEvent
+        || (event instanceof ScalarEvent scalar && scalar.getTag().isPresent())
+        || (event instanceof CollectionStartEvent start && start.getTag().isPresent());
+  }
+
+  private Place placeOf(Event event, String path) {
+    return placeOf(source, path, event.getStartMark());
+  }
+
+  private static Place placeOf(Source source, String path, Optional<Mark> mark) {
+    return new Place(
+        source,
+        path,
+        mark.map(Mark::getLine).orElse(0) + 1,
+        mark.map(Mark::getColumn).orElse(0) + 1);
   }
 }

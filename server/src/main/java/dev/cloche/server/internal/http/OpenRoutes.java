@@ -1,11 +1,13 @@
 package dev.cloche.server.internal.http;
 
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.cloche.server.internal.request.Json;
 import dev.cloche.spi.support.Resources;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** What needs no tenant: the playground, and what operators watch. */
 record OpenRoutes(Metrics metrics, Lifecycle lifecycle) {
@@ -38,11 +40,9 @@ record OpenRoutes(Metrics metrics, Lifecycle lifecycle) {
   }
 
   private static String openApi() {
-    try {
-      return new YAMLMapper().readTree(resource("openapi.yaml")).toString();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return Json.plain(
+        new Load(LoadSettings.builder().build())
+            .loadFromString(new String(resource("openapi.yaml"), UTF_8)));
   }
 
   private static byte[] resource(String name) {
