@@ -49,6 +49,13 @@
       <version>${chicory.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- The last release's source needs it to compile. -->
+      <groupId>org.jdbi</groupId>
+      <artifactId>jdbi3-core</artifactId>
+      <version>3.55.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -64,5 +64,12 @@
       <artifactId>cloche-host-bindings</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- The client's classes name it, and the compiler warns if it is missing. -->
+      <groupId>org.immutables</groupId>
+      <artifactId>value-annotations</artifactId>
+      <version>2.12.3</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.PropertyNamingStrategies;
 import com.fasterxml.jackson.databind.annotation.JsonSerialize;
 import com.fasterxml.jackson.databind.json.JsonMapper;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -56,6 +58,17 @@ class MapperTest {
       super(List.of("4111"));
     }
   }
+
+  static final class Credentials extends HashMap<String, String> {
+    private static final long serialVersionUID = 1;
+
+    Credentials() {
+      super(Map.of("user", "ann", "password", "4111"));
+    }
+  }
+
+  @JsonIgnoreProperties("password")
+  interface NoPassword {}
 
   record Visit(
       Instant at,
@@ -157,6 +170,7 @@ class MapperTest {
         "'on': 20260301 | 2026-03-01",
         "'on': [2026, 2, 1] | 2026-03-01",
         "'took': 1500 | PT1M30S",
+        "'compact': 20260301 | text",
         "'day': 1 | MONDAY"
       })
   void aNumberIsNeverTakenForADate(String member, String form) {
@@ -179,6 +193,14 @@ class MapperTest {
                   Binding.function(Visit.class, Visit::toString),
                   "{'at': '2026-03-01T09:30:00.000Z', 'compact': '20260302'}"))
           .contains("at=2026-03-01T09:30:00Z", "compact=2026-03-02");
+    }
+  }
+
+  @Test
+  void aMixInMasksAMapOfTheApplicationsOwnClass() {
+    var mapper = JsonMapper.builder().addMixIn(Credentials.class, NoPassword.class).build();
+    try (Sandbox sandbox = Sandbox.builder().mapper(mapper).build()) {
+      assertThat(answerOf(sandbox, new Credentials())).contains("ann").doesNotContain("4111");
     }
   }
 

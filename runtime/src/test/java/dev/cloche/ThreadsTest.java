@@ -3,13 +3,16 @@ package dev.cloche;
 import static dev.cloche.Puppet.job;
 import static dev.cloche.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -41,6 +44,38 @@ class ThreadsTest {
       assertThat(other.value()).isEqualTo(1);
       assertThat(threads).isLessThanOrEqualTo(34);
       assertThat(calls.stream().filter(call -> call.join().isOk())).hasSize(600);
+    }
+  }
+
+  @Test
+  void aListenerThatBlocksBoundsContainersThreadsToo() throws InterruptedException {
+    var mayEnd = new CompletableFuture<Boolean>();
+    var blocked = new AtomicInteger();
+    AuditListener blocking =
+        record ->
+            record
+                .tier()
+                .ifPresent(
+                    tier -> {
+                      blocked.incrementAndGet();
+                      mayEnd.join();
+                    });
+    try (Sandbox sandbox =
+        Sandbox.builder()
+            .containers(new PaperBackend())
+            .quotas(Quotas.defaults().maxContainers(1))
+            .audit(blocking)
+            .build()) {
+      Job job = job("count").needs(Need.PROCESSES);
+      List<Submission> calls = new ArrayList<>();
+      while (calls.size() < 32) {
+        calls.add(sandbox.submit(job));
+        eventually(() -> blocked.get() == calls.size());
+      }
+
+      assertThatThrownBy(() -> sandbox.run(job))
+          .hasMessageContaining("callbacks have not returned");
+      mayEnd.complete(true);
     }
   }
 

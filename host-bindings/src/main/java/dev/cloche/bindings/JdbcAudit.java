@@ -86,7 +86,8 @@ public final class JdbcAudit implements AuditListener, AutoCloseable {
   }
 
   /**
-   * Returns whether the database has refused the last write, or has been silent for two seconds.
+   * Returns whether the database could not be reached for the last write, or has been silent for
+   * two seconds.
    */
   public boolean isDatabaseAway() {
     return shipper.isDatabaseAway();

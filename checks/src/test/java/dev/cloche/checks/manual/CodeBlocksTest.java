@@ -65,7 +65,7 @@ class CodeBlocksTest {
   @TempDir Path folder;
 
   @BeforeAll
-  static void serve(@TempDir Path data) {
+  static void serve(@TempDir Path data) throws IOException {
     config = ConfigReader.readForServer(null, data, Map.of(), System.err);
     server = new Server(config, true);
     site = "http://127.0.0.1:" + server.start("127.0.0.1", 0);

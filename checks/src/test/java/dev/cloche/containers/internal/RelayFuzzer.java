@@ -18,7 +18,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class RelayFuzzer {
   private static final OutboundProxy PROXY =
-      new OutboundProxy(RelayFuzzer::echo, new CertificateAuthority());
+      new OutboundProxy(RelayFuzzer::echo, bytes -> () -> {}, new CertificateAuthority());
 
   private RelayFuzzer() {}
 

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Connections to the engine.
  *
  * @param requests gives up on an engine that does not answer
- * @param streams is for a process's input and output, which may be silent for any time
+ * @param streams is for what goes on, such as a process's output, which may be silent for any time
  */
 record EngineClient(DockerClient requests, DockerClient streams) implements Closeable {
   private static final Duration CONNECTING_TIME = Duration.ofSeconds(10);

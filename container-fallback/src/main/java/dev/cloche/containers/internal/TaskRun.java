@@ -194,7 +194,7 @@ final class TaskRun {
     // The engine reports once a second. In a workspace it cannot tell one task's time from
     // another's.
     if (ownsContainer) {
-      container.docker.statsCmd(container.id).exec(statistics);
+      container.streams.statsCmd(container.id).exec(statistics);
     }
     try (var exec =
         new Exec(
@@ -227,7 +227,7 @@ final class TaskRun {
     Instant since = ownsContainer ? Instant.ofEpochSecond(1) : start;
     Closeable events =
         container
-            .docker
+            .streams
             .eventsCmd()
             .withContainerFilter(container.id)
             .withEventFilter("oom")

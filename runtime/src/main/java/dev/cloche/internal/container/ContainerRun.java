@@ -5,7 +5,7 @@ import dev.cloche.HostCall;
 import dev.cloche.Tier;
 import dev.cloche.Usage;
 import dev.cloche.internal.call.Call;
-import dev.cloche.internal.call.ExecutionTier;
+import dev.cloche.internal.call.Ending;
 import dev.cloche.internal.call.Failures;
 import dev.cloche.internal.call.Meter;
 import dev.cloche.internal.call.Output;
@@ -16,16 +16,19 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** One call in a container, from its start to its report. It has a thread throughout. */
 public final class ContainerRun {
   private final ContainerJob job;
   private final Meter meter;
   private final Lease lease;
-  private final ExecutionTier.Sequel sequel;
+  private final Runnable beforeEffect;
+  private final Consumer<Ending> sequel;
   private final Output output;
 
-  ContainerRun(ContainerJob job, Lease lease, ExecutionTier.Sequel sequel) {
+  ContainerRun(ContainerJob job, Lease lease, Runnable beforeEffect, Consumer<Ending> sequel) {
+    this.beforeEffect = beforeEffect;
     this.job = job;
     this.lease = lease;
     this.sequel = sequel;
@@ -75,7 +78,7 @@ public final class ContainerRun {
   private Container.Ending runToItsEnd() {
     try {
       try {
-        sequel.beforeEffect(Tier.CONTAINER);
+        beforeEffect.run();
         return lease.container(meter::checkDeadline).run(job.task(new Watcher()));
       } catch (ContainerException e) {
         // A container that was closed under the call fails it in all sorts of ways.

@@ -2,6 +2,7 @@ package dev.cloche.internal.value;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.BeanDescription;
@@ -140,7 +141,7 @@ final class Jackson2 implements Mapper {
             public JsonDeserializer<?> modifyDeserializer(
                 DeserializationConfig config, BeanDescription type, JsonDeserializer<?> reader) {
               return TimeForms.covers(type.getBeanClass()) && TimeForms.isStock(reader)
-                  ? new TextOnly(reader)
+                  ? new TextOnly(reader, false)
                   : reader;
             }
           });
@@ -176,28 +177,30 @@ final class Jackson2 implements Mapper {
   private static final class TextOnly extends DelegatingDeserializer {
     private static final long serialVersionUID = 1;
 
-    TextOnly(JsonDeserializer<?> reader) {
+    private final boolean hasPattern;
+
+    TextOnly(JsonDeserializer<?> reader, boolean hasPattern) {
       super(reader);
+      this.hasPattern = hasPattern;
     }
 
     @Override
     protected JsonDeserializer<?> newDelegatingInstance(JsonDeserializer<?> reader) {
-      return new TextOnly(reader);
+      return new TextOnly(reader, hasPattern);
     }
 
     @Override
     public JsonDeserializer<?> createContextual(
         DeserializationContext context, BeanProperty property) throws JsonMappingException {
-      var guarded = (TextOnly) super.createContextual(context, property);
-      return TimeForms.isOverriddenBy(findFormatOverrides(context, property, handledType()))
-          ? guarded.getDelegatee()
-          : guarded;
+      JsonDeserializer<?> reader = super.createContextual(context, property).getDelegatee();
+      JsonFormat.Value format = findFormatOverrides(context, property, handledType());
+      return TimeForms.isOverriddenBy(format) ? reader : new TextOnly(reader, format.hasPattern());
     }
 
     @Override
     public Object deserialize(JsonParser parser, DeserializationContext context)
         throws IOException {
-      return parser.hasToken(JsonToken.VALUE_STRING) && !TimeForms.isNumber(parser.getText())
+      return parser.hasToken(JsonToken.VALUE_STRING) && TimeForms.fits(parser.getText(), hasPattern)
           ? super.deserialize(parser, context)
           : context.reportInputMismatch(
               handledType(), "must be " + TimeForms.describe(handledType()));

@@ -2,6 +2,7 @@ package dev.cloche.internal.value;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonFormat;
 import dev.cloche.Description;
 import java.lang.reflect.Type;
 import java.util.List;
@@ -125,7 +126,7 @@ final class Jackson3 implements Mapper {
                 BeanDescription.Supplier type,
                 ValueDeserializer<?> reader) {
               return TimeForms.covers(type.getBeanClass()) && TimeForms.isStock(reader)
-                  ? new TextOnly(reader)
+                  ? new TextOnly(reader, false)
                   : reader;
             }
           });
@@ -158,27 +159,30 @@ final class Jackson3 implements Mapper {
   }
 
   private static final class TextOnly extends DelegatingDeserializer {
-    TextOnly(ValueDeserializer<?> reader) {
+    private final boolean hasPattern;
+
+    TextOnly(ValueDeserializer<?> reader, boolean hasPattern) {
       super(reader);
+      this.hasPattern = hasPattern;
     }
 
     @Override
     protected ValueDeserializer<?> newDelegatingInstance(ValueDeserializer<?> reader) {
-      return new TextOnly(reader);
+      return new TextOnly(reader, hasPattern);
     }
 
     @Override
     public ValueDeserializer<?> createContextual(
         DeserializationContext context, BeanProperty property) {
-      var guarded = (TextOnly) super.createContextual(context, property);
-      return TimeForms.isOverriddenBy(findFormatOverrides(context, property, handledType()))
-          ? guarded.getDelegatee()
-          : guarded;
+      ValueDeserializer<?> reader = super.createContextual(context, property).getDelegatee();
+      JsonFormat.Value format = findFormatOverrides(context, property, handledType());
+      return TimeForms.isOverriddenBy(format) ? reader : new TextOnly(reader, format.hasPattern());
     }
 
     @Override
     public Object deserialize(JsonParser parser, DeserializationContext context) {
-      return parser.hasToken(JsonToken.VALUE_STRING) && !TimeForms.isNumber(parser.getString())
+      return parser.hasToken(JsonToken.VALUE_STRING)
+              && TimeForms.fits(parser.getString(), hasPattern)
           ? super.deserialize(parser, context)
           : context.reportInputMismatch(
               handledType(), "must be " + TimeForms.describe(handledType()));

@@ -3,10 +3,8 @@ package dev.cloche.internal.value;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Executable;
-import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,28 +17,7 @@ final class JacksonAnnotations {
   static final String OF_JACKSON_2 = "com.fasterxml.jackson.databind.";
   static final String OF_JACKSON_3 = "tools.jackson.databind.";
 
-  private static final String SHARED = "com.fasterxml.jackson.annotation.";
-
-  private static final ClassValue<Boolean> IS_ANNOTATED =
-      new ClassValue<>() {
-        @Override
-        protected Boolean computeValue(Class<?> type) {
-          return elementsOf(type)
-              .flatMap(JacksonAnnotations::annotationsOn)
-              .map(Class::getName)
-              .anyMatch(
-                  name -> Stream.of(OF_JACKSON_2, OF_JACKSON_3, SHARED).anyMatch(name::startsWith));
-        }
-      };
-
   private JacksonAnnotations() {}
-
-  /** Whether a type has any, so that a map or a list of that type cannot be copied as it is. */
-  static boolean areOn(Class<?> type) {
-    return (Map.class.isAssignableFrom(type) || Collection.class.isAssignableFrom(type))
-        && type.getClassLoader() != null
-        && IS_ANNOTATED.get(type);
-  }
 
   /**
    * Throws if a type has one from the {@code foreign} package, with no twin from the mapper's own.

@@ -52,13 +52,15 @@ final class TimeForms {
     return name.startsWith("com.fasterxml.jackson.") || name.startsWith("tools.jackson.");
   }
 
-  /** Whether the application has asked for another form. */
+  /** Whether the application has asked for something other than text. */
   static boolean isOverriddenBy(JsonFormat.Value format) {
-    return format.hasPattern()
-        || (format.hasShape() && format.getShape() != JsonFormat.Shape.STRING);
+    return format.hasShape() && format.getShape() != JsonFormat.Shape.STRING;
   }
 
-  static boolean isNumber(String text) {
-    return NUMBER.matcher(text).matches();
+  /**
+   * Jackson would take a string of digits for a number too, unless a pattern says how to read it.
+   */
+  static boolean fits(String text, boolean hasPattern) {
+    return hasPattern || !NUMBER.matcher(text).matches();
   }
 }

@@ -103,7 +103,9 @@ public final class ValueWriter {
       out.writeBoolean(truth);
     } else if (value instanceof byte[] bytes) {
       writeTag("$bytes", Base64.getEncoder().encodeToString(bytes));
-    } else if (JacksonAnnotations.areOn(value.getClass())) {
+    } else if ((value instanceof Map || value instanceof Collection)
+        && value.getClass().getClassLoader() != null) {
+      // It is not the JDK's, so the mapper may have its own way with it, such as a mask.
       write(toPlain(value));
     } else if (value instanceof Map<?, ?> map
         && map.keySet().stream().allMatch(String.class::isInstance)) {

@@ -38,6 +38,7 @@ public final class Shipper {
   private boolean isBusy;
   private long busySinceNanos;
   private boolean hasFailed;
+  private boolean isUnreachable;
 
   /** Starts, with what dead writers have left. */
   public Shipper(Spool spool, AuditTable table, Duration retention) throws IOException {
@@ -65,7 +66,7 @@ public final class Shipper {
   }
 
   public synchronized boolean isDatabaseAway() {
-    return hasFailed || (isBusy && System.nanoTime() - busySinceNanos > STALL_NANOS);
+    return isUnreachable || (isBusy && System.nanoTime() - busySinceNanos > STALL_NANOS);
   }
 
   /** Sends what it can, and leaves the rest on disk. */
@@ -184,6 +185,7 @@ public final class Shipper {
     if (hasFailed && hasReachedDatabase) {
       LOG.log(System.Logger.Level.INFO, "Audit records are reaching the database again");
       hasFailed = false;
+      isUnreachable = false;
     }
     isBusy = false;
     notifyAll();
@@ -200,6 +202,11 @@ public final class Shipper {
               : failure.toString());
     }
     hasFailed = true;
+    // These classes of states are for connections, and for a server that is shutting down. A pool
+    // that times out has none.
+    isUnreachable =
+        failure instanceof SQLException sql
+            && String.valueOf(sql.getSQLState()).matches("08...|57P..|null");
     isBusy = false;
     notifyAll();
   }

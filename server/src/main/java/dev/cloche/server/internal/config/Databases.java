@@ -7,9 +7,13 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import java.util.regex.Matcher;
@@ -38,8 +42,11 @@ final class Databases {
 
   private record Definition(Node node, HikariConfig settings) {}
 
+  /** The first pool is for capabilities. */
+  private record Opened(Definition definition, List<Pool> pools) {}
+
   private final Map<String, Definition> definitions = new HashMap<>();
-  private final Map<String, Pool> pools = new HashMap<>();
+  private final Map<String, Opened> opened = new HashMap<>();
   private final Closeables owner;
 
   Databases(Map<String, Node> nodes, Closeables owner) {
@@ -48,16 +55,30 @@ final class Databases {
     define(nodes);
   }
 
-  /** Takes the databases that the file has now. One that is open must be as it was. */
-  void define(Map<String, Node> nodes) {
-    nodes.forEach(
-        (name, node) -> {
-          if (!pools.containsKey(name)) {
-            definitions.put(name, new Definition(node, settingsOf(node)));
-          } else if (!requireNonNull(definitions.get(name)).node().plain().equals(node.plain())) {
-            throw node.error("a change to a database that is in use takes a restart");
-          }
-        });
+  /**
+   * Reads something with the databases that the file has now. If that fails, those that it opened
+   * are closed.
+   */
+  <T> T redefinedFor(Map<String, Node> nodes, Supplier<T> reading) {
+    Set<String> inUse = Set.copyOf(opened.keySet());
+    try {
+      define(nodes);
+      T read = reading.get();
+      definitions.forEach(
+          (name, now) ->
+              poolsOf(name)
+                  .forEach(
+                      pool ->
+                          pool.getHikariConfigMXBean().setPassword(now.settings().getPassword())));
+      return read;
+    } catch (RuntimeException e) {
+      opened.keySet().stream()
+          .filter(name -> !inUse.contains(name))
+          .flatMap(name -> poolsOf(name).stream())
+          .forEach(Pool::close);
+      opened.keySet().retainAll(inUse);
+      throw e;
+    }
   }
 
   /** Opens a second pool, so that no tenant's statements can keep audit records waiting. */
@@ -67,11 +88,13 @@ final class Databases {
     settings.setMaximumPoolSize(AUDIT_CONNECTIONS);
     settings.setConnectionTimeout(AUDIT_CONNECTING_MILLIS);
     settings.setValidationTimeout(AUDIT_CONNECTING_MILLIS / 3);
-    return connect(new Definition(node, settings));
+    Pool pool = connect(new Definition(node, settings));
+    poolsOf(name.text()).add(pool);
+    return pool;
   }
 
   void failFastWhile(Node name, BooleanSupplier isAway) {
-    requireNonNull(pools.get(name.text())).isAway = isAway;
+    poolsOf(name.text()).get(0).isAway = isAway;
   }
 
   DataSource named(Node name) {
@@ -80,7 +103,41 @@ final class Databases {
       throw name.error(
           "must be one of the names under databases, which are " + definitions.keySet());
     }
-    return pools.computeIfAbsent(name.text(), unused -> open(definition));
+    if (!opened.containsKey(name.text())) {
+      Pool pool = connect(definition);
+      opened.put(name.text(), new Opened(definition, new ArrayList<>(List.of(pool))));
+      definition.node().find("setupScript").ifPresent(script -> run(script, pool));
+    }
+    return poolsOf(name.text()).get(0);
+  }
+
+  private List<Pool> poolsOf(String name) {
+    Opened database = opened.get(name);
+    return database == null ? List.of() : database.pools();
+  }
+
+  /** Of a database that is open, only the password can change. */
+  private void define(Map<String, Node> nodes) {
+    definitions.clear();
+    nodes.forEach(
+        (name, node) -> {
+          var definition = new Definition(node, settingsOf(node));
+          Opened database = opened.get(name);
+          if (database != null
+              && !fixedPartOf(database.definition()).equals(fixedPartOf(definition))) {
+            throw node.error("a change to a database that is in use takes a restart");
+          }
+          definitions.put(name, definition);
+        });
+  }
+
+  private static List<Object> fixedPartOf(Definition definition) {
+    HikariConfig settings = definition.settings();
+    return List.of(
+        settings.getJdbcUrl(),
+        String.valueOf(settings.getUsername()),
+        settings.getMaximumPoolSize(),
+        definition.node().find("setupScript").map(Node::plain));
   }
 
   private static HikariConfig settingsOf(Node node) {
@@ -112,12 +169,6 @@ final class Databases {
             + node.place().source().resolve(relative.group(2)).normalize()
             + relative.group(3)
         : url;
-  }
-
-  private Pool open(Definition definition) {
-    Pool pool = connect(definition);
-    definition.node().find("setupScript").ifPresent(script -> run(script, pool));
-    return pool;
   }
 
   private Pool connect(Definition definition) {

@@ -56,8 +56,12 @@ final class ServerReader {
     FIXED_KEYS.forEach(key -> checkUnchanged(first, root, key));
     ServerSection.FIXED_KEYS.forEach(
         key -> checkUnchanged(first.sectionOf("server"), root.sectionOf("server"), key));
-    databases.define(root.membersOf("databases"));
-    return access(root);
+    return databases.redefinedFor(
+        root.membersOf("databases"),
+        () -> {
+          root.sectionOf("server").find("database").ifPresent(databases::named);
+          return access(root);
+        });
   }
 
   Access access(Node root) {

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
@@ -24,6 +25,7 @@ final class Reply {
   private final Response response;
   private final Callback done;
   private final Client client;
+  private final AtomicBoolean isEnding = new AtomicBoolean();
 
   Reply(Response response, Callback done, Client client) {
     this.response = response;
@@ -58,9 +60,11 @@ final class Reply {
     end(new ByteArrayInputStream(body));
   }
 
-  /** Ends it with the rest of its body. */
+  /** Ends it with the rest of its body. Only the first ending counts. */
   void end(InputStream rest) {
-    new Copy(rest, true, done).iterate();
+    if (isEnding.compareAndSet(false, true)) {
+      new Copy(rest, true, done).iterate();
+    }
   }
 
   /** Sends a part of the body. Nothing else may be sent until that is done. */
@@ -72,8 +76,10 @@ final class Reply {
 
   /** Ends it with a problem in one protocol's form or, if it has begun, by breaking it off. */
   void refuse(Problem problem) {
-    if (response.isCommitted()) {
-      done.failed(problem);
+    if (isEnding.get() || response.isCommitted()) {
+      if (isEnding.compareAndSet(false, true)) {
+        done.failed(problem);
+      }
       return;
     }
     int status = problem.status();

@@ -27,6 +27,9 @@ public final class Server implements AutoCloseable {
   private static final int HEAP_PER_CONNECTION = 32 * 1024;
   private static final int BACKLOG = 1024;
 
+  /** A slow reader shows progress only as a part of this drains. */
+  private static final int SEND_BUFFER_BYTES = 128 * 1024;
+
   private final Config config;
   private final boolean isOnLoopback;
   private final Sandbox sandbox;
@@ -101,6 +104,7 @@ public final class Server implements AutoCloseable {
     connector.setHost(host);
     connector.setPort(port);
     connector.setAcceptQueueSize(BACKLOG);
+    connector.setAcceptedSendBufferSize(SEND_BUFFER_BYTES);
     connector.setIdleTimeout(config.server().requestTimeout().toMillis());
     connector.addEventListener(clients);
     connector.open();

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A refusal of a request, with its HTTP status. */
 public final class Problem extends RuntimeException {
+  /** A message may quote what the caller sent, which may be huge. */
+  private static final int MAX_CHARS = 4000;
+
   private final int status;
   private final @Nullable String field;
 
@@ -23,9 +26,9 @@ public final class Problem extends RuntimeException {
   }
 
   private Problem(int status, @Nullable String field, String detail) {
-    super(detail, null, false, false);
+    super(shortened(detail), null, false, false);
     this.status = status;
-    this.field = field;
+    this.field = field == null ? null : shortened(field);
   }
 
   /** A field is wrong. */
@@ -77,6 +80,12 @@ public final class Problem extends RuntimeException {
   /** The field at fault, if it is one field. */
   public @Nullable String field() {
     return field;
+  }
+
+  private static String shortened(String text) {
+    return text.length() <= MAX_CHARS
+        ? text
+        : text.substring(0, MAX_CHARS / 2) + "..." + text.substring(text.length() - MAX_CHARS / 2);
   }
 
   private static int statusOf(ContainerException.Reason reason) {

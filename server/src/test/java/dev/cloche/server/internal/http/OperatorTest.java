@@ -86,6 +86,24 @@ class OperatorTest {
   }
 
   @Test
+  void aDatabaseThatAFailedReloadOpenedCanStillBeCorrected() throws IOException {
+    String databases = "\ndatabases: {d: {url: 'jdbc:h2:mem:%s'}}";
+
+    assertThat(
+            reload(
+                    config("a", "keyValue: {kv: {database: d}}, maxLifetime: soon", "")
+                        + databases.formatted("typo"))
+                .status())
+        .isEqualTo(422);
+    assertThat(
+            reload(config("a", "keyValue: {kv: {database: d}}", "") + databases.formatted("meant"))
+                .status())
+        .isEqualTo(200);
+    assertThat(reload(config("a", "keyValue: {kv: {database: d}}", "")).status()).isEqualTo(422);
+    assertThat(acme.run("js", "kv.set(`k`, 1)").at("/status")).isEqualTo("ok");
+  }
+
+  @Test
   void aFileThatIsWrongOrNeedsARestartChangesNothing() throws IOException {
     assertThat(reload(config("b", "surprise: 1", "")).at("/detail"))
         .contains("Nothing was changed", "tenants.acme.surprise");

@@ -116,6 +116,28 @@ class SlowClientsTest {
   }
 
   @Test
+  void aBatchIsCancelledWhenItsClientLeavesAndEndsOnlyOnce() throws Exception {
+    String id =
+        api.post(
+                "/v1/programs",
+                "{'language': 'js', 'code': 'export default async () => { await kv.set(`begun`, 1); for (;;); }'}")
+            .at("/id");
+    Socket socket = api.raw(post("/v1/programs/" + id + "/call", "{'rows': [1, 2]}", 0));
+    Api.eventually(() -> api.run("js", "kv.get(`begun`)").at("/value").equals("1"));
+    socket.close();
+
+    Api.eventually(
+        () -> api.get("/v1/audit?limit=1000").text().contains("\"status\":\"cancelled\""));
+    awaitOpenRequests(0);
+    assertThat(api.run("js", "1").status()).isEqualTo(200);
+  }
+
+  @Test
+  void aRefusalDoesNotEchoAHugeField() {
+    assertThat(api.run("x".repeat(1 << 20), "1").text()).hasSizeLessThan(5000);
+  }
+
+  @Test
   void aPipelinedRequestIsNotTakenForLeaving() throws Exception {
     try (Socket socket =
         api.raw(
