@@ -83,6 +83,17 @@ class MemorySharesTest {
   }
 
   @Test
+  void callsThatTakeASleepersArraySeeNothingOfIt() {
+    List<Submission> sleepers =
+        Stream.generate(() -> sandbox.submit(job("count; count; sleep 300; count")))
+            .limit(20)
+            .toList();
+
+    assertThat(sandbox.run(job("count")).value()).isEqualTo(1);
+    assertThat(sleepers).allSatisfy(call -> assertThat(call.join().value()).isEqualTo(3));
+  }
+
+  @Test
   void aCallThatEndsInItsSleepLeavesNoSlotBehind() {
     assertThat(sandbox.run(job("count; sleep 9000").timeout(Duration.ofMillis(400))).status())
         .isEqualTo(Status.LIMIT_EXCEEDED);

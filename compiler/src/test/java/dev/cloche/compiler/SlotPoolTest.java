@@ -55,6 +55,16 @@ class SlotPoolTest {
   }
 
   @Test
+  void anArrayThatWasLentInMidCallNeverPassesToAnotherTenant() {
+    Instance lent = pool.tryLease(image, a).lendArray();
+    pool.release(lent, a, true);
+    pool.release(pool.tryLease(image, a), a, true);
+
+    assertThat(pool.tryLease(image, b)).isNotSameAs(lent);
+    assertThat(pool.tryLease(image, a)).isSameAs(lent);
+  }
+
+  @Test
   void idleSlotsAreGivenBack() {
     pool.release(pool.tryLease(image, a), a, true);
     assertThat(pool.dropSlotsIdleFor(Duration.ofHours(1))).isTrue();

@@ -3,7 +3,6 @@ package dev.cloche.internal.isolate;
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.internal.call.Meter;
-import dev.cloche.internal.memory.Account;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.language.Guest;
 import dev.cloche.spi.language.Host;
@@ -19,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * any slot of its image will do to go on.
  */
 final class Isolate {
-  /** A shorter wait is over before a new array would pay for itself. */
+  /** A shorter wait is not worth the copying. */
   private static final long LONG_WAIT_NANOS = 250_000_000;
 
   private final IsolateJob job;
@@ -129,28 +128,33 @@ final class Isolate {
     }
   }
 
-  /** The array is dropped and not pooled, since frames on the live stack belong to its instance. */
+  /**
+   * Frames on the live stack belong to its instance, so it keeps that and gives up only the array.
+   */
   private void withoutSlot(Runnable wait) {
-    Instance slot = instance();
-    Account account = meter.account();
-    int capacity = slot.capacity();
-    int baseBytes = SlotPool.baseBytesOf(slot.image());
-    Delta delta = slot.markedBytes() > capacity / 2 ? null : liveDeltaIfThereIsRoom(slot);
+    Instance live = instance();
+    Delta delta = live.markedBytes() > live.capacity() / 2 ? null : liveDeltaIfThereIsRoom(live);
     if (delta == null) {
       wait.run();
       return;
     }
-    slot.dropArray();
-    account.releaseSlot(capacity, baseBytes);
+    slots.release(live.lendArray(), meter.account(), true);
     wait.run();
-    meter.awaitSlot(capacity, () -> account.tryReserveSlot(capacity, baseBytes) ? slot : null);
+    Instance donor = lease();
     try {
-      slot.rebuildArray(capacity, delta);
-    } catch (OutOfMemoryError e) {
-      account.releaseSlot(capacity, baseBytes);
+      donor.attach(meter);
+      live.takeArrayOf(donor, delta);
+    } catch (RuntimeException | Error e) {
+      slots.release(donor, meter.account(), false);
       throw e;
     }
-    account.release(delta.heapBytes());
+    meter.releaseHeap(delta.heapBytes());
+  }
+
+  private Instance lease() {
+    Image wanted = requireNonNull(image);
+    return meter.awaitSlot(
+        SlotPool.baseBytesOf(wanted), () -> slots.tryLease(wanted, meter.account()));
   }
 
   private @Nullable Delta liveDeltaIfThereIsRoom(Instance slot) {
@@ -162,10 +166,7 @@ final class Isolate {
   }
 
   private Guest enterSlot(@Nullable Delta delta, Host host) {
-    Image wanted = requireNonNull(image);
-    Instance slot =
-        meter.awaitSlot(
-            SlotPool.baseBytesOf(wanted), () -> slots.tryLease(wanted, meter.account()));
+    Instance slot = lease();
     instance = slot;
     slot.attach(meter, fuelUsed);
     if (delta != null) {

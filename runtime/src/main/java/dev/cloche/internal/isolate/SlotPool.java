@@ -27,9 +27,10 @@ public final class SlotPool implements HeapBudget.Pool {
   /**
    * An idle instance.
    *
-   * @param grownBy the only tenant that may have it, since a guest can probe its array's length
+   * @param onlyFor the only tenant that may have it, if its array has grown or was lent. A guest
+   *     can probe an array's length, and a lender's frames are live
    */
-  private record Slot(Instance instance, @Nullable String grownBy, long idleSinceNanos) {}
+  private record Slot(Instance instance, @Nullable String onlyFor, long idleSinceNanos) {}
 
   private final HeapBudget budget;
   private final Alarms alarms;
@@ -61,7 +62,7 @@ public final class SlotPool implements HeapBudget.Pool {
       // A new one is smaller.
       return tryLease(image, account);
     }
-    keep(new Slot(instance, null, System.nanoTime()));
+    keep(new Slot(instance, ownerOf(instance, account), System.nanoTime()));
     return null;
   }
 
@@ -87,7 +88,7 @@ public final class SlotPool implements HeapBudget.Pool {
     }
     account.releaseSlot(instance.capacity(), baseBytes);
     if (isKept) {
-      keep(new Slot(instance, growth > 0 ? account.tenant() : null, System.nanoTime()));
+      keep(new Slot(instance, ownerOf(instance, account), System.nanoTime()));
     }
   }
 
@@ -119,6 +120,12 @@ public final class SlotPool implements HeapBudget.Pool {
       budget.countIdle(-oldest.instance().capacity());
     }
     return oldest != null;
+  }
+
+  private static @Nullable String ownerOf(Instance instance, Account account) {
+    return instance.capacity() > baseBytesOf(instance.image()) || instance.isLentArray()
+        ? account.tenant()
+        : null;
   }
 
   private static Instance create(Image image, Account account) {
@@ -165,7 +172,7 @@ public final class SlotPool implements HeapBudget.Pool {
     for (Iterator<Slot> slots = idle.iterator(); slots.hasNext(); ) {
       Slot slot = slots.next();
       if (slot.instance().image() == image
-          && (slot.grownBy() == null || tenant.equals(slot.grownBy()))) {
+          && (slot.onlyFor() == null || tenant.equals(slot.onlyFor()))) {
         slots.remove();
         budget.countIdle(-slot.instance().capacity());
         return slot.instance();

@@ -26,6 +26,7 @@ public final class HeapBudget {
   public static final HeapBudget SHARED = new HeapBudget(Runtime.getRuntime().maxMemory() / 2);
 
   private static final long MAX_HEADROOM_BYTES = 64 << 20;
+  private static final long SMALL_BYTES = 64 * 1024;
   private static final long MAX_WORKING_ROOM_BYTES = 256 << 20;
 
   /** Keeps idle slots, which are room that any tenant may have. */
@@ -182,11 +183,13 @@ public final class HeapBudget {
 
   private long roomToLeave(Account account, long bytes, Purpose purpose) {
     boolean borrows = wouldBorrow(account, bytes);
-    long headroom = borrows ? Math.min(totalBytes / 8, MAX_HEADROOM_BYTES) : 0;
+    long full = Math.min(totalBytes / 8, MAX_HEADROOM_BYTES);
+    // A call that has its slot should not fail for want of a few bytes more.
+    long headroom = bytes <= SMALL_BYTES ? (borrows ? full / 8 : 0) : (borrows ? full : full / 4);
     return switch (purpose) {
       case RUNNING -> headroom;
       // A further call can wait, while one that is running has to grow or end.
-      case SLOT -> holdsSlot(account.tenant) ? 2 * headroom : headroom;
+      case SLOT -> borrows && holdsSlot(account.tenant) ? 2 * headroom : headroom;
       // What waits will need a slot to go on, and the slots that are in use will come back.
       case WAITING ->
           Math.max(

@@ -36,6 +36,12 @@ public final class Scheduler implements Alarms {
   /** Threads beyond those, one for each tenant that has none, so that sleepers shut nobody out. */
   private static final int MAX_RESERVE = 512;
 
+  /**
+   * A task is let finish before its tenant's next starts, and takes a slot, unless it has had so
+   * many turns.
+   */
+  private static final int FEW_TURNS = 10;
+
   private static final long RETRY_NANOS = 50_000_000;
 
   private final int parallelism;
@@ -172,7 +178,11 @@ public final class Scheduler implements Alarms {
 
   synchronized void requestTurn(Worker worker) {
     Lane lane = requireNonNull(worker.lane);
-    lane.interrupted.add(worker);
+    if (++worker.turnsAsked <= FEW_TURNS) {
+      lane.interrupted.addFirst(worker);
+    } else {
+      lane.interrupted.addLast(worker);
+    }
     markWaiting(lane);
     dispatch();
   }
@@ -249,7 +259,10 @@ public final class Scheduler implements Alarms {
     Lane lane;
     while ((lane = neediestLane()) != null && turnsTaken < parallelism) {
       boolean continues =
-          !lane.interrupted.isEmpty() && (lane.prefersInterrupted || !canStart(lane));
+          !lane.interrupted.isEmpty()
+              && (lane.interrupted.element().turnsAsked <= FEW_TURNS
+                  || lane.prefersInterrupted
+                  || !canStart(lane));
       lane.prefersInterrupted = !continues;
       Worker worker = continues ? lane.interrupted.remove() : start(lane);
       if (worker == null) {
@@ -287,6 +300,7 @@ public final class Scheduler implements Alarms {
     }
     worker.task = lane.takeTask();
     worker.lane = lane;
+    worker.turnsAsked = 0;
     worker.lastCaller = System.identityHashCode(Thread.currentThread());
     lane.active++;
     busy++;

@@ -24,6 +24,10 @@ final class Worker implements Turn {
   @Nullable Task task;
   @Nullable Lane lane;
   long turnStartNanos;
+
+  /** How often its task has had to ask for another turn. */
+  int turnsAsked;
+
   int lastCaller;
 
   private final Scheduler scheduler;

@@ -75,6 +75,13 @@ public final class Instance extends Memory {
     restoreRegisters(registers);
   }
 
+  private Instance(Instance lender) {
+    image = lender.image;
+    globals = new long[lender.globals.length];
+    tables = new Tables(image.snapshot().registers().tables().size());
+    takeArrayOf(lender, true);
+  }
+
   /** The image that this is an instance of. */
   public Image image() {
     return image;
@@ -198,9 +205,18 @@ public final class Instance extends Memory {
     return Delta.of(this, registers(), 0, reserveHeap);
   }
 
-  /** Gives a guest whose array was {@linkplain #dropArray dropped} a new one. */
-  public void rebuildArray(int capacity, Delta liveDelta) {
-    rebuildArray(image.snapshot(), capacity, liveDelta);
+  /**
+   * Gives the array of a guest that is within a host call to a new instance, which must be
+   * restored.
+   */
+  public Instance lendArray() {
+    return new Instance(this);
+  }
+
+  /** Undoes {@link #lendArray}, with the array of an attached instance in the starting state. */
+  public void takeArrayOf(Instance donor, Delta liveDelta) {
+    donor.apply(liveDelta);
+    takeArrayOf(donor, false);
   }
 
   /** Takes an attached instance from the image's starting state to a delta's, for no fuel. */

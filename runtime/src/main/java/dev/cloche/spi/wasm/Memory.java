@@ -45,10 +45,18 @@ public abstract sealed class Memory permits Instance {
   /** One mark for each page of the current size, so marking is also a store's bounds check. */
   boolean[] dirty;
 
+  private boolean isLent;
+
   Memory(Snapshot snapshot) {
     bytes = Arrays.copyOf(snapshot.contents(), capacityFor(snapshot));
     size = snapshot.memoryBytes();
     dirty = new boolean[snapshot.memoryBytes() >>> PAGE_SHIFT];
+  }
+
+  /** A memory with no array yet. */
+  Memory() {
+    bytes = new byte[0];
+    dirty = new boolean[0];
   }
 
   /** How much heap a new instance takes for its memory. */
@@ -228,15 +236,19 @@ public abstract sealed class Memory permits Instance {
     }
   }
 
-  /** Lets go of the array. The size and the marks stay. */
-  public final void dropArray() {
-    bytes = new byte[0];
+  /** Whether its array has been that of a guest that was in mid-call, and that may still be. */
+  public final boolean isLentArray() {
+    return isLent;
   }
 
-  /** Undoes {@link #dropArray}, given what differed from the snapshot. */
-  final void rebuildArray(Snapshot snapshot, int capacity, Delta delta) {
-    bytes = Arrays.copyOf(snapshot.contents(), capacity);
-    delta.writeTo(this);
+  /** Takes another's array with its size and marks, and leaves it none. */
+  final void takeArrayOf(Memory other, boolean isInMidCall) {
+    bytes = other.bytes;
+    size = other.size;
+    dirty = other.dirty;
+    isLent = isInMidCall || other.isLent;
+    other.bytes = new byte[0];
+    other.dirty = new boolean[0];
   }
 
   /** Copies the array out, less its trailing zeros. */
