@@ -8,7 +8,6 @@ open module dev.cloche.bindings {
   requires org.apache.httpcomponents.core5.httpcore5;
   requires org.mybatis.migrations;
   // Automatic modules cannot say what they need.
-  
   requires org.slf4j;
   requires java.security.jgss;
   requires jdk.net;
