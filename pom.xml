@@ -195,6 +195,9 @@
             <cloche.release>${cloche.release}</cloche.release>
             <cloche.root>${maven.multiModuleProjectDirectory}</cloche.root>
           </systemPropertyVariables>
+          <environmentVariables>
+            <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
+          </environmentVariables>
         </configuration>
       </plugin>
       <plugin>

@@ -26,7 +26,6 @@
     <dependency>
       <groupId>dev.cloche</groupId>
       <artifactId>cloche-compiler</artifactId>
-      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>joda-time</groupId>

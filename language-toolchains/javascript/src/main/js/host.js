@@ -25,6 +25,8 @@ export const {
   exit,
   /** needsContainer(what): ends the call at once, saying what asked for a real system. */
   needsContainer,
+  /** adviceOnMissingModule(): what this sandbox has, and what can be done about the rest. */
+  adviceOnMissingModule,
   /** randomBytes(count): a Uint8Array, reproducible only in a seeded job. */
   randomBytes,
   /** encodeUtf8(text): a Uint8Array. The text must have no lone surrogate. */

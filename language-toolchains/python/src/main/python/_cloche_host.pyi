@@ -16,6 +16,10 @@ def await_reply(seconds: float, /) -> None:
 def next_row(unused: None, /) -> bytes | None:
     """Returns the JSON of a batch's next row. What has been reported since the last is its."""
 
+def display(forms_json: bytes, /) -> None:
+    """Adds to the result's outputs. It takes an object that maps media types to contents."""
+
+def advice_on_missing_module(unused: None, /) -> bytes: ...
 def finish(value_json: bytes, /) -> None:
     """Reports that the program has run to its end."""
 

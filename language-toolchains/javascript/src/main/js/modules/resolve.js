@@ -2,7 +2,7 @@
 // too, and TypeScript's for extensions.
 
 import { exports as exportedBy, imports as importedBy } from "resolve.exports";
-import { files } from "../host.js";
+import { adviceOnMissingModule, files } from "../host.js";
 import { urlModule } from "../platform/url.js";
 import { BUILTIN_PREFIX, builtins } from "./builtins.js";
 import { folderOf, isFile, manifestIn, packageAround } from "./packages.js";
@@ -19,7 +19,7 @@ export function resolve(specifier, folder, how) {
   if (path) return path.startsWith(BUILTIN_PREFIX) ? path : files.realpath(path);
   const advice = /^(?:[./#]|file:)/.test(specifier)
     ? ` from ${folder || "/"}.`
-    : `. No package provides it; give the job needs: ["packages"] for a container. Of Node's modules an isolate has only: ${[...builtins.keys()].sort().join(", ")}.`;
+    : `. ${adviceOnMissingModule()} Of Node's modules an isolate has only: ${[...builtins.keys()].sort().join(", ")}.`;
   const code = how === "import" ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND";
   throw Object.assign(new Error(`Cannot find module '${specifier}'${advice}`), { code });
 }

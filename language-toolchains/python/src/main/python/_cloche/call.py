@@ -18,7 +18,7 @@ from typing import Any
 
 import _cloche_host as host
 
-from . import bindings, errors, prepared, program, randomness, values
+from . import bindings, errors, outputs, prepared, program, randomness, values
 from .loop import EventLoop
 from .program import Program
 
@@ -147,16 +147,21 @@ def _end(value: object, error: BaseException | None = None) -> None:
         _drop_unfinished_work(has_failed=error is not None)
     else:
         atexit._run_exitfuncs()
+    encoded = b"null"
+    try:
+        if error is None or isinstance(error, SystemExit):
+            encoded = outputs.finish(value)
+    except Exception as problem:
+        error = problem
+    if error is not None:
+        with contextlib.suppress(Exception):
+            outputs.close_figures()
     _flush_files()
     if isinstance(error, SystemExit):
         assert isinstance(error.code, int | None)
         host.exit(max(-(2**31), min(error.code or 0, 2**31 - 1)))
     if error is not None:
         return host.fail(errors.report(error))
-    try:
-        encoded = values.encode(value)
-    except Exception as problem:
-        return host.fail(errors.report(problem))
     return host.finish(encoded)
 
 

@@ -10,11 +10,6 @@ from . import program
 MAX_TEXT = 8000
 
 _NOT_OWN = (os.path.dirname(json.__path__[0]), os.path.dirname(__file__), "<frozen ")
-_MISSING_PACKAGE = (
-    'An isolate has only the standard library. Give the job needs: ["packages"] for a container.'
-    if sys.platform == "emscripten"
-    else "The container's image lacks it."
-)
 
 
 def report(error: BaseException) -> bytes:
@@ -49,8 +44,13 @@ def _message_of(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.msg:
         return error.msg
     if isinstance(error, ModuleNotFoundError) and _is_package(error.name):
-        return f"{error}. {_MISSING_PACKAGE}"
+        return f"{error}. {_advice_on_missing_module()}"
     return str(error)
+
+
+def _advice_on_missing_module() -> str:
+    host = sys.modules.get("_cloche_host")
+    return host.advice_on_missing_module(None).decode() if host else "The container's image lacks it."
 
 
 def _is_package(name: str | None) -> bool:

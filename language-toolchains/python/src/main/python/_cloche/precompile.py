@@ -17,7 +17,6 @@ WINDOWS = "it is for Windows"
 ABSENT = {
     "_interpreters": "an isolate has one interpreter",
     "antigravity": NO_TERMINAL,
-    "ctypes": "an isolate cannot call native code",
     "curses": NO_TERMINAL,
     "dbm": "it is not in this build of Python; use sqlite3",
     "ensurepip": NO_INSTALLING,

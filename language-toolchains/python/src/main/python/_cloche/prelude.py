@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Iterable
 
-from . import call, fetch, loop, program, randomness, system
+from . import adaptations, call, fetch, loop, outputs, program, randomness, system
 
 PRELOADED = """
     abc argparse array ast asyncio base64 bisect calendar collections collections.abc contextlib
@@ -24,6 +24,8 @@ def prepare() -> None:
     loop.install()
     randomness.install()
     fetch.install()
+    outputs.install()
+    adaptations.install()
     os.environ.clear()
     sys.path[:] = [program.WORK, system.LIBRARY, f"{system.LIBRARY}/site-packages"]
     call.rehearse()
@@ -35,7 +37,7 @@ def preload(modules: Iterable[str]) -> None:
     for name in modules:
         importlib.import_module(name)
     atexit._clear()
-    randomness.forget_chosen_seed()
+    randomness.forget_chosen_seeds()
     # Calls differ in what these folders hold, so their listings must not be remembered.
     for path in list(sys.path_importer_cache):
         if path == program.WORK or path.endswith("site-packages"):

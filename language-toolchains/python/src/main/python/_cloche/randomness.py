@@ -3,37 +3,45 @@
 import functools
 import os
 import random
+from collections.abc import Callable
 from typing import Any
 
-_seed = random.seed
-_set_state = random.setstate
-_has_chosen_seed = False
+type Renewal = Callable[[bytes], object]
+
+# Those of the modules whose generators have no chosen seed, and all of them.
+_renewals: dict[str, Renewal] = {}
+_all_renewals: dict[str, Renewal] = {}
 
 
 def install() -> None:
-    random.seed = seed
-    random.setstate = setstate
+    seed = random.seed
+    add_generator(random, lambda entropy: seed(int.from_bytes(entropy)), "setstate")
+
+
+def add_generator(module: Any, renewal: Renewal, *state_setters: str) -> None:
+    """Takes a module with a global generator and a `seed` function."""
+    name = module.__name__
+    _renewals[name] = _all_renewals[name] = renewal
+
+    def watched(function: Callable[..., object]) -> Callable[..., object]:
+        @functools.wraps(function)
+        def choose(*args: object, **kwargs: object) -> object:
+            result = function(*args, **kwargs)
+            _renewals[name] = renewal
+            if next(iter((*args, *kwargs.values())), None) is not None:
+                del _renewals[name]
+            return result
+
+        return choose
+
+    for setter in ("seed", *state_setters):
+        setattr(module, setter, watched(getattr(module, setter)))
 
 
 def renew() -> None:
-    if not _has_chosen_seed:
-        _seed(int.from_bytes(os.urandom(16)))
+    for renewal in _renewals.values():
+        renewal(os.urandom(16))
 
 
-def forget_chosen_seed() -> None:
-    global _has_chosen_seed
-    _has_chosen_seed = False
-
-
-@functools.wraps(_seed)
-def seed(a: Any = None, version: int = 2) -> None:
-    global _has_chosen_seed
-    _seed(a, version)
-    _has_chosen_seed = a is not None
-
-
-@functools.wraps(_set_state)
-def setstate(state: tuple[Any, ...]) -> None:
-    global _has_chosen_seed
-    _set_state(state)
-    _has_chosen_seed = True
+def forget_chosen_seeds() -> None:
+    _renewals.update(_all_renewals)

@@ -14,6 +14,8 @@ from pathlib import PurePath
 from typing import Any
 from uuid import UUID
 
+from . import scientific
+
 MAX_DEPTH = 500
 MAX_PATH = 200
 MAX_PLAIN_INTEGER = 2**63
@@ -80,7 +82,8 @@ def _simplify_scalar(value: object, ancestors: set[int]) -> object:
             if value.is_finite():
                 return {"$decimal": str(value)}
             return _simplify(math.nan if value.is_nan() else float(value), ancestors)
-        case datetime.date() | datetime.time():
+        # The time that pandas has for a missing one is unequal to itself.
+        case datetime.date() | datetime.time() if value == value:
             return value.isoformat()
         case datetime.timedelta():
             seconds = Decimal(f"{value // datetime.timedelta(microseconds=1)}e-6")
@@ -91,11 +94,9 @@ def _simplify_scalar(value: object, ancestors: set[int]) -> object:
             return _simplify(int(value), ancestors)
         case float():
             return _simplify(float(value), ancestors)
-    # The arrays and scalars of numpy and pandas, which know their plain form.
-    if to_list := getattr(type(value), "tolist", None):
-        plain = to_list(value)
-        if type(plain) is not type(value):
-            return _simplify(plain, ancestors)
+    plain = scientific.plain_form(value)
+    if type(plain) is not type(value):
+        return _simplify(plain, ancestors)
     raise _Obstacle(f"an object of type {type(value).__name__}")
 
 

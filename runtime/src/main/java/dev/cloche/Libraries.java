@@ -3,9 +3,11 @@ package dev.cloche;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CheckReturnValue;
+import dev.cloche.internal.startup.LibraryInstaller;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Libraries for one language's programs, to give to {@link Sandbox.Builder#libraries}. Immutable.
@@ -16,9 +18,9 @@ import java.util.stream.Stream;
  */
 @CheckReturnValue
 public final class Libraries {
-  final String language;
-  final List<Path> paths;
-  final List<String> preloaded;
+  private final String language;
+  private final List<Path> paths;
+  private final List<String> preloaded;
 
   private Libraries(String language, List<Path> paths, List<String> preloaded) {
     this.language = language;
@@ -32,9 +34,10 @@ public final class Libraries {
   }
 
   /**
-   * Adds libraries, which are read into memory when the sandbox is built. For Python a path is a
-   * pure-Python wheel, or a folder of modules. For JavaScript it is one package's folder, or a
-   * {@code node_modules} folder.
+   * Adds libraries, which are read when the sandbox is built. For Python a path is a wheel, a
+   * folder of wheels or of modules, or the jar of {@code cloche-python-data}. A wheel is pure
+   * Python, or is for the platform {@code pyemscripten_2026_0_wasm32}. For JavaScript it is one
+   * package's folder, or a {@code node_modules} folder.
    */
   public Libraries add(Path... libraries) {
     return new Libraries(
@@ -48,5 +51,9 @@ public final class Libraries {
   public Libraries preload(String... modules) {
     return new Libraries(
         language, paths, Stream.concat(preloaded.stream(), Stream.of(modules)).toList());
+  }
+
+  LibraryInstaller.Order orderFor(@Nullable String tenant) {
+    return new LibraryInstaller.Order(tenant, language, paths, preloaded);
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.cloche.internal.call.CallIds;
+import dev.cloche.internal.call.Displays;
 import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.Outcome;
@@ -11,6 +12,7 @@ import dev.cloche.spi.call.Value;
 import dev.cloche.spi.support.ValueException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,6 +106,14 @@ public final class Result {
     return report.stderr();
   }
 
+  /**
+   * Returns what the program displayed, such as charts and tables, in order and however the call
+   * ended.
+   */
+  public List<Display> outputs() {
+    return report.outputs().stream().map(Display::new).toList();
+  }
+
   /** Returns the exit code: 0 if ok, and empty unless the guest ended by itself. */
   public OptionalInt exitCode() {
     Integer code = report.outcome().exitCode();
@@ -175,6 +185,7 @@ public final class Result {
     private String stdout = "";
     private String stderr = "";
     private final Map<String, byte @Nullable []> files = new TreeMap<>();
+    private final List<Value> outputs = new ArrayList<>();
     private List<HostCall> calls = List.of();
     private @Nullable Usage usage;
 
@@ -225,6 +236,20 @@ public final class Result {
       return this;
     }
 
+    /**
+     * Adds something that the job displayed, by media type.
+     *
+     * @throws IllegalArgumentException if a key is no media type, or a form is not data
+     */
+    public Builder output(Map<String, ?> forms) {
+      try {
+        outputs.add(Displays.checked(Value.of(forms, Long.MAX_VALUE)));
+      } catch (ValueException e) {
+        throw new IllegalArgumentException("the output " + e.getMessage(), e);
+      }
+      return this;
+    }
+
     /** Sets the host calls. */
     public Builder calls(List<HostCall> calls) {
       this.calls = List.copyOf(calls);
@@ -272,6 +297,7 @@ public final class Result {
               outcome,
               stdout,
               stderr,
+              List.copyOf(outputs),
               new TreeMap<>(files),
               calls,
               used,

@@ -22,7 +22,11 @@ final class ResultJson {
     json.raw(",\"value\":").raw(outcome.value()::json);
     json.raw(",\"stdout\":").string(report.stdout());
     json.raw(",\"stderr\":").string(report.stderr());
-    json.raw(",\"exitCode\":").value(outcome.exitCode());
+    json.raw(",\"outputs\":[");
+    for (int i = 0; i < report.outputs().size(); i++) {
+      json.raw(i == 0 ? "" : ",").raw(report.outputs().get(i)::json);
+    }
+    json.raw("],\"exitCode\":").value(outcome.exitCode());
     json.raw(",\"error\":").value(outcome.error() == null ? null : of(outcome.error()));
     json.raw(",\"files\":{");
     String separator = "";

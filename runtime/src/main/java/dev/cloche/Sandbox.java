@@ -27,12 +27,14 @@ import dev.cloche.internal.registry.Registry;
 import dev.cloche.internal.schedule.Scheduler;
 import dev.cloche.internal.session.ProgramState;
 import dev.cloche.internal.session.Sessions;
+import dev.cloche.internal.startup.LibraryCache;
 import dev.cloche.internal.startup.LibraryInstaller;
 import dev.cloche.internal.startup.WarmUp;
 import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.Program;
 import dev.cloche.spi.container.Backend;
 import dev.cloche.spi.support.ThreadMaker;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -226,9 +228,22 @@ public final class Sandbox implements AutoCloseable {
     return account::close;
   }
 
-  /** As {@link Job#declarations}, with the properties that this sandbox's mapper gives. */
+  /**
+   * As {@link Job#declarations}, with the properties that this sandbox's mapper gives, and a
+   * comment that lists the libraries of the job's tenant.
+   */
   public Declarations declarations(Job job) {
-    return job.spec.grants().bindings().declarations(mapping);
+    Declarations bindings = job.spec.grants().bindings().declarations(mapping);
+    return new Declarations(
+        libraryComment("//", job, "javascript") + bindings.typescript(),
+        libraryComment("#", job, "python") + bindings.python());
+  }
+
+  /**
+   * Returns the libraries that a tenant's programs in a language can import, as in "numpy 2.4.6".
+   */
+  public List<String> libraries(String tenant, String language) {
+    return languages.librariesOf(tenant, language);
   }
 
   /** Returns the limits of a tenant's jobs that set none: the defaults, lowered to its ceilings. */
@@ -273,6 +288,13 @@ public final class Sandbox implements AutoCloseable {
     shutdown.run();
   }
 
+  private String libraryComment(String mark, Job job, String language) {
+    List<String> all = libraries(job.spec.tenant(), language);
+    return all.isEmpty()
+        ? ""
+        : mark + " Libraries that can be imported: " + String.join(", ", all) + "\n";
+  }
+
   private PreparedProgram programOf(ProgramState state) {
     return new PreparedProgram(pipeline, state, new Job(state.template()));
   }
@@ -284,7 +306,8 @@ public final class Sandbox implements AutoCloseable {
     private HeapBudget budget = HeapBudget.SHARED;
     private Function<String, Quotas> quotas = tenant -> Quotas.defaults();
 
-    private final List<Libraries> libraries = new ArrayList<>();
+    private final List<LibraryInstaller.Order> libraries = new ArrayList<>();
+    private @Nullable Path libraryCache;
 
     private final List<Interceptor> interceptors = new ArrayList<>();
     private final List<Function<JobSpec, Optional<String>>> rules = new ArrayList<>();
@@ -331,7 +354,23 @@ public final class Sandbox implements AutoCloseable {
 
     /** Gives a language libraries beyond its standard one. There are none by default. */
     public Builder libraries(Libraries libraries) {
-      this.libraries.add(requireNonNull(libraries, "libraries"));
+      this.libraries.add(libraries.orderFor(null));
+      return this;
+    }
+
+    /** Gives one tenant libraries, beside those that all have. */
+    public Builder libraries(String tenant, Libraries libraries) {
+      this.libraries.add(libraries.orderFor(requireNonNull(tenant, "tenant")));
+      return this;
+    }
+
+    /**
+     * Sets the folder in which prepared libraries are kept for later starts. The default is {@code
+     * cloche} in {@code $XDG_CACHE_HOME}, or else in {@code ~/.cache}. The folder holds code that
+     * the JVM runs, so only those who may change the application may write to it.
+     */
+    public Builder libraryCache(Path folder) {
+      libraryCache = requireNonNull(folder, "folder");
       return this;
     }
 
@@ -389,9 +428,12 @@ public final class Sandbox implements AutoCloseable {
     public Sandbox build() {
       Sandbox sandbox = wire();
       try {
-        var installer = new LibraryInstaller(sandbox.languages, sandbox.pipeline);
-        libraries.forEach(some -> installer.install(some.language, some.paths, some.preloaded));
-      } catch (RuntimeException e) {
+        if (!libraries.isEmpty()) {
+          var cache =
+              new LibraryCache(libraryCache == null ? LibraryCache.defaultFolder() : libraryCache);
+          new LibraryInstaller(sandbox.languages, sandbox.pipeline, cache).install(libraries);
+        }
+      } catch (RuntimeException | Error e) {
         sandbox.close();
         throw e;
       }

@@ -9,8 +9,8 @@ import dev.cloche.spi.call.Program;
 import dev.cloche.spi.call.Value;
 import dev.cloche.spi.language.Guest;
 import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Installer;
 import dev.cloche.spi.language.Language;
-import dev.cloche.spi.language.Setup;
 import dev.cloche.spi.language.Step;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
@@ -25,7 +25,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.stream.LongStream;
 
 /**
@@ -42,7 +41,7 @@ public final class Puppet implements Language.Interpreted {
           (reference, arguments, signature, stackBytes, instance) -> 0,
           new Layout(
               List.of(),
-              new int[0],
+              new int[] {1},
               Map.of(),
               Map.of(),
               Optional.empty(),
@@ -55,7 +54,7 @@ public final class Puppet implements Language.Interpreted {
           new Snapshot(
               Memory.WASM_PAGE_BYTES,
               new byte[0],
-              new Registers(new long[0], 0, List.of(), new BitSet(), List.of())));
+              new Registers(new long[0], 0, List.of(), new BitSet(), List.of(), List.of())));
 
   public Puppet() {}
 
@@ -89,17 +88,8 @@ public final class Puppet implements Language.Interpreted {
   }
 
   @Override
-  public Interpreted withLibraries(List<Path> libraries, Function<Setup, Setup.Ending> runner) {
-    return this;
-  }
-
-  @Override
-  public String preloading(List<String> modules) {
-    return String.join(";", modules);
-  }
-
-  @Override
-  public List<Interpreted> startingFrom(Image image) {
+  public List<Interpreted> withLibraries(
+      List<Path> paths, List<String> preloaded, Installer installer) {
     return List.of(this);
   }
 

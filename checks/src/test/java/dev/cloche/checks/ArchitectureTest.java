@@ -95,12 +95,12 @@ class ArchitectureTest {
   }
 
   @Test
-  void bundledGuestsUseTheCompilerOnlyAsTheyAreBuilt() {
+  void javaScriptUsesTheCompilerOnlyAsItIsBuilt() {
     noClasses()
         .that()
-        .resideInAnyPackage("dev.cloche.javascript..", "dev.cloche.python..")
+        .resideInAPackage("dev.cloche.javascript..")
         .and()
-        .haveNameNotMatching(".*\\.BuildImages?")
+        .haveNameNotMatching(".*\\.BuildImages")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("dev.cloche.compiler..")

@@ -51,7 +51,11 @@ class ModulePathTest {
                 + module
                 + ")|(runtime|wasi-capabilities|"
                 + module
-                + ").target|jspecify|error_prone_annotations|json-schema-validator|slf4j-api|com.fasterxml.jackson.(core|datatype)");
+                + ").target|"
+                + (module.equals("python")
+                    ? "cloche-compiler|compiler.target|chicory.wasm|ow2.asm|"
+                    : "")
+                + "jspecify|error_prone_annotations|json-schema-validator|slf4j-api|com.fasterxml.jackson.(core|datatype)");
     String path =
         Stream.of(Command.CLASS_PATH.split(File.pathSeparator))
             .filter(needed.asPredicate())

@@ -18,11 +18,7 @@ class RefusalTest {
       delimiter = '|',
       textBlock =
           """
-          (func (drop (v128.const i64x2 0 0)))                  | SIMD
-          (func (param v128))                                   | SIMD
           (memory 1 1 shared)                                   | threads
-          (func $f (return_call $f))                            | tail calls
-          (func (try (do) (catch_all)))                         | legacy exception handling
           (memory 1) (memory 1)                                 | multiple memories
           (memory i64 1)                                        | memory64
           (import "env" "launch" (func))                        | function env.launch, which was not granted

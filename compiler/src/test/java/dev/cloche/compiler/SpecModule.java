@@ -55,8 +55,9 @@ public final class SpecModule implements ImportFallback {
     return IntStream.range(0, count).mapToLong(i -> i == 0 ? first : instance.value(i)).toArray();
   }
 
-  long global(String name) {
-    return instance.global(instance.image().layout().globals().get(name));
+  long[] global(String name, boolean isVector) {
+    int part = instance.image().layout().globals().get(name);
+    return IntStream.range(part, part + (isVector ? 2 : 1)).mapToLong(instance::global).toArray();
   }
 
   @Override
@@ -96,7 +97,7 @@ public final class SpecModule implements ImportFallback {
     Layout layout = instance.image().layout();
     int index = exportIndex(name);
     return switch (exportType(name)) {
-      case GLOBAL -> new External.Global(global(name));
+      case GLOBAL -> new External.Global(global(name, false)[0]);
       case MEMORY -> new External.Storage(MemoryOps.memorySize(instance), layout.maxMemoryPages());
       case TABLE ->
           new External.Storage(

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.LongStream;
 
 /** Runs the commands of one converted specification script. */
 final class SpecScript {
@@ -80,24 +81,34 @@ final class SpecScript {
     SpecModule module = moduleOf(action.path("module"));
     String field = action.get("field").asText();
     if (action.get("type").asText().equals("get")) {
-      return new long[] {module.global(field)};
+      return module.global(
+          field, command.path("expected").path(0).path("type").asText().equals("v128"));
     }
     return module.invoke(
-        field, action.get("args").valueStream().mapToLong(SpecScript::bitsOf).toArray());
+        field, action.get("args").valueStream().flatMapToLong(SpecScript::partsOf).toArray());
   }
 
   private void assertReturn(JsonNode command) {
     long[] results = act(command);
     JsonNode expected = command.get("expected");
-    assertThat(results).hasSize(expected.size());
-    for (int i = 0; i < results.length; i++) {
-      assertMatches(results[i], expected.get(i));
+    int next = 0;
+    for (JsonNode value : expected) {
+      if (!value.has("lane_type")) {
+        assertMatches(results[next++], value.get("type").asText(), value.get("value").asText());
+        continue;
+      }
+      int width = 128 / value.get("value").size();
+      for (int lane = 0; lane < value.get("value").size(); lane++) {
+        long bits =
+            (results[next + lane * width / 64] >>> (lane * width % 64)) & (-1L >>> (64 - width));
+        assertMatches(bits, value.get("lane_type").asText(), value.get("value").get(lane).asText());
+      }
+      next += 2;
     }
+    assertThat(results).hasSize(next);
   }
 
-  private static void assertMatches(long bits, JsonNode expected) {
-    String type = expected.get("type").asText();
-    String value = expected.get("value").asText();
+  private static void assertMatches(long bits, String type, String value) {
     boolean wide = type.endsWith("64");
     long actual = wide ? bits : Integer.toUnsignedLong((int) bits);
     long quietNan = wide ? 0x7FF8000000000000L : 0x7FC00000L;
@@ -105,15 +116,28 @@ final class SpecScript {
     switch (value) {
       case "nan:canonical" -> assertThat(magnitude).isEqualTo(quietNan);
       case "nan:arithmetic" -> assertThat(magnitude & quietNan).isEqualTo(quietNan);
-      default -> assertThat(actual).isEqualTo(bitsOf(expected));
+      default -> assertThat(actual).isEqualTo(bitsOf(type, value));
     }
   }
 
-  private static long bitsOf(JsonNode value) {
-    String text = value.get("value").asText();
+  private static LongStream partsOf(JsonNode value) {
+    JsonNode lanes = value.get("value");
+    if (!lanes.isArray()) {
+      return LongStream.of(bitsOf(value.get("type").asText(), lanes.asText()));
+    }
+    int width = 128 / lanes.size();
+    long[] halves = new long[2];
+    for (int lane = 0; lane < lanes.size(); lane++) {
+      halves[lane * width / 64] |=
+          Long.parseUnsignedLong(lanes.get(lane).asText()) << (lane * width % 64);
+    }
+    return LongStream.of(halves);
+  }
+
+  private static long bitsOf(String type, String text) {
     if (text.equals("null")) {
       return 0;
     }
-    return Long.parseUnsignedLong(text) + (value.get("type").asText().endsWith("ref") ? 1 : 0);
+    return Long.parseUnsignedLong(text) + (type.endsWith("ref") ? 1 : 0);
   }
 }

@@ -11,6 +11,7 @@ import dev.cloche.compiler.spi.CompilerOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -88,10 +89,12 @@ class SpecificationTest {
       Files.createDirectories(json.getParent());
       String[] features =
           name.startsWith("proposals")
-              ? new String[] {"--enable-exceptions", "--enable-extended-const"}
+              ? new String[] {
+                "--enable-exceptions", "--enable-extended-const", "--enable-tail-call"
+              }
               : new String[0];
       Path source = json.resolveSibling("script.wast");
-      Files.writeString(source, Files.readString(script).replace("(return_call", "(call"));
+      Files.copy(script, source, StandardCopyOption.REPLACE_EXISTING);
       Wast2Json.builder()
           .withFile(source.toFile())
           .withOutput(json.toFile())

@@ -8,7 +8,6 @@ import dev.cloche.compiler.spi.InvalidModuleException;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
-import dev.cloche.spi.wasm.Supervisor;
 import dev.cloche.spi.wasm.Thrown;
 import dev.cloche.spi.wasm.Trap;
 import java.util.Arrays;
@@ -17,7 +16,7 @@ import java.util.Arrays;
  * Any bytes are refused, or compile to classes that verify and whose exports end in a known way.
  */
 public final class ModuleFuzzer {
-  private static final long MEMORY_BYTES = 16 << 20;
+
   private static final CompilerOptions WHOLE = CompilerOptions.named("fuzzed.Module");
 
   private ModuleFuzzer() {}
@@ -36,7 +35,7 @@ public final class ModuleFuzzer {
     for (String name : module.classes().keySet()) {
       Class.forName(name, true, image.code().getClass().getClassLoader());
     }
-    if (image.snapshot().footprintBytes() > MEMORY_BYTES) {
+    if (image.snapshot().footprintBytes() > OneSlice.MEMORY_BYTES) {
       return;
     }
     var instance = new Instance(image);
@@ -64,31 +63,5 @@ public final class ModuleFuzzer {
             Arrays.mismatch(
                 instance.snapshot().contents(), new Instance(image).snapshot().contents()))
         .isEqualTo(-1);
-  }
-
-  private static final class OneSlice implements Supervisor {
-    private static final int FUEL = 500;
-
-    @Override
-    public long refuel(long fuelUsed) {
-      if (fuelUsed >= FUEL) {
-        throw Halt.cancelled();
-      }
-      return FUEL;
-    }
-
-    @Override
-    public long memoryCapBytes() {
-      return MEMORY_BYTES;
-    }
-
-    @Override
-    public void memoryCapExceeded() {}
-
-    @Override
-    public void reserveHeap(long bytes) {}
-
-    @Override
-    public void releaseHeap(long bytes) {}
   }
 }

@@ -3,6 +3,7 @@ package dev.cloche.checks.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.dylibso.chicory.wabt.Wat2Wasm;
+import dev.cloche.checks.SideModules;
 import dev.cloche.containers.internal.RelayFuzzer;
 import dev.cloche.spi.support.Digests;
 import dev.cloche.spi.support.Resources;
@@ -19,6 +20,8 @@ public final class Seeds {
       Map.of(
           "module",
           ModuleFuzzer.class,
+          "side-module",
+          SideModuleFuzzer.class,
           "value",
           ValueFuzzer.class,
           "system-call",
@@ -43,7 +46,10 @@ public final class Seeds {
     System.out.println(FUZZERS.get(args[0]).getName());
   }
 
-  /** A line is text with Java's escapes, a module's text, or {@code hex:} and digits. */
+  /**
+   * A line is text with Java's escapes, a module's text, {@code side:} and a side module's fields,
+   * or {@code hex:} and digits.
+   */
   static List<byte[]> of(String fuzzer) {
     return Resources.text(Seeds.class, "/fuzz/" + fuzzer + ".txt")
         .lines()
@@ -55,6 +61,9 @@ public final class Seeds {
   private static byte[] decode(String line) {
     if (line.startsWith("hex:")) {
       return HexFormat.of().parseHex(line.substring(4).replace(" ", ""));
+    }
+    if (line.startsWith("side:")) {
+      return SideModules.of(line.substring(5));
     }
     return line.startsWith("(module")
         ? Wat2Wasm.parse(line)

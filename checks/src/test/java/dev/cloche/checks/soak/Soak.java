@@ -2,8 +2,12 @@ package dev.cloche.checks.soak;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cloche.Libraries;
 import dev.cloche.Sandbox;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,7 +31,7 @@ public final class Soak {
   /**
    * Takes the number of calls. It fails on a wrong result, or if the JVM grows in the second half.
    */
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     List<Size> sizes = run(Integer.parseInt(args[0]));
     Size last = sizes.get(STAGES - 1);
     List<Size> firstHalf = sizes.subList(0, STAGES / 2);
@@ -41,11 +45,16 @@ public final class Soak {
     System.out.println("No result was wrong, and nothing grew.");
   }
 
-  static List<Size> run(int calls) {
+  static List<Size> run(int calls) throws IOException {
     List<Size> sizes = new ArrayList<>();
     ExecutorService threads = Executors.newFixedThreadPool(TENANTS);
+    Path library = Files.createDirectories(Path.of("target", "soak-library"));
+    Files.write(library.resolve("counter.so"), Tenant.LIBRARY);
     Sandbox sandbox =
-        Sandbox.builder().memoryBudgetBytes(Runtime.getRuntime().maxMemory() / 2).build();
+        Sandbox.builder()
+            .libraries(Libraries.of("python").add(library))
+            .memoryBudgetBytes(Runtime.getRuntime().maxMemory() / 2)
+            .build();
     try (sandbox) {
       List<Tenant> tenants =
           IntStream.range(0, TENANTS).mapToObj(number -> new Tenant(sandbox, number)).toList();

@@ -13,6 +13,7 @@ import dev.cloche.Sandbox;
 import dev.cloche.Session;
 import dev.cloche.Status;
 import dev.cloche.Submission;
+import dev.cloche.checks.SideModules;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;
@@ -54,6 +55,19 @@ final class Tenant {
       print(canary)
       seen or inputs["n"] * 2""";
 
+  /** A native library that counts in a global and in its data, and returns the sum. */
+  static final byte[] LIBRARY =
+      SideModules.of(
+"""
+(global $count (mut i32) (i32.const 0))
+(func (export "add") (param i32) (result i32)
+  (global.set $count (i32.add (global.get $count) (local.get 0)))
+  (i32.store (global.get $data) (i32.add (i32.load (global.get $data)) (local.get 0)))
+  (i32.add (global.get $count) (i32.load (global.get $data))))""");
+
+  private static final String ADD =
+      "__import__('ctypes').CDLL('/lib/python3.14/site-packages/counter.so').add(%d)";
+
   /** A session, and what its counter should hold. */
   private static final class Counter {
     Session session;
@@ -67,6 +81,7 @@ final class Tenant {
   private final PreparedProgram doubling;
   private final Map<String, Counter> counters = new HashMap<>();
   private final List<Runnable> mix = new ArrayList<>();
+  private Counter linked;
   private int n;
 
   Tenant(Sandbox sandbox, int number) {
@@ -75,7 +90,7 @@ final class Tenant {
     canary = "canary-of-" + name;
     random = new Random(number);
     doubling = sandbox.prepare(job("js", "let calls = 0; const twice = (n) => n * 2 + calls++"));
-    add(560, () -> fresh("js", JAVASCRIPT));
+    add(555, () -> fresh("js", JAVASCRIPT));
     add(40, () -> fresh("py", PYTHON));
     add(10, () -> fresh("ts", JAVASCRIPT.replace("seen =", "seen: string[] =")));
     add(100, () -> assertThat(doubling.call("twice", n).value()).isEqualTo(2 * n));
@@ -89,6 +104,8 @@ final class Tenant {
     add(10, () -> callModule(n));
     add(2, this::replaceSession);
     add(2, this::probe);
+    add(1, () -> assertThat(sandbox.run(job("py", ADD.formatted(n))).value()).isEqualTo(2 * n));
+    add(4, this::countNatively);
   }
 
   /** Makes the next call, or throws if its result is wrong. */
@@ -129,6 +146,30 @@ final class Tenant {
           .isEqualTo(Status.LIMIT_EXCEEDED);
     } else {
       assertThat(counter.session.run("count += 1\ncount").value()).isEqualTo(++counter.count);
+    }
+  }
+
+  /** The call that is rolled back may be the one that links. */
+  private void countNatively() {
+    if (linked == null || random.nextInt(20) == 0) {
+      if (linked != null) {
+        linked.session.close();
+      }
+      linked = openCounter("py");
+      linked.session.run("import ctypes");
+    }
+    switch (random.nextInt(4)) {
+      case 0 ->
+          assertThat(linked.session.run(ADD.formatted(7) + "\nimport os; os._exit(0)").isOk())
+              .isTrue();
+      case 1 -> {
+        try (Session old = linked.session) {
+          linked.session = old.fork();
+          assertThat(old.run(ADD.formatted(5)).value()).isEqualTo(2 * (linked.count + 5));
+        }
+      }
+      default ->
+          assertThat(linked.session.run(ADD.formatted(1)).value()).isEqualTo(2 * ++linked.count);
     }
   }
 

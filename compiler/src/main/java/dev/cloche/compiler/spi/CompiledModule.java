@@ -1,11 +1,14 @@
 package dev.cloche.compiler.spi;
 
 import dev.cloche.compiler.internal.emit.ModuleEmitter;
+import dev.cloche.compiler.internal.ir.Symbols;
 import dev.cloche.compiler.internal.load.Instantiation;
 import dev.cloche.compiler.internal.load.ModuleIndex;
+import dev.cloche.compiler.internal.load.ModuleLimit;
 import dev.cloche.compiler.internal.load.ModuleParser;
 import dev.cloche.spi.wasm.Code;
 import dev.cloche.spi.wasm.Image;
+import dev.cloche.spi.wasm.ImageFile;
 import dev.cloche.spi.wasm.Layout;
 import dev.cloche.spi.wasm.Snapshot;
 import dev.cloche.spi.wasm.Trap;
@@ -29,8 +32,12 @@ public record CompiledModule(
    */
   public static CompiledModule compile(byte[] wasm, CompilerOptions options) {
     var module = new ModuleIndex(ModuleParser.parse(wasm), options);
+    return of(module, new Symbols(module, options.className()), options);
+  }
+
+  static CompiledModule of(ModuleIndex module, Symbols symbols, CompilerOptions options) {
     Snapshot snapshot = Instantiation.snapshotOf(module);
-    Map<String, byte[]> classes = new ModuleEmitter(module, options).emit();
+    Map<String, byte[]> classes = new ModuleEmitter(module, symbols, options).emit();
     return new CompiledModule(
         options.className(), classes, Instantiation.layoutOf(module), snapshot);
   }
@@ -41,17 +48,13 @@ public record CompiledModule(
    * @throws InvalidModuleException if the module can be refused without parsing it
    */
   public static long heapToCompile(byte[] wasm) {
-    return ModuleParser.heapToCompile(wasm);
+    return ModuleParser.heapToCompile(wasm, ModuleLimit.CODE_BYTES);
   }
 
   /** Loads the classes in a loader of their own, so that they unload with the image. */
   public Image load(ClassLoader hostLoader) {
-    try {
-      Class<?> code = new GeneratedClassLoader(classes, hostLoader).loadClass(className);
-      return new Image((Code) code.getConstructor().newInstance(), layout, snapshot);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot load generated code", e);
-    }
+    Code code = ImageFile.newCode(className, new GeneratedClassLoader(classes, hostLoader));
+    return new Image(code, layout, snapshot);
   }
 
   private static final class GeneratedClassLoader extends ClassLoader {

@@ -21,6 +21,7 @@ public final class CompilerOptions {
   private Predicate<String> exports = name -> true;
   private Optional<StackBounds> stackArea = Optional.empty();
   private boolean isInterpreter;
+  private boolean isLinkable;
   private int wholeWeight = 3500;
   private int regionWeight = 2200;
   private Runnable checkpoint = () -> {};
@@ -83,7 +84,8 @@ public final class CompilerOptions {
   }
 
   /**
-   * Whether the module is ours, and so may use {@link dev.cloche.spi.wasm.InterpreterMemoryOps}.
+   * Whether the module is an interpreter or a library of one, and so may use {@link
+   * dev.cloche.spi.wasm.InterpreterMemoryOps}.
    */
   public boolean isInterpreter() {
     return isInterpreter;
@@ -92,6 +94,15 @@ public final class CompilerOptions {
   /** Sets {@link #isInterpreter()}. */
   public CompilerOptions asInterpreter() {
     return changed(copy -> copy.isInterpreter = true);
+  }
+
+  /** Whether it is a main module or a side module, and so may meet the functions of others. */
+  public boolean isLinkable() {
+    return isLinkable;
+  }
+
+  CompilerOptions asLinkable() {
+    return changed(copy -> copy.isLinkable = true);
   }
 
   /** The heaviest function or loop that stays in one method. */
@@ -130,6 +141,7 @@ public final class CompilerOptions {
     copy.exports = exports;
     copy.stackArea = stackArea;
     copy.isInterpreter = isInterpreter;
+    copy.isLinkable = isLinkable;
     copy.wholeWeight = wholeWeight;
     copy.regionWeight = regionWeight;
     copy.checkpoint = checkpoint;

@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.support.Digests;
+import dev.cloche.spi.support.Records;
+import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.ImageFile;
 import dev.cloche.spi.wasm.Instance;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URISyntaxException;
 import java.nio.file.FileSystem;
@@ -52,6 +55,27 @@ public final class ImageBuild {
    * @param guestFiles a folder with every file that the recipe reads
    */
   public void run(Path wasm, Path guestFiles, Recipe recipe) throws IOException {
+    run(guestFiles, () -> CompiledModule.compile(Files.readAllBytes(wasm), options), recipe);
+  }
+
+  /** The same for a guest that links side modules. Its symbols go into a file, as JSON. */
+  public void runAsMain(Path wasm, Path guestFiles, String symbolsFile, Recipe recipe)
+      throws IOException {
+    run(
+        guestFiles,
+        () -> {
+          var main = CompiledMainModule.compile(Files.readAllBytes(wasm), options);
+          writeResource(symbolsFile, Records.toJson(main.symbols()));
+          return main.module();
+        },
+        recipe);
+  }
+
+  private interface Compilation {
+    CompiledModule run() throws IOException;
+  }
+
+  private void run(Path guestFiles, Compilation compilation, Recipe recipe) throws IOException {
     Path stamp = classes.resolveSibling("image.sha256");
     String fingerprint = fingerprint(guestFiles);
     if (Files.isDirectory(imageFolder)
@@ -64,7 +88,8 @@ public final class ImageBuild {
     for (Path stale : filesIn(Files.createDirectories(imageFolder))) {
       Files.delete(stale);
     }
-    CompiledModule module = CompiledModule.compile(Files.readAllBytes(wasm), options);
+    CompiledModule module = compilation.run();
+    writeResource(BundledImage.FINGERPRINT, fingerprint.getBytes(UTF_8));
     for (var type : module.classes().entrySet()) {
       Files.write(classes.resolve(type.getKey().replace('.', '/') + ".class"), type.getValue());
     }
@@ -85,8 +110,9 @@ public final class ImageBuild {
   /** As {@link #start}, and saves the state that it leaves. */
   public void snapshot(String fileName, Image from, BiConsumer<Instance, Host> startUp)
       throws IOException {
-    ImageFile.write(
-        from.startingFrom(start(from, startUp).snapshot()), imageFolder.resolve(fileName));
+    var file = new ByteArrayOutputStream();
+    ImageFile.write(from.startingFrom(start(from, startUp).snapshot()), file);
+    writeResource(fileName, file.toByteArray());
   }
 
   /** Saves a file beside the image. */

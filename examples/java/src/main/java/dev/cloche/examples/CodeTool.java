@@ -21,17 +21,19 @@ public final class CodeTool implements AutoCloseable {
   }
 
   private final Session session;
+  private final String declarations;
   private final UnaryOperator<Job> grant;
 
   /** Takes what gives each job its bindings and limits. The model chooses only the code. */
   public CodeTool(Sandbox sandbox, String tenant, UnaryOperator<Job> grant) {
     session = sandbox.session("python").tenant(tenant).open();
     this.grant = grant;
+    declarations = sandbox.declarations(grant.apply(Job.python("").tenant(tenant))).python();
   }
 
   /** Returns an agent that has this tool, and is told what its programs may call. */
   public Analyst analystOn(ChatModel model) {
-    String declarations = grant.apply(Job.python("")).declarations().python();
+
     return AiServices.builder(Analyst.class)
         .chatModel(model)
         .chatMemory(MessageWindowChatMemory.withMaxMessages(50))

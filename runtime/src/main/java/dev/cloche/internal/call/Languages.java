@@ -9,26 +9,37 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The languages on the class path, by name and alias. */
 public final class Languages {
   private final Map<String, Language> byAnyName = new HashMap<>();
+  private final Map<String, Map<String, Language>> byTenant = new HashMap<>();
   private final Set<String> names = new TreeSet<>();
 
   /** Finds them. */
   public Languages() {
     for (Language language : ServiceLoader.load(Language.class, Language.class.getClassLoader())) {
-      add(language);
+      add(null, language);
     }
   }
 
-  /** Adds a language, in place of any with the same name. */
-  public void add(Language language) {
+  /** Adds a language for one tenant or, with null, for all, in place of any with the same name. */
+  public void add(@Nullable String tenant, Language language) {
     names.add(language.name());
-    byAnyName.put(language.name(), language);
+    var visible =
+        tenant == null ? byAnyName : byTenant.computeIfAbsent(tenant, unused -> new HashMap<>());
+    visible.put(language.name(), language);
     for (String alias : language.aliases()) {
-      byAnyName.put(alias, language);
+      visible.put(alias, language);
     }
+  }
+
+  /** The libraries that a tenant has for a language, which need not be installed. */
+  public List<String> librariesOf(String tenant, String name) {
+    return names.contains(name) && find(tenant, name) instanceof Language.Interpreted language
+        ? language.libraries()
+        : List.of();
   }
 
   /** Their names, in alphabetical order. */
@@ -37,16 +48,18 @@ public final class Languages {
   }
 
   /** Finds a language that can keep state between calls. */
-  public Language.Interpreted interpreted(String name) {
-    if (find(name) instanceof Language.Interpreted language) {
+  public Language.Interpreted interpreted(String tenant, String name) {
+    if (find(tenant, name) instanceof Language.Interpreted language) {
       return language;
     }
     throw new InvalidJobException("language", name + " has no sessions or prepared programs");
   }
 
-  /** Finds a language, or refuses the job that names it. */
-  public Language find(String name) {
-    Language language = byAnyName.get(name.toLowerCase(Locale.ROOT));
+  /** Finds a language as a tenant has it, or refuses the job that names it. */
+  public Language find(@Nullable String tenant, String name) {
+    String key = name.toLowerCase(Locale.ROOT);
+    Language language =
+        byTenant.getOrDefault(tenant, byAnyName).getOrDefault(key, byAnyName.get(key));
     if (language == null) {
       String installed =
           names.isEmpty()

@@ -8,6 +8,7 @@ import dev.cloche.Tier;
 import dev.cloche.Usage;
 import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +20,7 @@ public record Report(
     Outcome outcome,
     String stdout,
     String stderr,
+    List<Value> outputs,
     Map<String, byte @Nullable []> files,
     List<HostCall> calls,
     Usage usage,
@@ -30,6 +32,9 @@ public record Report(
     for (byte[] file : files.values()) {
       bytes += file == null ? 0 : file.length;
     }
+    for (Value output : outputs) {
+      bytes += output.heapBytes();
+    }
     return bytes;
   }
 
@@ -39,6 +44,6 @@ public record Report(
     Outcome noted =
         Outcome.stopped(
             outcome.status(), GuestError.of(error.name(), error.message() + " " + sentence));
-    return new Report(id, tier, noted, stdout, stderr, files, calls, usage, mapping);
+    return new Report(id, tier, noted, stdout, stderr, outputs, files, calls, usage, mapping);
   }
 }

@@ -39,7 +39,7 @@ record ContainerJob(
     }
     Launcher launcher = null;
     if (!spec.source().isShell()) {
-      if (!(languages.find(spec.language()) instanceof Language.Interpreted language)) {
+      if (!(languages.find(null, spec.language()) instanceof Language.Interpreted language)) {
         throw new InvalidJobException("language", spec.language() + " runs only in an isolate");
       }
       launcher = language.launcher();

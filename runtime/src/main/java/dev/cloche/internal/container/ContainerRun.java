@@ -68,6 +68,7 @@ public final class ContainerRun {
             ending.outcome(),
             output.stdout(),
             output.stderr(),
+            List.of(),
             ending.files(),
             calls,
             usage,

@@ -1,6 +1,7 @@
 package dev.cloche.internal.isolate;
 
 import dev.cloche.internal.call.Loan;
+import dev.cloche.spi.language.Language;
 import dev.cloche.spi.wasm.Snapshot;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,11 @@ public interface BorrowedState extends Loan {
 
     /** Captures its whole memory, for a new image. */
     Snapshot snapshot();
+  }
+
+  /** The language to run in, or null for the one that the job names. */
+  default Language.@Nullable Interpreted language() {
+    return null;
   }
 
   /** The state to start from, or null for the image's own. */

@@ -2,11 +2,13 @@ package dev.cloche.internal.isolate;
 
 import dev.cloche.Limits;
 import dev.cloche.internal.call.Batch;
+import dev.cloche.internal.call.Displays;
 import dev.cloche.internal.call.Meter;
 import dev.cloche.internal.call.Output;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.language.HostCalls;
 import dev.cloche.spi.language.SystemState;
@@ -29,6 +31,8 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
 
   final Output output;
   final GuestClock clock;
+  final Displays displays;
+  private final IsolateJob job;
 
   private final JobSpec spec;
   private final Meter meter;
@@ -43,12 +47,14 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
 
   CallHost(IsolateJob job, Isolate isolate, HostCalls calls, Tools tools) {
     this.isolate = isolate;
+    this.job = job;
     this.calls = calls;
     this.tools = tools;
     spec = job.spec();
     meter = job.call().meter();
     batch = job.batch();
     output = new Output(spec, meter, false);
+    displays = new Displays(spec.limits(), meter);
     stdin = new StandardInput(spec.inputs().stdin().source().get(), meter);
     SavedState from = job.state().start();
     earlierSystem = from == null ? null : from.system();
@@ -127,6 +133,16 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
   @Override
   public void writeStderr(ByteBuffer bytes) {
     output.writeStderr(bytes);
+  }
+
+  @Override
+  public void display(Value forms) {
+    displays.add(forms);
+  }
+
+  @Override
+  public String adviceOnMissingModule() {
+    return job.adviceOnMissingModule();
   }
 
   @Override

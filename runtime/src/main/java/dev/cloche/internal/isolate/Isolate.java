@@ -47,7 +47,7 @@ final class Isolate {
     image = job.image(host);
     SavedState saved = job.state().start();
     Delta delta = saved == null ? null : saved.memory();
-    long needed = delta == null ? image.snapshot().footprintBytes() : delta.footprintBytes();
+    long needed = delta == null ? image.footprintBytes() : delta.footprintBytes();
     if (needed > meter.memoryCapBytes()) {
       meter.memoryCapExceeded();
     }

@@ -10,6 +10,7 @@ import dev.cloche.spi.language.Host;
 import dev.cloche.spi.language.Language;
 import dev.cloche.spi.support.Units;
 import dev.cloche.spi.wasm.Image;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A call that has passed every check that needs no guest, with its program made ready. */
@@ -47,13 +48,31 @@ record IsolateJob(Call call, Language language, Program program, BorrowedState s
   }
 
   Image image(Host host) {
-    return language instanceof Language.Interpreted interpreted
-        ? interpreted.image()
-        : ((Language.Compiled) language).imageOf(program, host);
+    if (language instanceof Language.Interpreted interpreted) {
+      return call.request().parent() == null
+          ? interpreted.imageFor(program, host.files())
+          : interpreted.fullImage();
+    }
+    return ((Language.Compiled) language).imageOf(program, host);
+  }
+
+  /** What the author of a program can do about a module that is missing. */
+  String adviceOnMissingModule() {
+    List<String> libraries =
+        language instanceof Language.Interpreted interpreted ? interpreted.libraries() : List.of();
+    String present =
+        libraries.isEmpty()
+            ? "This sandbox has only the standard library."
+            : "This sandbox has the standard library and: " + String.join(", ", libraries) + ".";
+    boolean hasContainers = call.quotas().maxContainers() > 0 && call.request().parent() == null;
+    return present
+        + " Do without the module, "
+        + (hasContainers ? "give the job needs: [\"packages\"] for a container, " : "")
+        + "or have the sandbox's operator add it to its libraries.";
   }
 
   private static void checkRoomFor(Language.Interpreted language, long cap) {
-    long needed = language.image().snapshot().footprintBytes();
+    long needed = language.image().footprintBytes();
     if (cap < needed) {
       throw new InvalidJobException(
           "limits.memoryBytes",

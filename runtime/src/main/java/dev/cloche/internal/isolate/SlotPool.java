@@ -80,7 +80,8 @@ public final class SlotPool implements HeapBudget.Pool {
   public void release(Instance instance, Account account, boolean reusable) {
     int baseBytes = baseBytesOf(instance.image());
     int growth = instance.capacity() - baseBytes;
-    boolean isKept = reusable && growth <= MAX_KEPT_GROWTH_BYTES;
+    boolean isKept =
+        reusable && growth <= Math.max(MAX_KEPT_GROWTH_BYTES, instance.image().preloadedBytes());
     if (isKept) {
       instance.restore();
     } else {

@@ -8,7 +8,7 @@ import dev.cloche.InvalidJobException;
  * @param namesTenant whether the tenant was chosen, and is not just the default
  */
 public record Identity(Owner owner, boolean namesTenant) {
-  static final Identity UNNAMED = new Identity(new Owner("default", null), false);
+  public static final Identity UNNAMED = new Identity(new Owner("default", null), false);
 
   public Identity withTenant(String tenant) {
     return new Identity(new Owner(tenant, owner.user()), true);

@@ -63,7 +63,16 @@ public final class Audit implements ActionLog {
       var usage = new Usage(Duration.ofNanos(System.nanoTime() - start), Duration.ZERO, 0, 0, 0);
       var report =
           new Report(
-              id, Tier.CONTAINER, outcome, "", "", Map.of(), List.of(), usage, Mapping.DEFAULT);
+              id,
+              Tier.CONTAINER,
+              outcome,
+              "",
+              "",
+              List.of(),
+              Map.of(),
+              List.of(),
+              usage,
+              Mapping.DEFAULT);
       tell(AuditEntry.ended(job, action.workspaceId(), action.name(), report));
     }
   }

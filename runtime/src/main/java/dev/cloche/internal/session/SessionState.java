@@ -30,7 +30,7 @@ public final class SessionState extends SavedGuest {
       Lifetime lifetime) {
     super(registry, budget, owner, lifetime);
     this.languages = languages;
-    this.language = languages.interpreted(language);
+    this.language = languages.interpreted(owner.tenant(), language);
   }
 
   /** The language's name. */
@@ -50,7 +50,8 @@ public final class SessionState extends SavedGuest {
 
   @Override
   public Loan lend(Call call) {
-    if (languages.interpreted(call.job().language()).image() != language.image()) {
+    if (languages.interpreted(owner().tenant(), call.job().language()).image()
+        != language.image()) {
       throw new InvalidJobException("language", "must be the session's, which is " + language());
     }
     refuseScript(call.job());

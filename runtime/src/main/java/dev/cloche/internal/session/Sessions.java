@@ -41,7 +41,7 @@ public final class Sessions {
 
   /** Opens a program that has yet to be loaded. */
   public ProgramState openProgram(JobSpec job, Lifetime lifetime) {
-    languages.interpreted(job.language());
+    languages.interpreted(job.tenant(), job.language());
     return register(new ProgramState(registry, budget, job, lifetime));
   }
 

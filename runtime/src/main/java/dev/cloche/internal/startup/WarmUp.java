@@ -3,6 +3,7 @@ package dev.cloche.internal.startup;
 import dev.cloche.Status;
 import dev.cloche.internal.call.Languages;
 import dev.cloche.internal.call.Request;
+import dev.cloche.internal.job.Identity;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.pipeline.Pipeline;
 import dev.cloche.spi.call.Outcome;
@@ -21,7 +22,8 @@ public record WarmUp(Languages languages, Pipeline pipeline) {
   public void run(int maxRounds, Duration maxTime) {
     List<JobSpec> round = new ArrayList<>();
     for (String name : languages.names()) {
-      if (languages.find(name) instanceof Language.Interpreted language) {
+      if (languages.find(Identity.UNNAMED.owner().tenant(), name)
+          instanceof Language.Interpreted language) {
         language.image();
         language.samples().forEach(sample -> addCalls(name, sample, round));
       }

@@ -1,8 +1,10 @@
 package dev.cloche.spi.language;
 
 import dev.cloche.Limits;
+import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +38,14 @@ public interface Host {
 
   /** Appends to standard error. */
   void writeStderr(ByteBuffer bytes);
+
+  /** Adds to what the call has displayed: an object that maps media types to contents. */
+  default void display(Value forms) {}
+
+  /** Some sentences on what the program's author can do about a module that is missing. */
+  default String adviceOnMissingModule() {
+    return "";
+  }
 
   /** The time of day, in nanoseconds since 1970. */
   long epochNanos();

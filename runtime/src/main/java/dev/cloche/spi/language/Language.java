@@ -1,5 +1,7 @@
 package dev.cloche.spi.language;
 
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Launcher;
 import dev.cloche.spi.call.Program;
 import dev.cloche.spi.wasm.Image;
@@ -7,7 +9,6 @@ import dev.cloche.spi.wasm.Instance;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Function;
 
 /**
  * A guest language, found with {@link java.util.ServiceLoader}. Each sandbox has its own instance.
@@ -38,18 +39,31 @@ public interface Language {
     /** How its programs run in a container. */
     Launcher launcher();
 
-    /** Returns this language with libraries that its programs can import. */
-    Interpreted withLibraries(List<Path> libraries, Function<Setup, Setup.Ending> runner)
-        throws IOException;
+    /**
+     * An image in which more is loaded. Guests that last, as a session's does, start from this one.
+     */
+    default Image fullImage() {
+      return image();
+    }
 
-    /** Returns a program that loads modules, for a snapshot to be taken after it. */
-    String preloading(List<String> modules);
+    /** Whichever of the two suits a fresh call. */
+    default Image imageFor(Program program, JobFiles files) {
+      return image();
+    }
+
+    /** Its libraries' names, each with its version if that is known. */
+    default List<String> libraries() {
+      return List.of();
+    }
 
     /**
-     * Returns the languages that start from such a snapshot: this one, and any other that shares
-     * its interpreter and libraries.
+     * Returns this language with libraries that its programs can import, and any other language
+     * that shares its interpreter.
+     *
+     * @param preloaded modules to load into the image
      */
-    List<Interpreted> startingFrom(Image image);
+    List<Interpreted> withLibraries(List<Path> paths, List<String> preloaded, Installer installer)
+        throws IOException;
   }
 
   /** A language whose programs are binary, each becoming an image of its own. */

@@ -111,7 +111,12 @@ public final class ControlOps {
 
   /** Returns an exnref for the exception in flight. */
   public static int captureException(Instance instance) {
-    int payloadSize = instance.image().layout().tagSizes().get(instance.thrownTag);
+    int payloadSize =
+        instance
+            .moduleOf(instance.thrownTag)
+            .layout
+            .tagSizes()
+            .get(SideModule.localPart(instance.thrownTag));
     List<Long> exception = new ArrayList<>(1 + payloadSize);
     exception.add((long) instance.thrownTag);
     for (int i = 0; i < payloadSize; i++) {

@@ -19,11 +19,17 @@ public final class Delta {
 
   private final byte[] contents;
 
-  private Delta(int memoryBytes, Registers registers, int[] runs, byte[] contents) {
-    this.memoryBytes = memoryBytes;
+  private final long heapBytes;
+  private final long footprintBytes;
+
+  private Delta(
+      Instance instance, Registers registers, int[] runs, byte[] contents, long heapBytes) {
+    memoryBytes = instance.size();
+    footprintBytes = instance.footprintBytes();
     this.registers = registers;
     this.runs = runs;
     this.contents = contents;
+    this.heapBytes = heapBytes;
   }
 
   /** Finds the runs first, so that {@code reserveHeap} can refuse before they are copied. */
@@ -31,22 +37,27 @@ public final class Delta {
     var finder = new RunFinder(instance, deadBelow);
     instance.forEachMarkedRange(finder);
     int[] runs = Arrays.copyOf(finder.runs, finder.count);
-    reserveHeap.accept(heapBytes(runs.length, finder.totalBytes));
+    long heapBytes =
+        OVERHEAD_BYTES
+            + (long) Integer.BYTES * runs.length
+            + finder.totalBytes
+            + registers.heapBytesBeyond(instance.image().snapshot().registers());
+    reserveHeap.accept(heapBytes);
     byte[] contents = new byte[finder.totalBytes];
     for (int run = 0, offset = 0; run < runs.length; offset += runs[run + 1], run += 2) {
       System.arraycopy(instance.bytes, runs[run], contents, offset, runs[run + 1]);
     }
-    return new Delta(instance.size(), registers, runs, contents);
+    return new Delta(instance, registers, runs, contents, heapBytes);
   }
 
   /** The heap that it takes, which is what its maker was asked to reserve. */
   public long heapBytes() {
-    return heapBytes(runs.length, contents.length);
+    return heapBytes;
   }
 
   /** What a guest in this state counts against its memory cap. */
   public long footprintBytes() {
-    return memoryBytes + Tables.bytesOf(registers.tables());
+    return footprintBytes;
   }
 
   void writeTo(Memory memory) {
@@ -54,10 +65,6 @@ public final class Delta {
       memory.mark(runs[run], runs[run + 1]);
       System.arraycopy(contents, offset, memory.bytes, runs[run], runs[run + 1]);
     }
-  }
-
-  private static long heapBytes(int runInts, int contentBytes) {
-    return OVERHEAD_BYTES + (long) Integer.BYTES * runInts + contentBytes;
   }
 
   /** Compares what has been written with the snapshot. */

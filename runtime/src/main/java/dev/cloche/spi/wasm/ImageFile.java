@@ -1,16 +1,16 @@
 package dev.cloche.spi.wasm;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.cloche.spi.wasm.Layout.Callee;
 import dev.cloche.spi.wasm.Layout.Signature;
 import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -18,11 +18,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** The file that holds an image's layout and snapshot, beside its generated classes. */
 public final class ImageFile {
   /** Changes whenever this format does, or anything that generated code links against. */
-  private static final int FORMAT_VERSION = 1;
+  private static final int FORMAT_VERSION = 2;
 
   private ImageFile() {}
 
@@ -31,38 +33,47 @@ public final class ImageFile {
       if (resource == null) {
         throw new IllegalStateException("the guest image " + name + " is missing from its jar");
       }
-      return read(new DataInputStream(new BufferedInputStream(resource)), neighbour);
-    } catch (IOException | ReflectiveOperationException e) {
+      return read(new BufferedInputStream(resource), neighbour.getClassLoader());
+    } catch (IOException e) {
       throw new IllegalStateException("cannot load the guest image " + name, e);
     }
   }
 
   /** Writes all of an image but its classes. */
-  public static void write(Image image, Path file) throws IOException {
-    try (var out = new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file)))) {
-      out.writeInt(FORMAT_VERSION);
-      out.writeUTF(image.code().getClass().getName());
-      writeLayout(image.layout(), out);
-      writeSnapshot(image.snapshot(), out);
-    }
+  public static void write(Image image, OutputStream file) throws IOException {
+    var out = new DataOutputStream(file);
+    out.writeInt(FORMAT_VERSION);
+    out.writeUTF(image.code().getClass().getName());
+    writeLayout(image.layout(), out);
+    writeSnapshot(image.snapshot(), out);
   }
 
-  private static Image read(DataInputStream in, Class<?> neighbour)
-      throws IOException, ReflectiveOperationException {
+  /** Reads an image that has linked nothing, and takes its classes from a loader. */
+  public static Image read(InputStream file, ClassLoader classes) throws IOException {
+    var in = new DataInputStream(file);
     int version = in.readInt();
     if (version != FORMAT_VERSION) {
       throw new IllegalStateException(
           "a guest image was built for format version %s, but this is version %s: use one version of all Cloche's artifacts"
               .formatted(version, FORMAT_VERSION));
     }
-    Class<?> code = Class.forName(in.readUTF(), true, neighbour.getClassLoader());
-    return new Image((Code) code.getConstructor().newInstance(), readLayout(in), readSnapshot(in));
+    return new Image(
+        newCode(in.readUTF(), classes),
+        readLayout(in),
+        readSnapshot(in, Map.<Integer, SideModule>of()::get));
+  }
+
+  /** Makes the way into a module's generated code. */
+  public static Code newCode(String entryClass, ClassLoader classes) {
+    try {
+      return (Code) Class.forName(entryClass, true, classes).getConstructor().newInstance();
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError("cannot load generated code", e);
+    }
   }
 
   private static void writeLayout(Layout layout, DataOutputStream out) throws IOException {
-    if (layout.start().isPresent()) {
-      throw new IllegalArgumentException("a stored image must have run its start function");
-    }
+
     out.writeInt(layout.signatures().size());
     for (Signature signature : layout.signatures()) {
       out.writeUTF(signature.parameters());
@@ -80,6 +91,9 @@ public final class ImageFile {
       out.writeUTF(global.getKey());
       out.writeInt(global.getValue());
     }
+    Callee start = layout.start().orElse(new Callee(0, 0));
+    out.writeInt(start.signature());
+    out.writeInt(start.reference());
     out.writeInt(layout.stackLow());
     out.writeInt(layout.maxMemoryPages());
     writeSizes(layout.maxTableSizes(), out);
@@ -105,6 +119,7 @@ public final class ImageFile {
     for (int left = in.readInt(); left > 0; left--) {
       globals.put(in.readUTF(), in.readInt());
     }
+    var start = new Callee(in.readInt(), in.readInt());
     int stackLow = in.readInt();
     int maxMemoryPages = in.readInt();
     List<Integer> maxTableSizes = readSizes(in);
@@ -118,7 +133,7 @@ public final class ImageFile {
         firstReferences,
         functions,
         globals,
-        Optional.empty(),
+        Optional.of(start).filter(function -> function.reference() != 0),
         stackLow,
         maxMemoryPages,
         maxTableSizes,
@@ -127,27 +142,30 @@ public final class ImageFile {
         readIntArrays(in));
   }
 
-  private static void writeSnapshot(Snapshot snapshot, DataOutputStream out) throws IOException {
+  /** Writes a state alone. Of its side modules it writes only the numbers. */
+  public static void writeSnapshot(Snapshot snapshot, DataOutputStream out) throws IOException {
     Registers registers = snapshot.registers();
     out.writeInt(snapshot.memoryBytes());
     writeBytes(snapshot.contents(), out);
-    out.writeInt(registers.globals().length);
-    for (long global : registers.globals()) {
-      out.writeLong(global);
-    }
+    writeLongs(registers.globals(), out);
     out.writeInt(registers.stackPointer());
     writeIntArrays(registers.tables(), out);
     writeBytes(registers.droppedSegments().toByteArray(), out);
     out.writeInt(registers.exceptions().size());
     for (List<Long> exception : registers.exceptions()) {
-      out.writeInt(exception.size());
-      for (long value : exception) {
-        out.writeLong(value);
-      }
+      writeLongs(exception.stream().mapToLong(Long::longValue).toArray(), out);
+    }
+    out.writeInt(registers.links().size());
+    for (Link link : registers.links()) {
+      out.writeInt(link.module().number());
+      out.writeInt(link.memoryBase());
+      writeLongs(link.globals(), out);
     }
   }
 
-  private static Snapshot readSnapshot(DataInputStream in) throws IOException {
+  /** Reads a state, and finds each of its side modules by number. */
+  public static Snapshot readSnapshot(DataInputStream in, IntFunction<@Nullable SideModule> modules)
+      throws IOException {
     int memoryBytes = in.readInt();
     byte[] contents = readBytes(in);
     long[] globals = readLongs(in);
@@ -158,8 +176,14 @@ public final class ImageFile {
     for (int left = in.readInt(); left > 0; left--) {
       exceptions.add(Arrays.stream(readLongs(in)).boxed().toList());
     }
+    List<Link> links = new ArrayList<>();
+    for (int left = in.readInt(); left > 0; left--) {
+      links.add(new Link(requireNonNull(modules.apply(in.readInt())), in.readInt(), readLongs(in)));
+    }
     return new Snapshot(
-        memoryBytes, contents, new Registers(globals, stackPointer, tables, dropped, exceptions));
+        memoryBytes,
+        contents,
+        new Registers(globals, stackPointer, tables, dropped, exceptions, List.copyOf(links)));
   }
 
   private static void writeSizes(List<Integer> sizes, DataOutputStream out) throws IOException {
@@ -186,6 +210,13 @@ public final class ImageFile {
     byte[] bytes = new byte[in.readInt()];
     in.readFully(bytes);
     return bytes;
+  }
+
+  private static void writeLongs(long[] values, DataOutputStream out) throws IOException {
+    out.writeInt(values.length);
+    for (long value : values) {
+      out.writeLong(value);
+    }
   }
 
   private static long[] readLongs(DataInputStream in) throws IOException {

@@ -40,6 +40,7 @@ public final class Instance extends Memory {
 
   final long[] globals;
   final Tables tables;
+  final Links links = new Links();
   final BitSet droppedSegments = new BitSet();
 
   /** A function's results after its first, or the payload of the exception in flight. */
@@ -55,7 +56,7 @@ public final class Instance extends Memory {
   private @Nullable StackWatcher stackWatcher;
   private long fuelGranted;
 
-  /** The heap reserved for tables and exceptions since {@link #attach}. */
+  /** The heap reserved for tables, links and exceptions since {@link #attach}. */
   private long sideHeapBytes;
 
   static {
@@ -128,8 +129,8 @@ public final class Instance extends Memory {
   public long call(Callee callee, long... arguments) {
     int callerStackBytes = stackBytes;
     try {
-      return image
-          .code()
+      return moduleOf(callee.reference())
+          .code
           .invoke(callee.reference(), arguments, callee.signature(), callerStackBytes, this);
     } catch (StackOverflowError e) {
       throw ControlOps.stackExhausted();
@@ -140,7 +141,13 @@ public final class Instance extends Memory {
 
   /** The function at an index of the first table, which is what a C function pointer is. */
   public Callee calleeAt(int index) {
-    return image.layout().calleeOf(TableOps.callee(index, 0, this));
+    int reference = TableOps.callee(index, 0, this);
+    return new Callee(moduleOf(reference).signatureOf(reference), reference);
+  }
+
+  /** The type of a function, in whichever module it is. */
+  public Layout.Signature typeOf(Callee callee) {
+    return moduleOf(callee.reference()).layout.signatures().get(callee.signature());
   }
 
   /** Calls an exported function by name. */
@@ -170,7 +177,7 @@ public final class Instance extends Memory {
 
   /** What the guest counts against its memory cap. It only grows during a call. */
   public long footprintBytes() {
-    return size + tables.bytes() + exceptions.bytes();
+    return size + tables.bytes() + exceptions.bytes() + links.bytes() - image.preloadedBytes();
   }
 
   @Override
@@ -222,7 +229,7 @@ public final class Instance extends Memory {
   /** Takes an attached instance from the image's starting state to a delta's, for no fuel. */
   public void apply(Delta delta) {
     if (delta.memoryBytes > size) {
-      enlarge(delta.memoryBytes, supervisor());
+      enlarge(delta.memoryBytes);
     }
     delta.writeTo(this);
     restoreRegisters(delta.registers);
@@ -245,6 +252,24 @@ public final class Instance extends Memory {
     stackWatcher = null;
     wasDeep = false;
     hosts = NO_HOSTS;
+  }
+
+  /** The module that a reference or a tag belongs to. */
+  CallTable moduleOf(int referenceOrTag) {
+    int number = SideModule.numberOf(referenceOrTag);
+    if (number == 0) {
+      return image.calls;
+    }
+    Link link = links.find(number);
+    if (link == null) {
+      throw TableOps.badCallee(referenceOrTag);
+    }
+    return link.module().image().calls;
+  }
+
+  /** Enlarges the memory to a size that the supervisor has allowed. */
+  void enlarge(int newSize) {
+    enlarge(newSize, image.preloadedBytes(), supervisor());
   }
 
   void stackIsDeep(int usedBytes) {
@@ -293,13 +318,15 @@ public final class Instance extends Memory {
         stackPointer,
         tables.share(),
         (BitSet) droppedSegments.clone(),
-        exceptions.all());
+        exceptions.all(),
+        links.share());
   }
 
   private void restoreRegisters(Registers registers) {
     System.arraycopy(registers.globals(), 0, globals, 0, globals.length);
     stackPointer = registers.stackPointer();
     tables.restore(registers.tables());
+    links.restore(registers.links());
     droppedSegments.clear();
     droppedSegments.or(registers.droppedSegments());
     exceptions = ExceptionStore.of(registers.exceptions());

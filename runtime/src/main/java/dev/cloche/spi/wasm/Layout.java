@@ -8,7 +8,8 @@ import java.util.Optional;
  * What never changes about a module.
  *
  * @param signatures the distinct function types
- * @param firstReferences the lowest reference among each signature's functions, which rise together
+ * @param firstReferences the lowest reference among each signature's functions, which rise
+ *     together, and then the one past the last
  * @param functions the exported functions, by name
  * @param globals the index of each exported global, by name
  * @param start the function to run before any other, if there is one
@@ -37,24 +38,15 @@ public record Layout(
    * A function type, with a letter for each value: {@code I}, {@code J}, {@code F} and {@code D} as
    * in the JVM, {@code R} for funcref, {@code X} for externref and {@code E} for exnref.
    */
-  public record Signature(String parameters, String results) {}
+  public record Signature(String parameters, String results) {
+    /** Equal for equal types, in whichever module. */
+    public String key() {
+      return parameters + ":" + results;
+    }
+  }
 
   /** A function that the host can call: an index into {@link #signatures}, and its reference. */
   public record Callee(int signature, int reference) {}
-
-  /** Returns the function behind a reference that is not null. */
-  Callee calleeOf(int reference) {
-    int low = 0;
-    for (int high = firstReferences.length - 1; low < high; ) {
-      int middle = (low + high + 1) >>> 1;
-      if (firstReferences[middle] <= reference) {
-        low = middle;
-      } else {
-        high = middle - 1;
-      }
-    }
-    return new Callee(low, reference);
-  }
 
   /** Returns an exported function that is known to exist. */
   public Callee function(String name) {

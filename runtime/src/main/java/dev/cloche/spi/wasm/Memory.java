@@ -178,12 +178,14 @@ public abstract sealed class Memory permits Instance {
     }
   }
 
-  /** Enlarges the memory to a size that the supervisor has allowed. */
-  final void enlarge(int newSize, Supervisor supervisor) {
+  /** Enlarges the memory. What was preloaded is outside the cap, and is no sign of more growth. */
+  final void enlarge(int newSize, long preloadedBytes, Supervisor supervisor) {
 
     if (newSize > bytes.length) {
-      long ceiling = Math.min(supervisor.memoryCapBytes(), MAX_PAGES * (long) WASM_PAGE_BYTES);
-      int capacity = (int) Math.min(newSize + newSize / 2L, ceiling);
+      long ceiling =
+          Math.min(supervisor.memoryCapBytes(), MAX_PAGES * (long) WASM_PAGE_BYTES - preloadedBytes)
+              + preloadedBytes;
+      int capacity = (int) Math.min(newSize + Math.max(0, newSize - preloadedBytes) / 2, ceiling);
       int oldCapacity = bytes.length;
       supervisor.reserveHeap(capacity);
       try {

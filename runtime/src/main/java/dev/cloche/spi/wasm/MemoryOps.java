@@ -114,7 +114,7 @@ public final class MemoryOps {
     if (pages != 0) {
       // Fuel must not depend on how large an earlier call left the array.
       instance.payForBytes((newPages - oldPages) * Memory.WASM_PAGE_BYTES);
-      instance.enlarge((int) newPages * Memory.WASM_PAGE_BYTES, instance.supervisor());
+      instance.enlarge((int) newPages * Memory.WASM_PAGE_BYTES);
     }
     return oldPages;
   }

@@ -10,9 +10,9 @@ import java.util.Arrays;
  */
 @SuppressWarnings("ArrayRecordComponent")
 public record Snapshot(int memoryBytes, byte[] contents, Registers registers) {
-  /** What a guest in this state counts against its memory cap. */
+  /** The size of the memory, the tables and the links. */
   public long footprintBytes() {
-    return memoryBytes + Tables.bytesOf(registers.tables());
+    return memoryBytes + registers.footprintBytes();
   }
 
   private static final byte[] ZEROS = new byte[4096];

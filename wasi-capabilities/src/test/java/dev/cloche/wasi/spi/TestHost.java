@@ -38,7 +38,7 @@ final class TestHost implements Host, Supervisor {
                 (reference, arguments, signature, stackBytes, self) -> 0,
                 new Layout(
                     List.of(),
-                    new int[0],
+                    new int[] {1},
                     Map.of(),
                     Map.of(),
                     Optional.empty(),
@@ -51,7 +51,7 @@ final class TestHost implements Host, Supervisor {
                 new Snapshot(
                     Memory.WASM_PAGE_BYTES,
                     new byte[0],
-                    new Registers(new long[0], 0, List.of(), new BitSet(), List.of()))));
+                    new Registers(new long[0], 0, List.of(), new BitSet(), List.of(), List.of()))));
     instance.attach(this);
     return instance;
   }

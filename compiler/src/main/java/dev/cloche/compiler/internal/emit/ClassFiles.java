@@ -21,6 +21,13 @@ final class ClassFiles {
   private final Map<String, ClassWriter> open = new HashMap<>();
   private final Map<String, byte[]> finished = new TreeMap<>();
 
+  private final int methodAccess;
+
+  /** Methods are public if other modules, which have other class loaders, are to call them. */
+  ClassFiles(boolean isLinkable) {
+    methodAccess = Opcodes.ACC_STATIC | (isLinkable ? Opcodes.ACC_PUBLIC : 0);
+  }
+
   boolean has(String internalName) {
     return open.containsKey(internalName) || finished.containsKey(binaryName(internalName));
   }
@@ -43,7 +50,7 @@ final class ClassFiles {
         open.containsKey(method.owner()) ? open.get(method.owner()) : open(method.owner());
     var code =
         new InstructionAdapter(
-            writer.visitMethod(Opcodes.ACC_STATIC, method.name(), method.descriptor(), null, null));
+            writer.visitMethod(methodAccess, method.name(), method.descriptor(), null, null));
     body.accept(code);
     code.visitMaxs(0, 0);
   }

@@ -5,12 +5,15 @@ import static org.objectweb.asm.Type.LONG_TYPE;
 import static org.objectweb.asm.Type.VOID_TYPE;
 
 import dev.cloche.compiler.internal.ir.Helpers;
+import dev.cloche.compiler.internal.ir.Operator;
+import dev.cloche.compiler.internal.ir.SideSymbols;
 import dev.cloche.compiler.internal.ir.StaticMethod;
 import dev.cloche.compiler.internal.ir.Symbols;
 import dev.cloche.compiler.internal.load.ModuleIndex;
 import dev.cloche.spi.wasm.Code;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
@@ -22,11 +25,22 @@ final class DispatchEmitter {
   private static final int CHUNK_SHIFT = 9;
   private static final String INVOKE = "(I[JII" + Symbols.INSTANCE + ")J";
 
+  /**
+   * What a switch picks by.
+   *
+   * @param base pushes what to take from the key, in a side module
+   * @param otherwise takes all the parameters when no case does. Without it, that traps
+   */
+  private record Key(@Nullable Operator base, @Nullable StaticMethod otherwise) {}
+
   private final ModuleIndex module;
   private final Symbols symbols;
   private final ClassFiles classes;
 
-  DispatchEmitter(ModuleIndex module, Symbols symbols, ClassFiles classes) {
+  private final boolean isLinkable;
+
+  DispatchEmitter(ModuleIndex module, Symbols symbols, ClassFiles classes, boolean isLinkable) {
+    this.isLinkable = isLinkable;
     this.module = module;
     this.symbols = symbols;
     this.classes = classes;
@@ -38,20 +52,31 @@ final class DispatchEmitter {
       StaticMethod dispatcher = symbols.dispatcher(signature);
       List<StaticMethod> functions =
           module.references().functionsOf(signature).stream().map(symbols::function).toList();
-      emitSwitch(dispatcher, functions, module.references().firstOf(signature));
+      var key =
+          new Key(
+              symbols instanceof SideSymbols side ? side.base() : null,
+              isLinkable ? emitCrossing(signature) : null);
+      emitSwitch(dispatcher, key, functions, module.references().firstOf(signature));
       invokers.add(emitInvoker(dispatcher));
       classes.closeAll();
     }
     emitEntryClass(invokers);
   }
 
+  private StaticMethod emitCrossing(int signature) {
+    StaticMethod crossing = symbols.crossing(signature);
+    classes.define(
+        crossing, code -> CrossingEmitter.emitCall(code, module.signatures().get(signature)));
+    return crossing;
+  }
+
   /**
    * Emits a method whose third parameter from the end picks one of {@code cases}, counting from
    * {@code first}. The case gets all the other parameters.
    */
-  private void emitSwitch(StaticMethod method, List<StaticMethod> cases, int first) {
+  private void emitSwitch(StaticMethod method, Key key, List<StaticMethod> cases, int first) {
     if (cases.size() <= 1 << CHUNK_SHIFT) {
-      classes.define(method, code -> emitLevel(code, method, cases, first, 0));
+      classes.define(method, code -> emitLevel(code, method, key, cases, first, 0));
       return;
     }
     List<StaticMethod> chunks = new ArrayList<>();
@@ -59,16 +84,18 @@ final class DispatchEmitter {
       var chunk = new StaticMethod(method.owner() + "_" + from, method.name(), method.descriptor());
       emitSwitch(
           chunk,
+          key,
           cases.subList(from, Math.min(cases.size(), from + (1 << CHUNK_SHIFT))),
           first + from);
       chunks.add(chunk);
     }
-    classes.define(method, code -> emitLevel(code, method, chunks, first, CHUNK_SHIFT));
+    classes.define(method, code -> emitLevel(code, method, key, chunks, first, CHUNK_SHIFT));
   }
 
   private static void emitLevel(
       InstructionAdapter code,
       StaticMethod method,
+      Key key,
       List<StaticMethod> cases,
       int first,
       int shift) {
@@ -87,6 +114,10 @@ final class DispatchEmitter {
       var miss = new Label();
       Label[] labels = cases.stream().map(unused -> new Label()).toArray(Label[]::new);
       code.load(keySlot, INT_TYPE);
+      if (key.base() != null) {
+        key.base().code().accept(code);
+        code.sub(INT_TYPE);
+      }
       code.iconst(first);
       code.sub(INT_TYPE);
       code.iconst(shift);
@@ -99,9 +130,17 @@ final class DispatchEmitter {
       }
       code.mark(miss);
     }
-    code.load(keySlot, INT_TYPE);
-    Helpers.BAD_CALLEE.code().accept(code);
-    code.athrow();
+    if (key.otherwise() == null) {
+      code.load(keySlot, INT_TYPE);
+      Helpers.BAD_CALLEE.code().accept(code);
+      code.athrow();
+    } else {
+      for (int i = 0, slot = 0; i < parameters.length; slot += parameters[i++].getSize()) {
+        code.load(slot, parameters[i]);
+      }
+      key.otherwise().invoke(code);
+      code.areturn(Type.getReturnType(method.descriptor()));
+    }
   }
 
   /** Emits {@code long invoke(int reference, long[] arguments, int stackBytes, Instance)}. */
@@ -136,7 +175,10 @@ final class DispatchEmitter {
     ClassWriter writer =
         classes.instantiable(symbols.entryClass(), Type.getInternalName(Code.class));
     var bySignature = new StaticMethod(symbols.entryClass(), "bySignature", INVOKE);
-    emitSwitch(bySignature, invokers, 0);
+    emitSwitch(bySignature, new Key(null, null), invokers, 0);
+    if (symbols instanceof SideSymbols) {
+      CrossingEmitter.emitBase(writer, symbols.entryClass());
+    }
     var code =
         new InstructionAdapter(
             writer.visitMethod(Opcodes.ACC_PUBLIC, "invoke", INVOKE, null, null));

@@ -2,6 +2,7 @@ package dev.cloche.compiler.internal.emit;
 
 import com.dylibso.chicory.wasm.types.FunctionImport;
 import dev.cloche.compiler.internal.ir.FlowGraph;
+import dev.cloche.compiler.internal.ir.SideSymbols;
 import dev.cloche.compiler.internal.ir.StaticMethod;
 import dev.cloche.compiler.internal.ir.Symbols;
 import dev.cloche.compiler.internal.load.ModuleIndex;
@@ -22,13 +23,14 @@ public final class ModuleEmitter {
   private final CompilerOptions options;
   private final Symbols symbols;
   private final ImportEmitter imports;
-  private final ClassFiles classes = new ClassFiles();
+  private final ClassFiles classes;
 
   /** Prepares to compile a module. */
-  public ModuleEmitter(ModuleIndex module, CompilerOptions options) {
+  public ModuleEmitter(ModuleIndex module, Symbols symbols, CompilerOptions options) {
     this.module = module;
     this.options = options;
-    symbols = new Symbols(module, options.className());
+    this.symbols = symbols;
+    classes = new ClassFiles(options.isLinkable());
     imports = new ImportEmitter(options.hosts());
   }
 
@@ -36,6 +38,9 @@ public final class ModuleEmitter {
   public Map<String, byte[]> emit() {
     for (int function = 0; function < module.functionCount(); function++) {
       options.checkpoint().run();
+      if (isBoundElsewhere(function)) {
+        continue;
+      }
       StaticMethod method = symbols.function(function);
       if (!classes.has(method.owner())) {
         classes.closeAll();
@@ -46,11 +51,23 @@ public final class ModuleEmitter {
         emitFunction(function, method);
       }
     }
-    new DispatchEmitter(module, symbols, classes).emit();
+    new DispatchEmitter(module, symbols, classes, options.isLinkable()).emit();
     return classes.finish();
   }
 
+  private boolean isBoundElsewhere(int function) {
+    return function < module.importedFunctions().size()
+        && symbols instanceof SideSymbols side
+        && side.slotOf(function).isEmpty();
+  }
+
   private void emitImport(int function, StaticMethod method) {
+    if (symbols instanceof SideSymbols side) {
+      int slot = side.slotOf(function).orElseThrow();
+      classes.define(
+          method, code -> CrossingEmitter.emitImport(code, module, side, function, slot));
+      return;
+    }
     FunctionImport entry = module.importedFunctions().get(function);
     classes.define(method, code -> imports.emit(code, entry, module.typeOfFunction(function)));
   }

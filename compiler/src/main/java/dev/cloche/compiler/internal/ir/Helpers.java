@@ -9,6 +9,7 @@ import static org.objectweb.asm.Type.INT_TYPE;
 import static org.objectweb.asm.Type.LONG_TYPE;
 
 import dev.cloche.spi.wasm.ControlOps;
+import dev.cloche.spi.wasm.LinkOps;
 import dev.cloche.spi.wasm.TableOps;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
@@ -38,6 +39,14 @@ public final class Helpers {
       helper(ControlOps.class, "captureException", ORDERED);
   public static final Operator CALLEE = helper(TableOps.class, "callee", ORDERED);
   public static final Operator BAD_CALLEE = helper(TableOps.class, "badCallee", ORDERED);
+
+  public static final Operator BASE_OF = helper(LinkOps.class, "baseOf", NONE);
+  public static final Operator GET_LINKED = helper(LinkOps.class, "linkedGet", ORDERED);
+  public static final Operator GET_LINKED_CONSTANT = helper(LinkOps.class, "linkedGet", NONE);
+  public static final Operator SET_LINKED = helper(LinkOps.class, "linkedSet", ORDERED);
+  public static final Operator IMPORTED_FUNCTION =
+      helper(LinkOps.class, "importedFunction", ORDERED);
+  public static final Operator CALL_ACROSS = helper(LinkOps.class, "callAcross", UNWINDS);
 
   public static final Operator WRAP = opcode(INT_TYPE, Opcodes.L2I);
   public static final Operator EXTEND = opcode(LONG_TYPE, Opcodes.I2L);

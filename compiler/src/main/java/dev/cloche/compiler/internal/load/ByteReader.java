@@ -1,5 +1,7 @@
 package dev.cloche.compiler.internal.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cloche.compiler.spi.InvalidModuleException;
 import java.util.Arrays;
 
@@ -65,6 +67,24 @@ final class ByteReader {
     int length = count();
     position += length;
     return new ByteReader(bytes, position - length, position);
+  }
+
+  /** A reader that goes on from here by itself. */
+  ByteReader copy() {
+    return new ByteReader(bytes, position, end);
+  }
+
+  /** The bytes from here to where a copy has got to. */
+  byte[] until(ByteReader later) {
+    return Arrays.copyOfRange(bytes, position, later.position);
+  }
+
+  byte[] rest() {
+    return Arrays.copyOfRange(bytes, position, end);
+  }
+
+  String name() {
+    return new String(slice().rest(), UTF_8);
   }
 
   boolean holds(byte[] expected) {

@@ -63,7 +63,7 @@ final class ExtraValidation {
     switch (instruction.opcode()) {
       case TABLE_GET, TABLE_SET, TABLE_SIZE, TABLE_GROW, TABLE_FILL ->
           checkTable(instruction.operand(0));
-      case CALL_INDIRECT -> checkTable(instruction.operand(1));
+      case CALL_INDIRECT, RETURN_CALL_INDIRECT -> checkTable(instruction.operand(1));
       case TABLE_COPY -> {
         checkTable(instruction.operand(0));
         checkTable(instruction.operand(1));
@@ -135,6 +135,7 @@ final class ExtraValidation {
       case I64_CONST -> ValType.I64;
       case F32_CONST -> ValType.F32;
       case F64_CONST -> ValType.F64;
+      case V128_CONST -> ValType.V128;
       case REF_NULL -> ValType.FuncRef;
       case REF_FUNC -> {
         checkIndex(instruction.operand(0), countOf(ExternalType.FUNCTION), "function");

@@ -4,12 +4,12 @@ import dev.cloche.compiler.spi.InvalidModuleException;
 
 /** WebAssembly features that Cloche refuses by name. */
 enum Feature {
-  SIMD("SIMD"),
+  RELAXED_SIMD("relaxed SIMD"),
   THREADS("threads"),
-  TAIL_CALLS("tail calls"),
+
   FUNCTION_REFERENCES("typed function references"),
   GARBAGE_COLLECTION("garbage collection"),
-  LEGACY_EXCEPTIONS("legacy exception handling (wasm-opt --translate-to-exnref converts it)"),
+
   MULTIPLE_MEMORIES("multiple memories"),
   MEMORY64("memory64"),
   CUSTOM_PAGE_SIZES("custom page sizes"),

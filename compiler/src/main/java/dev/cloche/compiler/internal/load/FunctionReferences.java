@@ -15,7 +15,7 @@ public final class FunctionReferences {
 
   FunctionReferences(BitSet referenced, List<Integer> functionSignatures, int signatureCount) {
     references = new int[functionSignatures.size()];
-    firstReferences = new int[signatureCount];
+    firstReferences = new int[signatureCount + 1];
     for (int signature = 0; signature < signatureCount; signature++) {
       functionsBySignature.add(new ArrayList<>());
     }
@@ -28,6 +28,7 @@ public final class FunctionReferences {
         references[function] = next++;
       }
     }
+    firstReferences[signatureCount] = next;
   }
 
   /** The funcref value of a function. */
@@ -35,7 +36,9 @@ public final class FunctionReferences {
     return references[function];
   }
 
-  /** The lowest reference among a signature's functions. */
+  /**
+   * The lowest reference among a signature's functions. After the last signature, it is the end.
+   */
   public int firstOf(int signature) {
     return firstReferences[signature];
   }

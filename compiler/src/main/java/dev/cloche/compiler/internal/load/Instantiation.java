@@ -37,15 +37,20 @@ public final class Instantiation {
     Map<String, Callee> functions = new TreeMap<>();
     Map<String, Integer> globals = new TreeMap<>();
     for (Export export : index.exports) {
+      if (!index.options.exports().test(export.name())) {
+        continue;
+      }
       if (export.exportType() == ExternalType.FUNCTION) {
         functions.put(export.name(), callee(index, export.index()));
       } else if (export.exportType() == ExternalType.GLOBAL) {
-        globals.put(export.name(), export.index());
+        globals.put(export.name(), index.partsOfGlobal(export.index()).get(0));
       }
     }
     return new Layout(
         List.copyOf(index.signatures()),
-        IntStream.range(0, index.signatures().size()).map(index.references()::firstOf).toArray(),
+        IntStream.rangeClosed(0, index.signatures().size())
+            .map(index.references()::firstOf)
+            .toArray(),
         functions,
         globals,
         module.startSection().map(start -> callee(index, (int) start.startIndex())),
@@ -72,10 +77,21 @@ public final class Instantiation {
     }
     long[] globals = index.globals.stream().mapToLong(ModuleIndex.Global::initial).toArray();
     int stackPointer = index.stackArea().map(area -> area.start()).orElse(0);
-    var registers = new Registers(globals, stackPointer, tables(index), new BitSet(), List.of());
+    var registers =
+        new Registers(globals, stackPointer, tables(index), new BitSet(), List.of(), List.of());
     int stackPages = -Math.floorDiv(-stackPointer, Memory.WASM_PAGE_BYTES);
     int memoryBytes = Math.max(index.memory.initial(), stackPages) * Memory.WASM_PAGE_BYTES;
     return new Snapshot(memoryBytes, contents(index, memoryBytes), registers);
+  }
+
+  /** The same for a side module, as if its data and its table entries started at 0. */
+  public static Snapshot relativeSnapshotOf(ModuleIndex index) {
+    try {
+      return snapshotOf(index);
+    } catch (Trap e) {
+      throw new InvalidModuleException(
+          "The module cannot be linked: it has a segment outside the room that it asks for.", e);
+    }
   }
 
   private static Callee callee(ModuleIndex index, int function) {

@@ -30,13 +30,14 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.IntToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.objectweb.asm.Type;
 
 /** A validated module's index spaces, with imports and definitions side by side. */
 public final class ModuleIndex {
-  /** A global, and the bits that it starts with. */
+  /** A global or half of a vector one, and the bits that it starts with. */
   public record Global(Type type, boolean mutable, long initial) {}
 
   final WasmModule module;
@@ -46,7 +47,8 @@ public final class ModuleIndex {
   final List<Global> globals = new ArrayList<>();
   Storage memory = new Storage(0, 0);
 
-  private final CompilerOptions options;
+  final CompilerOptions options;
+  private final List<List<Integer>> globalParts = new ArrayList<>();
   private final Optional<StackArea> stackArea;
   private final List<Signature> signatures = new ArrayList<>();
   private final List<Integer> typeSignatures = new ArrayList<>();
@@ -61,7 +63,7 @@ public final class ModuleIndex {
     exports =
         IntStream.range(0, module.exportSection().exportCount())
             .mapToObj(module.exportSection()::getExport)
-            .filter(export -> options.exports().test(export.name()))
+            .filter(export -> options.isLinkable() || options.exports().test(export.name()))
             .toList();
     addTypes();
     module.importSection().stream().forEach(this::addImport);
@@ -69,7 +71,10 @@ public final class ModuleIndex {
     references =
         new FunctionReferences(referencedFunctions(), functionSignatures, signatures.size());
     for (var global : module.globalSection().globals()) {
-      addGlobal(global.valueType(), global.mutabilityType(), evaluate(global.initInstructions()));
+      addGlobal(
+          global.valueType(),
+          global.mutabilityType(),
+          half -> evaluate(global.initInstructions(), half));
     }
     stackArea = StackDetection.of(this, options.stackArea());
   }
@@ -94,9 +99,19 @@ public final class ModuleIndex {
     return signatures.get(signatureOfFunction(function));
   }
 
+  /** A tag's type. */
+  public Signature typeOfTag(int tag) {
+    return signatures.get(tagSignatures.get(tag));
+  }
+
   /** The types of a tag's payload. */
   public List<Type> payloadOf(int tag) {
-    return Signatures.jvmTypes(signatures.get(tagSignatures.get(tag)).parameters());
+    return Signatures.jvmTypes(typeOfTag(tag).parameters());
+  }
+
+  /** How many globals there are, imports included. */
+  int globalCount() {
+    return globalParts.size();
   }
 
   /** How many functions there are, imports included. */
@@ -114,9 +129,19 @@ public final class ModuleIndex {
     return module.codeSection().getFunctionBody(function - importedFunctions.size());
   }
 
-  /** A global by its index. */
-  public Global global(int index) {
-    return globals.get(index);
+  /** Where an instance keeps a global: in one part, or in two for a vector. */
+  public List<Integer> partsOfGlobal(int index) {
+    return globalParts.get(index);
+  }
+
+  /** One such part. */
+  public Global global(int part) {
+    return globals.get(part);
+  }
+
+  /** The exports that the host or another module may use. */
+  public List<Export> exports() {
+    return exports;
   }
 
   /** Where the C stack is, if it is guarded. */
@@ -131,19 +156,23 @@ public final class ModuleIndex {
 
   /** Evaluates a constant expression, whose only free terms are globals that are already known. */
   long evaluate(List<Instruction> expression) {
+    return evaluate(expression, 0);
+  }
+
+  private long evaluate(List<Instruction> expression, int half) {
     Deque<Long> stack = new ArrayDeque<>();
     for (Instruction instruction : expression) {
       if (instruction.opcode() != OpCode.END) {
-        stack.push(evaluate(instruction, stack));
+        stack.push(evaluate(instruction, half, stack));
       }
     }
     return stack.pop();
   }
 
-  private long evaluate(Instruction instruction, Deque<Long> stack) {
+  private long evaluate(Instruction instruction, int half, Deque<Long> stack) {
     return switch (instruction.opcode()) {
-      case I32_CONST, I64_CONST, F32_CONST, F64_CONST -> instruction.operand(0);
-      case GLOBAL_GET -> global((int) instruction.operand(0)).initial();
+      case I32_CONST, I64_CONST, F32_CONST, F64_CONST, V128_CONST -> instruction.operand(half);
+      case GLOBAL_GET -> global(partsOfGlobal((int) instruction.operand(0)).get(half)).initial();
       case REF_FUNC -> references.of((int) instruction.operand(0));
       case REF_NULL -> 0;
       case I32_ADD, I64_ADD -> stack.pop() + stack.pop();
@@ -172,7 +201,9 @@ public final class ModuleIndex {
       functionSignatures.add(signatureOfType(function.typeIndex()));
     } else if (entry instanceof GlobalImport global) {
       addGlobal(
-          global.type(), global.mutabilityType(), granted(entry, External.Global.class).bits());
+          global.type(),
+          global.mutabilityType(),
+          half -> granted(entry, External.Global.class).bits());
     } else if (entry instanceof MemoryImport) {
       memory = granted(entry, Storage.class);
     } else if (entry instanceof TableImport) {
@@ -200,8 +231,14 @@ public final class ModuleIndex {
                 entry.importType().name().toLowerCase(Locale.ROOT), entry.module(), entry.name()));
   }
 
-  private void addGlobal(ValType type, MutabilityType mutability, long initial) {
-    globals.add(new Global(Signatures.jvmType(type), mutability == MutabilityType.Var, initial));
+  private void addGlobal(ValType type, MutabilityType mutability, IntToLongFunction initial) {
+    List<Integer> parts = new ArrayList<>();
+    for (Type part : Signatures.jvmTypes(type)) {
+      globals.add(
+          new Global(part, mutability == MutabilityType.Var, initial.applyAsLong(parts.size())));
+      parts.add(globals.size() - 1);
+    }
+    globalParts.add(parts);
   }
 
   private void addDefinitions() {
@@ -239,6 +276,7 @@ public final class ModuleIndex {
     exports.stream()
         .filter(export -> export.exportType() == ExternalType.FUNCTION)
         .forEach(export -> referenced.set(export.index()));
+    referenced.set(0, options.isLinkable() ? importedFunctions.size() : 0);
     return referenced;
   }
 }

@@ -15,6 +15,7 @@ final class ModuleScanner {
   private static final long HEAP_PER_CODE_BYTE = 64;
   private static final long HEAP_PER_ELEMENT = 150;
 
+  private final ModuleLimit codeLimit;
   private final CodeScanner code = new CodeScanner();
   private int moduleBytes;
   private int codeBytes;
@@ -22,6 +23,14 @@ final class ModuleScanner {
   private int tables;
   private long tableEntries;
   private long elements;
+
+  ModuleScanner(ModuleLimit codeLimit) {
+    this.codeLimit = codeLimit;
+  }
+
+  boolean hasLegacyExceptions() {
+    return code.hasLegacyExceptions();
+  }
 
   /** Roughly the most heap that parsing and compiling the scanned module takes. */
   long heapBytes() {
@@ -67,7 +76,7 @@ final class ModuleScanner {
       case 9 -> each(in, ModuleLimit.SEGMENTS, this::elementSegment);
       case 10 -> {
         codeBytes = in.remaining();
-        ModuleLimit.CODE_BYTES.check(codeBytes);
+        codeLimit.check(codeBytes);
         each(in, ModuleLimit.FUNCTIONS, body -> code.function(body.slice()));
       }
       case 11 -> each(in, ModuleLimit.SEGMENTS, this::dataSegment);

@@ -47,10 +47,11 @@ final class StackDetection {
             .mapToLong(export -> export.index())
             .findFirst()
             .orElseGet(() -> namedGlobal(index.module));
-    if (global < 0 || global >= index.globals.size()) {
+    if (global < 0 || global >= index.globalCount()) {
       return Optional.empty();
     }
-    ModuleIndex.Global pointer = index.global((int) global);
+    int part = index.partsOfGlobal((int) global).get(0);
+    ModuleIndex.Global pointer = index.global(part);
     int start = (int) pointer.initial();
     if (!pointer.mutable()
         || !pointer.type().equals(INT_TYPE)
@@ -60,7 +61,7 @@ final class StackDetection {
     }
     long dataEnd = Instantiation.dataEnd(index);
     return Optional.of(
-        new StackArea((int) global, dataEnd < start ? (int) dataEnd : 0, start, Integer.MAX_VALUE));
+        new StackArea(part, dataEnd < start ? (int) dataEnd : 0, start, Integer.MAX_VALUE));
   }
 
   private static long namedGlobal(WasmModule module) {

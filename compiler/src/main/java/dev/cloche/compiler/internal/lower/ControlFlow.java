@@ -15,6 +15,7 @@ import dev.cloche.compiler.internal.ir.Expression.Compare;
 import dev.cloche.compiler.internal.ir.Expression.Read;
 import dev.cloche.compiler.internal.ir.Helpers;
 import dev.cloche.compiler.internal.ir.Operator;
+import dev.cloche.compiler.internal.ir.Symbols;
 import dev.cloche.compiler.internal.ir.Variable;
 import dev.cloche.compiler.internal.load.ModuleIndex;
 import dev.cloche.compiler.internal.load.Signatures;
@@ -68,13 +69,20 @@ final class ControlFlow {
   private record BlockType(List<Type> parameters, List<Type> results) {}
 
   private final ModuleIndex module;
+  private final Symbols symbols;
   private final GraphBuilder graph;
   private final OperandStack stack;
   private final List<Scope> scopes = new ArrayList<>();
   private final int resultCount;
 
-  ControlFlow(ModuleIndex module, GraphBuilder graph, OperandStack stack, List<Type> results) {
+  ControlFlow(
+      ModuleIndex module,
+      Symbols symbols,
+      GraphBuilder graph,
+      OperandStack stack,
+      List<Type> results) {
     this.module = module;
+    this.symbols = symbols;
     this.graph = graph;
     this.stack = stack;
     resultCount = results.size();
@@ -191,9 +199,22 @@ final class ControlFlow {
     graph.end(new Exit(Exit.Kind.RETURN, results.isEmpty() ? null : results.get(0), List.of()));
   }
 
+  /**
+   * The call is an ordinary one, which takes stack, but the function's handlers do not cover it.
+   */
+  void tailCall(Runnable call) {
+    stack.settle();
+    Block handler = graph.handler;
+    graph.handler = null;
+    graph.start(new Block());
+    call.run();
+    returnResults();
+    graph.handler = handler;
+  }
+
   void throwTag(int tag) {
     setValues(stack.peekSettled(module.payloadOf(tag).size()), 0);
-    raise(Helpers.RAISE.of(Expression.of(tag), CONTEXT));
+    raise(Helpers.RAISE.of(symbols.tag(tag), CONTEXT));
   }
 
   void raise(Expression throwable) {
@@ -220,8 +241,7 @@ final class ControlFlow {
       var next = new Block();
       List<Expression> values = new ArrayList<>();
       if (clause.opcode() == CatchOpCode.CATCH || clause.opcode() == CatchOpCode.CATCH_REF) {
-        List<Expression> tags =
-            List.of(Helpers.THROWN_TAG.of(CONTEXT), Expression.of(clause.tag()));
+        List<Expression> tags = List.of(Helpers.THROWN_TAG.of(CONTEXT), symbols.tag(clause.tag()));
         graph.end(Exit.branch(new Compare(Opcodes.IFEQ, false, tags), matched, next));
         module.payloadOf(clause.tag()).forEach(type -> values.add(value(values.size(), type)));
       }
@@ -288,8 +308,7 @@ final class ControlFlow {
       return new BlockType(List.of(), List.of());
     }
     if (ValType.isValid(type)) {
-      return new BlockType(
-          List.of(), List.of(Signatures.jvmType(ValType.builder().fromId(type).build())));
+      return new BlockType(List.of(), Signatures.jvmTypes(ValType.builder().fromId(type).build()));
     }
     Signature signature = module.signatures().get(module.signatureOfType((int) type));
     return new BlockType(

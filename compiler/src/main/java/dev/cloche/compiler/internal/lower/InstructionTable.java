@@ -18,7 +18,6 @@ import dev.cloche.compiler.internal.ir.Expression;
 import dev.cloche.compiler.internal.ir.Expression.Apply;
 import dev.cloche.compiler.internal.ir.Expression.Compare;
 import dev.cloche.compiler.internal.ir.Expression.Constant;
-import dev.cloche.compiler.internal.ir.Expression.Select;
 import dev.cloche.compiler.internal.ir.Operator;
 import dev.cloche.compiler.internal.ir.Operator.Effect;
 import dev.cloche.spi.wasm.InterpreterMemoryOps;
@@ -41,6 +40,7 @@ final class InstructionTable {
   /** Pops {@code arity} operands, and builds an expression from them and the immediates. */
   record Rule(int arity, BiFunction<Instruction, List<Expression>, Expression> build) {}
 
+  private static final Pattern UNDERSCORE = Pattern.compile("_(.)");
   private static final int ACCESS_WEIGHT = 16;
   private static final Operator PROMOTE = opcode(DOUBLE_TYPE, F2D);
   private static final Operator DEMOTE = opcode(FLOAT_TYPE, D2F);
@@ -106,7 +106,6 @@ final class InstructionTable {
         I32_EQZ,
         I64_EQZ,
         REF_IS_NULL);
-    put(new Rule(3, (instruction, operands) -> new Select(operands)), SELECT, SELECT_T);
   }
 
   private void addIntegerArithmetic() {
@@ -348,8 +347,12 @@ final class InstructionTable {
 
   /** {@code I32_LOAD8_S} has the helper {@code i32Load8S}. */
   private static String helperName(OpCode opcode) {
-    return Pattern.compile("_(.)")
-        .matcher(opcode.name().toLowerCase(Locale.ROOT))
+    return helperName(opcode.name());
+  }
+
+  static String helperName(String opcode) {
+    return UNDERSCORE
+        .matcher(opcode.toLowerCase(Locale.ROOT))
         .replaceAll(letter -> letter.group(1).toUpperCase(Locale.ROOT));
   }
 }

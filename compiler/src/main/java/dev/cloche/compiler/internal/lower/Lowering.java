@@ -7,10 +7,10 @@ import static org.objectweb.asm.Type.VOID_TYPE;
 import com.dylibso.chicory.wasm.types.FunctionBody;
 import com.dylibso.chicory.wasm.types.Instruction;
 import com.dylibso.chicory.wasm.types.OpCode;
+import com.dylibso.chicory.wasm.types.ValType;
 import dev.cloche.compiler.internal.ir.Block;
 import dev.cloche.compiler.internal.ir.Expression;
 import dev.cloche.compiler.internal.ir.Expression.Apply;
-import dev.cloche.compiler.internal.ir.Expression.Constant;
 import dev.cloche.compiler.internal.ir.Expression.Read;
 import dev.cloche.compiler.internal.ir.FlowGraph;
 import dev.cloche.compiler.internal.ir.Helpers;
@@ -21,11 +21,10 @@ import dev.cloche.compiler.internal.ir.Symbols;
 import dev.cloche.compiler.internal.ir.Variable;
 import dev.cloche.compiler.internal.load.ModuleIndex;
 import dev.cloche.compiler.internal.load.Signatures;
-import dev.cloche.compiler.internal.load.StackArea;
 import dev.cloche.spi.wasm.Layout.Signature;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.Consumer;
 import org.objectweb.asm.Type;
 
 /** The first pass: turns one function's instructions into a {@link FlowGraph}. */
@@ -34,7 +33,10 @@ public final class Lowering {
   private final Symbols symbols;
   private final InstructionTable instructions;
   private final GraphBuilder graph = new GraphBuilder();
-  private final List<Variable> locals = new ArrayList<>();
+
+  /** One variable for each local, or two for a vector. */
+  private final List<List<Variable>> locals = new ArrayList<>();
+
   private final Variable stackBytes;
   private final OperandStack stack;
   private final ControlFlow control;
@@ -51,13 +53,14 @@ public final class Lowering {
     this.instructions = instructions;
     this.module = module;
     this.symbols = symbols;
-    Signatures.jvmTypes(signature.parameters())
-        .forEach(type -> locals.add(graph.newVariable(type)));
+    Signatures.eachValue(signature.parameters())
+        .forEach(letters -> addLocal(Signatures.jvmTypes(letters)));
     stackBytes = graph.newVariable(INT_TYPE);
-    body.localTypes().forEach(type -> locals.add(graph.newVariable(Signatures.jvmType(type))));
+    body.localTypes().forEach(type -> addLocal(Signatures.jvmTypes(type)));
     graph.start(new Block());
     stack = new OperandStack(graph);
-    control = new ControlFlow(module, graph, stack, Signatures.jvmTypes(signature.results()));
+    control =
+        new ControlFlow(module, symbols, graph, stack, Signatures.jvmTypes(signature.results()));
   }
 
   /** Lowers a function that is not an import. */
@@ -84,7 +87,15 @@ public final class Lowering {
         Signatures.returnType(signature));
   }
 
+  private void addLocal(List<Type> parts) {
+    locals.add(parts.stream().map(graph::newVariable).toList());
+  }
+
   private void lower(Instruction instruction) {
+    if (VectorLowering.handles(instruction.opcode())) {
+      new VectorLowering(instruction, stack, instructions).lower();
+      return;
+    }
     int immediate = instruction.operandCount() == 0 ? 0 : (int) instruction.operand(0);
     switch (instruction.opcode()) {
       case NOP -> {}
@@ -103,16 +114,22 @@ public final class Lowering {
       case THROW_REF -> control.raise(Helpers.THROW_REF.of(stack.pop(), CONTEXT));
       case CALL -> call(immediate);
       case CALL_INDIRECT -> callIndirect(immediate, (int) instruction.operand(1));
-      case DROP -> drop(stack.pop());
-      case LOCAL_GET -> stack.push(new Read(locals.get(immediate)));
-      case LOCAL_SET -> stack.execute(locals.get(immediate), stack.pop());
+      case RETURN_CALL -> control.tailCall(() -> call(immediate));
+      case RETURN_CALL_INDIRECT ->
+          control.tailCall(() -> callIndirect(immediate, (int) instruction.operand(1)));
+      case DROP -> stack.pop(partsOfOperand(instruction)).forEach(this::drop);
+      case SELECT, SELECT_T -> select(partsOfOperand(instruction));
+      case LOCAL_GET -> getLocal(immediate);
+      case LOCAL_SET -> setLocal(immediate);
       case LOCAL_TEE -> {
-        stack.execute(locals.get(immediate), stack.pop());
-        stack.push(new Read(locals.get(immediate)));
+        setLocal(immediate);
+        getLocal(immediate);
       }
-      case GLOBAL_GET -> stack.push(getGlobal(immediate));
-      case GLOBAL_SET -> produce(setGlobal(immediate, stack.pop()));
-      case REF_FUNC -> stack.push(Expression.of(module.references().of(immediate)));
+      case GLOBAL_GET ->
+          module.partsOfGlobal(immediate).forEach(part -> stack.push(symbols.get(part)));
+      case GLOBAL_SET ->
+          popInto(module.partsOfGlobal(immediate), part -> produce(symbols.set(part, stack.pop())));
+      case REF_FUNC -> stack.push(symbols.reference(immediate));
       default -> {
         InstructionTable.Rule rule = instructions.ruleFor(instruction.opcode());
         produce(rule.build().apply(instruction, stack.pop(rule.arity())));
@@ -177,31 +194,36 @@ public final class Lowering {
     }
   }
 
-  private Expression getGlobal(int index) {
-    ModuleIndex.Global global = module.global(index);
-    if (!global.mutable()) {
-      return new Constant(global.type(), global.initial());
-    }
-    if (stackAreaOf(index).isPresent()) {
-      return Helpers.GET_STACK_POINTER.of(CONTEXT);
-    }
-    return Helpers.fromBits(global.type()).of(Helpers.GET_GLOBAL.of(Expression.of(index), CONTEXT));
+  private void getLocal(int index) {
+    locals.get(index).forEach(part -> stack.push(new Read(part)));
   }
 
-  private Expression setGlobal(int index, Expression value) {
-
-    return stackAreaOf(index)
-        .map(
-            area ->
-                Helpers.SET_STACK_POINTER.of(
-                    value, Expression.of(area.low()), Expression.of(area.high()), CONTEXT))
-        .orElseGet(
-            () ->
-                Helpers.SET_GLOBAL.of(
-                    Helpers.toBits(value.type()).of(value), Expression.of(index), CONTEXT));
+  private void setLocal(int index) {
+    popInto(locals.get(index), part -> stack.execute(part, stack.pop()));
   }
 
-  private Optional<StackArea> stackAreaOf(int global) {
-    return module.stackArea().filter(area -> area.global() == global);
+  private void select(int parts) {
+    if (parts == 1) {
+      stack.push(new Expression.Select(stack.pop(3)));
+      return;
+    }
+    List<Expression> operands = stack.peekSettled(5);
+    stack.truncate(stack.height() - operands.size());
+    for (int half = 0; half < parts; half++) {
+      stack.push(
+          new Expression.Select(
+              List.of(operands.get(half), operands.get(parts + half), operands.get(4))));
+    }
+  }
+
+  private static <T> void popInto(List<T> parts, Consumer<T> store) {
+    for (int i = parts.size() - 1; i >= 0; i--) {
+      store.accept(parts.get(i));
+    }
+  }
+
+  /** The validator notes a vector's type on the instructions that do not name one. */
+  private static int partsOfOperand(Instruction instruction) {
+    return (int) instruction.operand(0) == ValType.ID.V128 ? 2 : 1;
   }
 }

@@ -35,6 +35,7 @@ final class HostFunctions {
           "processInfo",
           "exit",
           "needsContainer",
+          "adviceOnMissingModule",
           "randomBytes",
           "randomFractions",
           "encodeUtf8",
@@ -92,6 +93,7 @@ final class HostFunctions {
               Value.of(Map.of("args", host.args(), "env", host.env()), Long.MAX_VALUE).text());
       case "exit" -> throw Halt.exit((int) js.toNumber(first));
       case "needsContainer" -> throw Halt.needsContainer(nameOf(first));
+      case "adviceOnMissingModule" -> js.newString(host.adviceOnMissingModule());
       case "randomBytes" -> randomBytes((int) js.toNumber(first));
       case "randomFractions" -> randomFractions((int) js.toNumber(first));
       case "encodeUtf8" -> js.readText(first, this::encodeUtf8);

@@ -2,7 +2,6 @@ package dev.cloche.javascript.internal;
 
 import dev.cloche.spi.support.Resources;
 import dev.cloche.spi.wasm.Image;
-import dev.cloche.wasi.spi.FileTree;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -12,8 +11,8 @@ public final class JavaScript extends QuickJsLanguage {
   /** The language as it is installed, with no libraries. */
   public JavaScript() {}
 
-  JavaScript(Supplier<Image> image, FileTree libraries) {
-    super(image, libraries);
+  JavaScript(Supplier<Image> image, Packages packages) {
+    super(image, packages);
   }
 
   @Override

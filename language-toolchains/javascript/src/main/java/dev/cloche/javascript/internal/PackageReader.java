@@ -2,18 +2,22 @@ package dev.cloche.javascript.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.util.Objects.requireNonNull;
 
 import dev.cloche.Limits;
+import dev.cloche.spi.language.Installer;
 import dev.cloche.spi.language.Setup;
+import dev.cloche.spi.support.Digests;
+import dev.cloche.spi.support.Resources;
 import dev.cloche.spi.support.Units;
+import dev.cloche.wasi.spi.FileTree;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -29,24 +33,49 @@ final class PackageReader {
   private static final String MANIFEST = "package.json";
   private static final Pattern PACKAGE_NAME = Pattern.compile("(@[\\w.-]+/)?[\\w-][\\w.-]*");
 
-  private final Function<Setup, Setup.Ending> runner;
-  private final Map<String, Supplier<byte[]>> files = new HashMap<>();
+  private static final String DESCRIBE =
+      Resources.text(PackageReader.class, "/dev/cloche/javascript/describe-packages.js");
+
+  private final Installer installer;
+  private final Map<String, String> manifests = new TreeMap<>();
+  private final Map<String, Supplier<byte[]>> files = new TreeMap<>();
   private int bytesLeft = MAX_BYTES;
 
-  PackageReader(Function<Setup, Setup.Ending> runner) {
-    this.runner = runner;
+  PackageReader(Installer installer) {
+    this.installer = installer;
   }
 
-  /** Takes packages' folders and {@code node_modules} folders. Returns files by their path. */
-  Map<String, Supplier<byte[]>> read(List<Path> folders) throws IOException {
+  /** Takes packages' folders and {@code node_modules} folders. */
+  Packages read(List<Path> folders) throws IOException {
     for (Path folder : folders) {
       if (Files.isRegularFile(folder.resolve(MANIFEST))) {
-        readFolder(folder, ROOT + packageNameOf(folder.resolve(MANIFEST)));
+        readPackage(folder, ROOT + packageNameOf(folder.resolve(MANIFEST)));
       } else if (readPackages(folder, ROOT) == 0) {
         throw new IOException(folder + " has no " + MANIFEST + ", and holds no package");
       }
     }
-    return files;
+    return new Packages(FileTree.EMPTY.with(files), names());
+  }
+
+  /** A digest of all that has been read. */
+  String digest() {
+    return Digests.ofFiles(files.keySet(), path -> requireNonNull(files.get(path)).get());
+  }
+
+  /** Manifests are read in an isolate, by the same parser that will load the packages. */
+  private List<String> names() {
+    var setup = new Setup("javascript", DESCRIBE, manifests, Map.of(), Limits.defaults());
+    return !manifests.isEmpty()
+            && installer.run(setup).outcome().value().toJava() instanceof List<?> names
+        ? names.stream().map(String::valueOf).toList()
+        : List.copyOf(manifests.keySet());
+  }
+
+  private void readPackage(Path folder, String guestPath) throws IOException {
+    readFolder(folder, guestPath);
+    manifests.put(
+        guestPath.substring(ROOT.length()),
+        new String(contentsOf(folder.resolve(MANIFEST)), UTF_8));
   }
 
   /** Returns how many there are. A package's own folder may be a link, as in a workspace. */
@@ -55,7 +84,7 @@ final class PackageReader {
     for (Path entry : visibleEntriesOf(folder)) {
       String name = String.valueOf(entry.getFileName());
       if (Files.isRegularFile(entry.resolve(MANIFEST))) {
-        readFolder(entry, prefix + name);
+        readPackage(entry, prefix + name);
         count++;
       } else if (prefix.equals(ROOT) && name.startsWith("@") && Files.isDirectory(entry)) {
         count += readPackages(entry, prefix + name + "/");
@@ -97,7 +126,7 @@ final class PackageReader {
     String text = new String(contentsOf(manifest), UTF_8);
     var setup =
         new Setup("javascript", "JSON.parse(input.trim()).name", text, Map.of(), Limits.defaults());
-    if (runner.apply(setup).outcome().value().toJava() instanceof String name
+    if (installer.run(setup).outcome().value().toJava() instanceof String name
         && PACKAGE_NAME.matcher(name).matches()) {
       return name;
     }

@@ -4,16 +4,14 @@ import dev.cloche.spi.call.Launcher;
 import dev.cloche.spi.call.Value;
 import dev.cloche.spi.language.Guest;
 import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Installer;
 import dev.cloche.spi.language.Language;
-import dev.cloche.spi.language.Setup;
 import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
-import dev.cloche.wasi.spi.FileTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What JavaScript and TypeScript share: one image, and one set of libraries. */
@@ -23,15 +21,15 @@ abstract sealed class QuickJsLanguage implements Language.Interpreted
       new BundledImage(QuickJsLanguage.class, "/dev/cloche/javascript/image/prelude.image");
 
   private final Supplier<Image> image;
-  private final FileTree libraries;
+  private final Packages packages;
 
   QuickJsLanguage() {
-    this(BUNDLED::get, FileTree.EMPTY);
+    this(BUNDLED::get, Packages.NONE);
   }
 
-  QuickJsLanguage(Supplier<Image> image, FileTree libraries) {
+  QuickJsLanguage(Supplier<Image> image, Packages packages) {
     this.image = image;
-    this.libraries = libraries;
+    this.packages = packages;
   }
 
   @Override
@@ -53,25 +51,30 @@ abstract sealed class QuickJsLanguage implements Language.Interpreted
   }
 
   @Override
-  public final Interpreted withLibraries(List<Path> paths, Function<Setup, Setup.Ending> runner)
-      throws IOException {
-    // Preloading runs in what this returns, and as TypeScript would leave its mark on the image.
-    return new JavaScript(image, libraries.with(new PackageReader(runner).read(paths)));
+  public final List<String> libraries() {
+    return packages.names();
   }
 
   @Override
-  public final String preloading(List<String> modules) {
-    return "__cloche.preload(" + Value.of(modules, Long.MAX_VALUE).text() + ")";
-  }
-
-  @Override
-  public final List<Interpreted> startingFrom(Image start) {
-    return List.of(new JavaScript(() -> start, libraries), new TypeScript(() -> start, libraries));
+  public final List<Interpreted> withLibraries(
+      List<Path> paths, List<String> preloaded, Installer installer) throws IOException {
+    var reader = new PackageReader(installer);
+    Packages added = reader.read(paths);
+    String code = "__cloche.preload(" + Value.of(preloaded, Long.MAX_VALUE).text() + ")";
+    // Preloading as TypeScript would leave its mark on the image.
+    Image start =
+        preloaded.isEmpty()
+            ? image()
+            : installer.preload(
+                new JavaScript(image, added),
+                new Installer.Preload(
+                    preloaded, code, BUNDLED.fingerprint() + reader.digest(), number -> null));
+    return List.of(new JavaScript(() -> start, added), new TypeScript(() -> start, added));
   }
 
   @Override
   public final Guest attach(Instance instance, Host host) {
     return new JavaScriptGuest(
-        new QuickJsImports(instance, host, libraries), this instanceof TypeScript);
+        new QuickJsImports(instance, host, packages.files()), this instanceof TypeScript);
   }
 }

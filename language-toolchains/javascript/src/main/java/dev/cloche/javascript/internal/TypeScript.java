@@ -1,7 +1,6 @@
 package dev.cloche.javascript.internal;
 
 import dev.cloche.spi.wasm.Image;
-import dev.cloche.wasi.spi.FileTree;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -10,8 +9,8 @@ public final class TypeScript extends QuickJsLanguage {
   /** The language as it is installed, with no libraries. */
   public TypeScript() {}
 
-  TypeScript(Supplier<Image> image, FileTree libraries) {
-    super(image, libraries);
+  TypeScript(Supplier<Image> image, Packages packages) {
+    super(image, packages);
   }
 
   @Override

@@ -32,7 +32,7 @@ public final class BuildImage {
   private static final int TAKES_ONE_OBJECT = 8;
   private static final Pattern USED_EXPORTS =
       Pattern.compile(
-          "Py(Bytes|Bool|Object|Float|Long|Import|Module|Run|CFunction|ThreadState|Unstable)?_\\w+|malloc|__wasm_call_ctors|emscripten_stack_init|__stack_(low|high|pointer)");
+          "Py(Bytes|Bool|Object|Float|Long|Import|Module|Run|CFunction|ThreadState|Unstable)?_\\w+|malloc|free|__dl_seterr|__wasm_call_ctors|emscripten_stack_init|__stack_(low|high|pointer)");
 
   private BuildImage() {}
 
@@ -44,13 +44,14 @@ public final class BuildImage {
             Path.of(args[1]),
             CompilerOptions.named("dev.cloche.python.image.CPython")
                 .withHosts(PythonGuest.HOSTS.toArray(Class<?>[]::new))
-                // These are addresses for libraries loaded at run time, and none ever is.
+                // These are the addresses of functions for graphics, which nothing calls.
                 .withExternals((module, name) -> Optional.of(new External.Global(0)))
                 .withExports(USED_EXPORTS.asMatchPredicate())
                 .withStackArea(StackGuard.LOW, StackGuard.HIGH));
-    build.run(
+    build.runAsMain(
         guest.resolve("python.wasm"),
         guest,
+        Interpreter.SYMBOLS,
         instantiated -> {
           Map<String, byte[]> library = TimeZoneFiles.all();
           FileTree sources = treeOf(sources(guest));
@@ -98,7 +99,7 @@ public final class BuildImage {
         || instance.global(requireNonNull(globals.get("__stack_high"))) != StackGuard.HIGH) {
       throw new IllegalStateException("this build of Pyodide has its stack elsewhere");
     }
-    CPython python = new PythonGuest(instance, host, library).python;
+    CPython python = new PythonGuest(instance, host, library, NativeModules.NONE).python;
     python.api("emscripten_stack_init");
     python.api("__wasm_call_ctors");
     python.api("Py_InitializeEx", 0);

@@ -103,7 +103,7 @@ final class CPython {
     return Double.longBitsToDouble(instance.call("PyFloat_AsDouble", object));
   }
 
-  /** Copies text to the C heap for good. */
+  /** Copies text to the C heap. */
   int newCString(String text) {
     byte[] bytes = (text + '\0').getBytes(UTF_8);
     int address = api("malloc", bytes.length);

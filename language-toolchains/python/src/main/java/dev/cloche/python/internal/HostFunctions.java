@@ -33,7 +33,9 @@ final class HostFunctions {
           "start_host_call",
           "take_reply",
           "await_reply",
-          "next_row");
+          "next_row",
+          "display",
+          "advice_on_missing_module");
 
   private static final double NANOS_PER_SECOND = 1e9;
   private static final int MAX_NAME_BYTES = 256;
@@ -90,6 +92,10 @@ final class HostFunctions {
         return bytesOrNone(host.nextRow(last));
       }
       case "await_reply" -> host.calls().awaitReply(nanosOf(python.toDouble(argument)));
+      case "display" -> host.display(valueOf(argument));
+      case "advice_on_missing_module" -> {
+        return bytesOrNone(host.adviceOnMissingModule());
+      }
       case "finish" -> outcome = Outcome.ok(valueOf(argument));
       case "fail" ->
           outcome =

@@ -38,7 +38,7 @@ public final class PyodideImports implements ImportFallback {
       return functions.call(function, second);
     }
     Layout.Callee callee = instance.calleeAt(function);
-    if (instance.image().layout().signatures().get(callee.signature()).parameters().length() > 3) {
+    if (instance.typeOf(callee).parameters().length() > 3) {
       throw TableOps.badCallee(callee.reference());
     }
     return (int) instance.call(callee, first, second, third);
@@ -58,7 +58,11 @@ public final class PyodideImports implements ImportFallback {
 
   @Import("emscripten_get_heap_max")
   public int maxMemoryBytes() {
-    return (int) Math.min(host.limits().memoryBytes(), Integer.MAX_VALUE);
+    return (int)
+        Math.min(
+            Math.min(host.limits().memoryBytes(), Integer.MAX_VALUE)
+                + instance.image().preloadedBytes(),
+            Integer.MAX_VALUE);
   }
 
   @Import("exit")

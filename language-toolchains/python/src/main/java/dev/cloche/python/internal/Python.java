@@ -1,39 +1,45 @@
 package dev.cloche.python.internal;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Launcher;
+import dev.cloche.spi.call.Program;
 import dev.cloche.spi.call.Value;
 import dev.cloche.spi.language.Guest;
 import dev.cloche.spi.language.Host;
+import dev.cloche.spi.language.Installer;
 import dev.cloche.spi.language.Language;
-import dev.cloche.spi.language.Setup;
 import dev.cloche.spi.support.Resources;
-import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
-import dev.cloche.wasi.spi.FileTree;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Python, on CPython as Pyodide builds it. */
 public final class Python implements Language.Interpreted {
-  private static final BundledImage BUNDLED =
-      new BundledImage(Python.class, StandardLibrary.RESOURCES + "prelude.image");
+  /** The module of the bundle of data libraries that imports them, and uses each once. */
+  private static final String BUNDLE_PRELOAD = "_cloche_data";
 
   private final Supplier<Image> image;
-  private final Supplier<FileTree> library;
+  private final @Nullable Image fullImage;
+  private final @Nullable SitePackages packages;
 
   /** The language with its standard library alone. */
   public Python() {
-    this(BUNDLED::get, StandardLibrary::tree);
+    this(Interpreter.IMAGE::get, null, null);
   }
 
-  private Python(Supplier<Image> image, Supplier<FileTree> library) {
+  private Python(
+      Supplier<Image> image, @Nullable Image fullImage, @Nullable SitePackages packages) {
     this.image = image;
-    this.library = library;
+    this.fullImage = fullImage;
+    this.packages = packages;
   }
 
   @Override
@@ -63,7 +69,7 @@ public final class Python implements Language.Interpreted {
     return Launcher.of(
         Python.class,
         "/dev/cloche/python/container/",
-        Stream.of("__init__", "container", "errors", "program", "values")
+        Stream.of("__init__", "container", "errors", "program", "scientific", "values")
             .map(name -> "_cloche/" + name + ".py")
             .toList(),
         List.of(
@@ -74,30 +80,55 @@ public final class Python implements Language.Interpreted {
 
   @Override
   public Guest attach(Instance instance, Host host) {
-    return new PythonGuest(instance, host, library.get());
+    return packages == null
+        ? new PythonGuest(instance, host, StandardLibrary.tree(), NativeModules.NONE)
+        : new PythonGuest(instance, host, packages.files, packages.nativeModules);
   }
 
   @Override
-  public Interpreted withLibraries(List<Path> libraries, Function<Setup, Setup.Ending> runner)
-      throws IOException {
-    var packages = new SitePackages();
-    for (Path path : libraries) {
-      packages.add(path);
+  public Image fullImage() {
+    return fullImage == null ? image() : fullImage;
+  }
+
+  @Override
+  public Image imageFor(Program program, JobFiles files) {
+    return fullImage != null && requireNonNull(packages).mayBeUsedBy(program, files)
+        ? fullImage
+        : image();
+  }
+
+  @Override
+  public List<String> libraries() {
+    return packages == null ? List.of() : packages.names();
+  }
+
+  @Override
+  public List<Interpreted> withLibraries(
+      List<Path> paths, List<String> preloaded, Installer installer) throws IOException {
+    var added = SitePackages.install(paths, installer);
+    var bare = new Python(image, null, added);
+    Function<List<String>, Image> imageWith =
+        modules -> {
+          // A JSON list of strings is a Python one too.
+          String code =
+              "__import__('_cloche.prelude').prelude.preload("
+                  + Value.of(modules, Long.MAX_VALUE).text()
+                  + ")";
+          return installer.preload(
+              bare,
+              new Installer.Preload(
+                  modules, code, added.fingerprint(), added.nativeModules::numbered));
+        };
+    if (added.has(BUNDLE_PRELOAD + ".py")) {
+      // One large image is enough, and calls that use no library are spared it.
+      return List.of(
+          new Python(
+              image,
+              imageWith.apply(
+                  Stream.concat(Stream.of(BUNDLE_PRELOAD), preloaded.stream()).toList()),
+              added));
     }
-    FileTree extended = library.get().with(packages.install(runner));
-    return new Python(image, () -> extended);
-  }
-
-  @Override
-  public String preloading(List<String> modules) {
-    // A JSON list of strings is a Python one too.
-    return "__import__('_cloche.prelude').prelude.preload("
-        + Value.of(modules, Long.MAX_VALUE).text()
-        + ")";
-  }
-
-  @Override
-  public List<Interpreted> startingFrom(Image preloaded) {
-    return List.of(new Python(() -> preloaded, library));
+    Image start = preloaded.isEmpty() ? image() : imageWith.apply(preloaded);
+    return List.of(new Python(() -> start, null, added));
   }
 }

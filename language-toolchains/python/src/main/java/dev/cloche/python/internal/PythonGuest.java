@@ -24,6 +24,8 @@ final class PythonGuest implements Guest {
   static final List<Class<?>> HOSTS =
       List.of(
           PyodideImports.class,
+          DynamicLoader.class,
+          ForeignCalls.class,
           EmscriptenTime.class,
           EmscriptenPaths.class,
           EmscriptenDescriptors.class,
@@ -53,7 +55,7 @@ final class PythonGuest implements Guest {
   private final Supplier<GuestSystem> system;
   private final HostFunctions functions;
 
-  PythonGuest(Instance instance, Host host, FileTree library) {
+  PythonGuest(Instance instance, Host host, FileTree library, NativeModules nativeModules) {
     this.host = host;
     system = () -> GuestSystem.of(host, library);
     python = new CPython(instance);
@@ -61,6 +63,8 @@ final class PythonGuest implements Guest {
     instance.watchStack(new StackGuard(python));
     instance.link(
         new PyodideImports(instance, host, functions),
+        new DynamicLoader(python, nativeModules),
+        new ForeignCalls(instance),
         new EmscriptenTime(instance, host),
         new EmscriptenPaths(instance, host, system),
         new EmscriptenDescriptors(instance, host, system),

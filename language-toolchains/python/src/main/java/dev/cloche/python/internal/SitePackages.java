@@ -1,82 +1,83 @@
 package dev.cloche.python.internal;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.cloche.Limits;
-import dev.cloche.spi.language.Setup;
-import dev.cloche.spi.support.Units;
+import dev.cloche.spi.call.JobFiles;
+import dev.cloche.spi.call.Program;
+import dev.cloche.spi.language.Installer;
+import dev.cloche.wasi.spi.FileTree;
 import java.io.IOException;
-import java.nio.file.FileSystem;
-import java.nio.file.FileSystems;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Function;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** Installs an embedder's wheels and folders. */
+/** An embedder's libraries, installed side by side. Immutable. */
 final class SitePackages {
-  private static final long MAX_BYTES = 256 << 20;
-  private static final Duration COMPILE_TIME = Duration.ofMinutes(10);
+  static final String FOLDER = StandardLibrary.FOLDER + "site-packages/";
 
-  private final Map<String, byte[]> files = new TreeMap<>();
-  private long bytes;
+  final FileTree files;
+  final NativeModules nativeModules;
+  private final List<PreparedLibrary> libraries;
+  private final List<String> modules;
+  private final List<String> names;
 
-  void add(Path library) throws IOException {
-    if (Files.isDirectory(library)) {
-      addFolder(library, library);
-    } else if (library.toString().endsWith(".whl")) {
-      try (FileSystem wheel = FileSystems.newFileSystem(library)) {
-        addFolder(wheel.getPath("/"), library);
-      }
-    } else {
-      throw new IllegalArgumentException(library + " is neither a wheel nor a folder");
-    }
-  }
-
-  /** Compiles the sources in an isolate, and returns all the files by their path in the guest. */
-  Map<String, Supplier<byte[]>> install(Function<Setup, Setup.Ending> runner) {
-    Limits limits =
-        Limits.defaults()
-            .timeout(COMPILE_TIME)
-            .compute(COMPILE_TIME)
-            .memoryBytes(1 << 30)
-            .fileBytes(1 << 30);
-    String code = "import _cloche.precompile\n_cloche.precompile.site_packages()";
-    Setup.Ending compiled = runner.apply(new Setup("python", code, null, files, limits));
-    if (compiled.outcome().error() != null) {
-      throw new IllegalArgumentException(
-          "cannot compile the Python libraries: " + compiled.outcome().error());
-    }
-    compiled.files().forEach((path, contents) -> files.put(path, requireNonNull(contents)));
+  private SitePackages(List<PreparedLibrary> libraries) {
+    this.libraries = libraries;
     Map<String, Supplier<byte[]>> installed = new HashMap<>();
-    files.forEach(
-        (path, contents) ->
-            installed.put(StandardLibrary.FOLDER + "site-packages/" + path, () -> contents));
-    return installed;
+    libraries.forEach(
+        library ->
+            library.paths().forEach(path -> installed.put(FOLDER + path, library.file(path))));
+    files = StandardLibrary.tree().with(installed);
+    nativeModules = new NativeModules(libraries);
+    modules = libraries.stream().flatMap(library -> library.modules().stream()).distinct().toList();
+    names = libraries.stream().flatMap(SitePackages::namesOf).distinct().sorted().toList();
   }
 
-  private void addFolder(Path root, Path library) throws IOException {
-    try (Stream<Path> paths = Files.walk(root)) {
-      for (Path file : paths.filter(Files::isRegularFile).toList()) {
-        String path =
-            root.relativize(file).toString().replace(root.getFileSystem().getSeparator(), "/");
-        if (path.endsWith(".so") || path.endsWith(".pyd")) {
-          throw new IllegalArgumentException(library + " is not pure Python: it has " + path);
-        }
-        bytes += Files.size(file);
-        if (bytes > MAX_BYTES) {
-          throw new IllegalArgumentException(
-              "the Python libraries hold more than " + Units.bytes(MAX_BYTES));
-        }
-        if (!path.contains("__pycache__/")) {
-          files.put(path.replaceFirst("^[^/]+\\.data/purelib/", ""), Files.readAllBytes(file));
-        }
-      }
+  /** A later version of a project takes the place of an earlier one. */
+  static SitePackages install(List<Path> paths, Installer installer) throws IOException {
+    List<PreparedLibrary> libraries = new ArrayList<>();
+    for (Path path : paths) {
+      Library.eachIn(
+          path,
+          given -> {
+            var library = PreparedLibrary.of(given, installer);
+            Set<String> projects = library.projects().keySet();
+            libraries.removeIf(
+                earlier -> !projects.isEmpty() && earlier.projects().keySet().equals(projects));
+            libraries.add(library);
+          });
     }
+    return new SitePackages(libraries);
+  }
+
+  /** Changes whenever the interpreter or a library does. */
+  String fingerprint() {
+    return Interpreter.IMAGE.fingerprint()
+        + libraries.stream().map(PreparedLibrary::digest).toList();
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  boolean has(String path) {
+    return libraries.stream().anyMatch(library -> library.paths().contains(path));
+  }
+
+  /** Whether a program names one of their modules, or may have other files that do. */
+  boolean mayBeUsedBy(Program program, JobFiles given) {
+    return modules.stream().anyMatch(program.code()::contains)
+        || !given.folders().isEmpty()
+        || given.contents().keySet().stream().anyMatch(path -> path.endsWith(".py"));
+  }
+
+  private static Stream<String> namesOf(PreparedLibrary library) {
+    Map<String, String> projects = library.projects();
+    return projects.isEmpty()
+        ? library.modules().stream()
+        : projects.entrySet().stream().map(project -> project.getKey() + " " + project.getValue());
   }
 }

@@ -23,7 +23,7 @@ final class ExportCall {
     this.callee = callee;
     signature = layout.signatures().get(callee.signature());
     if (!(signature.parameters() + signature.results()).matches("[IJFD]*")) {
-      throw refusal("takes or returns a reference, and only numbers can cross");
+      throw refusal("takes or returns a reference or a vector, and only numbers can cross");
     }
   }
 

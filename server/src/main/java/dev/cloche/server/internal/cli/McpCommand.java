@@ -18,6 +18,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code cloche mcp}: the MCP server on standard input and output. */
@@ -33,6 +34,8 @@ final class McpCommand implements Runnable {
       description = "YAML that grants capabilities. There are none without it.")
   @Nullable Path configFile;
 
+  @Mixin LibraryOptions libraries = new LibraryOptions();
+
   private final Terminal terminal;
   private final List<CompletableFuture<?>> unanswered = new ArrayList<>();
 
@@ -46,7 +49,7 @@ final class McpCommand implements Runnable {
             configFile == null
                 ? new Config()
                 : ConfigReader.read(configFile, terminal.environment(), terminal.err());
-        Sandbox sandbox = config.sandbox().build()) {
+        Sandbox sandbox = libraries.addTo(config).newSandbox()) {
       var caller = new Caller(sandbox, config.local(), config.user());
       var endpoint = new McpEndpoint(sandbox, config.local());
       new BufferedReader(new InputStreamReader(terminal.in(), UTF_8))

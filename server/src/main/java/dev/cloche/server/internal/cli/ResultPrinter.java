@@ -43,7 +43,13 @@ final class ResultPrinter {
     return job.stdout(checked).stderr(terminal.err());
   }
 
-  void print(Result result) {
+  void print(Result result, DisplayPrinter displays) {
+    String printed = result.stdout();
+    if (!result.outputs().isEmpty()) {
+      startLine(terminal.out(), printed);
+      displays.print(result.outputs());
+      printed = "";
+    }
     if (!result.isOk()) {
       result
           .error()
@@ -53,7 +59,7 @@ final class ResultPrinter {
     }
     Object value = result.value();
     if (value != null) {
-      startLine(terminal.out(), result.stdout());
+      startLine(terminal.out(), printed);
       terminal.out().println(value instanceof String text ? text : result.valueJson());
     }
   }

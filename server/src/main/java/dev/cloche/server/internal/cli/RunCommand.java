@@ -30,6 +30,7 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -154,6 +155,14 @@ final class RunCommand implements Callable<Integer> {
   @Option(names = "--json", description = "Prints the result object alone.")
   boolean json;
 
+  @Option(
+      names = "--outputs",
+      paramLabel = "DIR",
+      description = "Where to save the pictures that it displays.")
+  @Nullable Path outputs;
+
+  @Mixin LibraryOptions libraries = new LibraryOptions();
+
   private final Terminal terminal;
 
   RunCommand(Terminal terminal) {
@@ -164,19 +173,30 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() {
     var printer = new ResultPrinter(terminal);
     try (Config config = config();
-        Sandbox sandbox = config.sandbox().build()) {
+        Sandbox sandbox = libraries.addTo(config).newSandbox()) {
       Job job = config.grant(job());
+      makeFolderForOutputs();
       Result result = sandbox.run(json ? job : printer.streaming(job));
       if (json) {
         terminal.out().println(result.toJson());
       } else {
-        printer.print(result);
+        printer.print(result, new DisplayPrinter(terminal, outputs));
       }
       return ResultPrinter.exitStatusOf(result);
     } catch (UncheckedIOException e) {
       return BROKEN_PIPE;
     } catch (InvalidJobException | NotGrantedException e) {
       throw badUsage(String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void makeFolderForOutputs() {
+    try {
+      if (outputs != null) {
+        Files.createDirectories(outputs);
+      }
+    } catch (IOException e) {
+      throw badUsage("--outputs: cannot make the folder '" + outputs + "': " + e);
     }
   }
 

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -46,6 +47,8 @@ final class ServeCommand implements Runnable {
       description = "The embedded database's folder. The default is cloche-data.")
   @Nullable Path data;
 
+  @Mixin LibraryOptions libraries = new LibraryOptions();
+
   private final Terminal terminal;
 
   ServeCommand(Terminal terminal) {
@@ -63,7 +66,7 @@ final class ServeCommand implements Runnable {
         throw badUsage(
             "without keys the server listens only on loopback; give a tenant keys, or name one as server.anonymous");
       }
-      try (var server = new Server(config, address.isLoopbackAddress())) {
+      try (var server = new Server(libraries.addTo(config), address.isLoopbackAddress())) {
         int bound = listen(server, address);
         Runtime.getRuntime()
             .addShutdownHook(

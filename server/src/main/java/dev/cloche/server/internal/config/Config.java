@@ -2,6 +2,7 @@ package dev.cloche.server.internal.config;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.AuditListener;
 import dev.cloche.Binding;
 import dev.cloche.Job;
 import dev.cloche.Quotas;
@@ -9,8 +10,11 @@ import dev.cloche.RefusalException;
 import dev.cloche.Sandbox;
 import dev.cloche.bindings.http.Fetch;
 import dev.cloche.containers.Containers;
+import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a configuration grants, and the files and connections that it holds open. */
@@ -31,9 +35,31 @@ public final class Config implements AutoCloseable {
     return config;
   }
 
-  /** Returns a sandbox's settings. The sandbox must be closed before this is. */
-  public Sandbox.Builder sandbox() {
-    return sandbox.quotas(name -> access.tenants.getOrDefault(name, local).quotas());
+  /**
+   * Returns a sandbox, which must be closed before this is.
+   *
+   * @throws ConfigException if a library cannot be used
+   */
+  public Sandbox newSandbox(AuditListener... listeners) {
+    Stream.of(listeners).forEach(sandbox::audit);
+    try {
+      return sandbox.quotas(name -> access.tenants.getOrDefault(name, local).quotas()).build();
+    } catch (IllegalArgumentException e) {
+      throw new ConfigException("libraries: " + e.getMessage());
+    }
+  }
+
+  /**
+   * Adds libraries for every tenant.
+   *
+   * @throws ConfigException if a path leads nowhere
+   */
+  public void addLibraries(List<Path> paths) {
+    try {
+      paths.forEach(path -> sandbox.libraries(LibrariesSection.at(path)));
+    } catch (IllegalArgumentException e) {
+      throw new ConfigException("--libraries: " + e.getMessage());
+    }
   }
 
   /** The tenant of whoever runs the command. */

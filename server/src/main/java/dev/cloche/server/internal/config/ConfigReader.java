@@ -25,6 +25,7 @@ public final class ConfigReader {
           "audit",
           "denyList",
           "containers",
+          "libraries",
           "server");
 
   private final Config config = new Config();
@@ -100,6 +101,7 @@ public final class ConfigReader {
     if (node == null) {
       throw root.error("needs the key tenant, with one of the names under tenants");
     }
+    LibrariesSection.apply(root, name::equals, config.sandbox);
     config.local =
         new TenantSection(node, config.resources, databases, log, null)
             .read(name, Quotas.defaults());
@@ -108,6 +110,7 @@ public final class ConfigReader {
   private void readForServer(@Nullable Path data, Supplier<Node> contents) {
     var server = new ServerReader(root, data, config, databases, log);
     config.access = server.access(root);
+    LibrariesSection.apply(root, name -> true, config.sandbox);
     config.rereading = () -> server.accessAfterChange(checkKeys(contents.get()));
   }
 

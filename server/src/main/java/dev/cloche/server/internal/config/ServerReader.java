@@ -22,7 +22,7 @@ final class ServerReader {
   private static final Duration COMMIT_WAIT = Duration.ofMillis(20);
 
   private static final List<String> FIXED_KEYS =
-      List.of("version", "audit", "denyList", "containers");
+      List.of("version", "audit", "denyList", "containers", LibrariesSection.KEY);
 
   private final Node first;
   private final Config config;
@@ -56,6 +56,11 @@ final class ServerReader {
     FIXED_KEYS.forEach(key -> checkUnchanged(first, root, key));
     ServerSection.FIXED_KEYS.forEach(
         key -> checkUnchanged(first.sectionOf("server"), root.sectionOf("server"), key));
+    root.membersOf("tenants")
+        .forEach(
+            (name, tenant) ->
+                checkUnchanged(
+                    first.sectionOf("tenants").sectionOf(name), tenant, LibrariesSection.KEY));
     return databases.redefinedFor(
         root.membersOf("databases"),
         () -> {
@@ -75,7 +80,9 @@ final class ServerReader {
           .forEach(
               (name, node) -> {
                 node.allowOnly(
-                    Stream.concat(Stream.of("keys"), TenantSection.GRANT_KEYS.stream())
+                    Stream.concat(
+                            Stream.of("keys", LibrariesSection.KEY),
+                            TenantSection.GRANT_KEYS.stream())
                         .toArray(String[]::new));
                 add(name, node, access);
               });

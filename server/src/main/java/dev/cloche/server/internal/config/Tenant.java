@@ -1,7 +1,6 @@
 package dev.cloche.server.internal.config;
 
 import dev.cloche.Binding;
-import dev.cloche.Declarations;
 import dev.cloche.Job;
 import dev.cloche.Quotas;
 import java.time.Duration;
@@ -51,10 +50,5 @@ public record Tenant(
       granted = granted.bind(binding.getKey(), binding.getValue());
     }
     return granted;
-  }
-
-  /** Its bindings as programs see them. */
-  public Declarations declarations() {
-    return grant(Job.javascript("")).declarations();
   }
 }

@@ -61,7 +61,7 @@ final class JobRoutes {
   }
 
   private static void bindings(Request request) {
-    Declarations declarations = request.caller().tenant().declarations();
+    Declarations declarations = request.caller().declarations();
     request.answer(
         200, Json.object("typescript", declarations.typescript(), "python", declarations.python()));
   }

@@ -47,7 +47,7 @@ public final class Server implements AutoCloseable {
     ServerSettings settings = config.server();
     var metrics = new Metrics();
     var tenantMetrics = new TenantMetrics(config);
-    sandbox = config.sandbox().audit(metrics).audit(tenantMetrics).build();
+    sandbox = config.newSandbox(metrics, tenantMetrics);
     lifecycle = new Lifecycle(settings.audit());
     capacity = new Capacity(jetty.getThreadPool());
     clients = new Clients(settings.requestTimeout());

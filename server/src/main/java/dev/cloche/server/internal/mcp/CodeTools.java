@@ -102,7 +102,7 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
 
   private String description() {
     Limits limits = sandbox.defaultLimits(tenant.name());
-    Declarations declarations = tenant.declarations();
+    Declarations declarations = tenant.grant(Job.javascript("")).declarations();
     String bindings =
         tenant.bindings().isEmpty()
             ? "There is no network."
@@ -110,13 +110,14 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
                 .formatted(declarations.typescript(), declarations.python());
     return """
         Runs a program in a sandbox, and returns its value, output, error and the files that it wrote. \
-        The last expression is the value, and top-level await works. Python has its standard library, \
-        and JavaScript part of Node's; there are no other packages%s. Nothing lasts between calls unless they share a session.
+        The last expression is the value, and top-level await works. In Python, display(x) and plt.show() add to the outputs. Python has its standard library, \
+        and JavaScript part of Node's; %sthere are no other packages%s. Nothing lasts between calls unless they share a session.
 
         Default limits: %s in all, %s of computing, %s of memory, %s of output, %s of files, %s calls to bindings.
 
         %s"""
         .formatted(
+            libraries("python", "Python") + libraries("javascript", "JavaScript"),
             hasContainers() ? " without needs" : "",
             Units.time(limits.timeout()),
             Units.time(limits.compute()),
@@ -163,6 +164,11 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
               "Any of these runs it in a container, which is slower and has no session."));
     }
     return properties;
+  }
+
+  private String libraries(String language, String title) {
+    List<String> all = sandbox.libraries(tenant.name(), language);
+    return all.isEmpty() ? "" : title + " has " + String.join(", ", all) + "; ";
   }
 
   private boolean hasContainers() {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.cloche.Display;
 import dev.cloche.GuestError;
 import dev.cloche.Result;
 import dev.cloche.server.internal.request.Json;
@@ -14,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A result as a model reads it: JSON without what is empty or long, and its images as images. */
@@ -37,6 +39,8 @@ record ResultContent(Result result, @Nullable String session) {
 
   McpSchema.CallToolResult toolResult() {
     List<McpSchema.ImageContent> images = new ArrayList<>();
+    List<String> outputs =
+        result.outputs().stream().map(output -> describe(output, images)).toList();
     Map<String, @Nullable Object> files = new LinkedHashMap<>();
     Map<String, byte @Nullable []> changed = result.files();
     changed.entrySet().stream()
@@ -53,6 +57,8 @@ record ResultContent(Result result, @Nullable String session) {
             result.stdout(),
             "stderr",
             result.stderr(),
+            "outputs",
+            outputs.isEmpty() ? null : outputs,
             "error",
             result.error().map(GuestError::toString).orElse(null),
             "stack",
@@ -78,17 +84,45 @@ record ResultContent(Result result, @Nullable String session) {
     if (bytes == null) {
       return null;
     }
-    long room = MAX_IMAGE_CHARS - images.stream().mapToLong(image -> image.data().length()).sum();
     Optional<String> type =
         path.matches("(?is).*\\.(png|jpe?g|gif|webp)") ? imageTypeOf(bytes) : Optional.empty();
-    if (type.isPresent() && bytes.length <= room / 4 * 3) {
-      images.add(
-          McpSchema.ImageContent.builder(Base64.getEncoder().encodeToString(bytes), type.get())
-              .build());
-    }
+    type.ifPresent(known -> attach(bytes, known, images));
     String text =
         type.isEmpty() && bytes.length <= MAX_TEXT_FILE_BYTES ? new String(bytes, UTF_8) : "\uFFFD";
     return text.contains("\uFFFD") ? Map.of("sizeBytes", bytes.length) : text;
+  }
+
+  /** Returns its text, which a model reads more easily than HTML. */
+  private static String describe(Display output, List<McpSchema.ImageContent> images) {
+    Map<String, @Nullable Object> forms = output.forms();
+    forms.values().stream()
+        .filter(byte[].class::isInstance)
+        .map(byte[].class::cast)
+        .filter(bytes -> imageTypeOf(bytes).isPresent())
+        .findFirst()
+        .ifPresent(bytes -> attach(bytes, imageTypeOf(bytes).orElseThrow(), images));
+    String text =
+        Stream.of("text/markdown", "text/plain")
+            .map(forms::get)
+            .filter(String.class::isInstance)
+            .map(String.class::cast)
+            .findFirst()
+            .orElse(forms.keySet().toString());
+    return text.length() <= MAX_TEXT_FILE_BYTES
+        ? text
+        : text.substring(0, text.offsetByCodePoints(MAX_TEXT_FILE_BYTES + 1, -1)) + "…";
+  }
+
+  /** A chart that was saved and left open is both a file and an output, and is sent once. */
+  private static void attach(byte[] bytes, String type, List<McpSchema.ImageContent> images) {
+    long room = MAX_IMAGE_CHARS - images.stream().mapToLong(image -> image.data().length()).sum();
+    if (bytes.length <= room / 4 * 3 && images.size() < MAX_FILES) {
+      var image =
+          McpSchema.ImageContent.builder(Base64.getEncoder().encodeToString(bytes), type).build();
+      if (!images.contains(image)) {
+        images.add(image);
+      }
+    }
   }
 
   private static Optional<String> imageTypeOf(byte[] bytes) {

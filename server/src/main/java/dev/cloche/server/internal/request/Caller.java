@@ -1,5 +1,6 @@
 package dev.cloche.server.internal.request;
 
+import dev.cloche.Declarations;
 import dev.cloche.Job;
 import dev.cloche.PreparedProgram;
 import dev.cloche.Sandbox;
@@ -30,6 +31,11 @@ public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
   /** Returns the job as theirs. */
   public Job grant(Job job) {
     return tenant.grant(user == null ? job : job.user(user));
+  }
+
+  /** Their bindings and libraries, as programs see them. */
+  public Declarations declarations() {
+    return sandbox.declarations(grant(Job.javascript("")));
   }
 
   /** Opens a session. */

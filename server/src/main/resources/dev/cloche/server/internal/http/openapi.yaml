@@ -397,6 +397,10 @@ components:
         value: {}
         stdout: {type: string}
         stderr: {type: string}
+        outputs:
+          description: What the program displayed, in order. Each maps media types to content.
+          type: array
+          items: {type: object}
         exitCode: {type: [integer, "null"]}
         error: {$ref: "#/components/schemas/Error"}
         files:

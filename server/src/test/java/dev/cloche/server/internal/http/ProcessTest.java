@@ -27,6 +27,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The server as a process of its own. */
@@ -62,6 +63,10 @@ class ProcessTest {
                 "--config",
                 Files.writeString(folder.resolve("c.yaml"), yaml).toString()));
     command.addAll(List.of(options));
+    if (OS.LINUX.isCurrentOs()) {
+      // A build under nohup would have the server ignore SIGHUP.
+      command.addAll(0, List.of("env", "--default-signal=HUP"));
+    }
     processes.add(0, new ProcessBuilder(command).redirectErrorStream(true).start());
     return processes.get(0).inputReader(UTF_8).readLine();
   }

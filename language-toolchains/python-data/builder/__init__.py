@@ -1,0 +1,1 @@
+"""Builds NumPy, pandas, matplotlib and what they need, for Pyodide's ABI."""

@@ -1,0 +1,64 @@
+"""How each package is built."""
+
+import shutil
+import sys
+import zipfile
+from pathlib import Path
+
+from . import wide_integers
+from .toolchain import Toolchain
+
+MESON_OPTIONS = {
+    "contourpy": ["-Dwerror=false"],
+    "matplotlib": ["-Dsystem-freetype=true", "-Dsystem-qhull=true", "-DrcParams-backend=Agg"],
+    "numpy": [
+        "-Dblas=none",
+        "-Dlapack=none",
+        "-Ddisable-optimization=true",
+        "-Ddisable-highway=true",
+        "-Ddisable-intel-sort=true",
+        "-Ddisable-threading=true",
+    ],
+    "pandas": [],
+}
+
+PILLOW_LACKS = ("avif", "imagequant", "jpeg2000", "lcms", "raqm", "tiff", "webp", "xcb")
+
+
+def build(name: str, source: Path, toolchain: Toolchain, built: Path) -> Path:
+    """Returns the wheel. `built` has those that come before it."""
+    settings: list[str] = []
+    if name in MESON_OPTIONS:
+        common = [f"--cross-file={toolchain.cross_file}", "-Doptimization=2", "-Db_lto=false"]
+        settings += (f"setup-args={option}" for option in common + MESON_OPTIONS[name])
+    if name == "numpy":
+        wide_integers.apply(source)
+    elif name == "pandas":
+        _offer_numpy_headers(next(built.glob("numpy-*.whl")), toolchain)
+    elif name == "pillow":
+        settings += (f"{feature}=disable" for feature in ("platform-guessing", *PILLOW_LACKS))
+        _offer_zlib(toolchain)
+    pip = (sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "-w", "out")
+    toolchain.run(*pip, *(f"--config-settings={each}" for each in settings), ".", folder=source)
+    wheel = next(source.glob("out/*.whl"))
+    if name == "pillow":
+        with zipfile.ZipFile(wheel, "a") as archive:
+            for notice in sorted(toolchain.sysroot.glob("licenses/*")):
+                archive.write(notice, f"{source.name}.dist-info/licenses/{notice.name}")
+    return wheel
+
+
+def _offer_numpy_headers(wheel: Path, toolchain: Toolchain) -> None:
+    """The Python that runs the build cannot import this NumPy, and needs only to find it."""
+    shutil.unpack_archive(wheel, toolchain.modules, "zip")
+    include = toolchain.modules / "numpy/_core/include"
+    (toolchain.modules / "numpy/__init__.py").write_text(f"get_include = lambda: {str(include)!r}")
+
+
+def _offer_zlib(toolchain: Toolchain) -> None:
+    """Pillow looks for a file, though the interpreter has the code."""
+    sysroot = toolchain.sysroot
+    (sysroot / "lib/libz.a").write_text("!<arch>\n")
+    (sysroot / "lib/pkgconfig/zlib.pc").write_text(
+        f"Name: zlib\nDescription: zlib\nVersion: 1\nLibs: -L{sysroot}/lib -lz\nCflags: -I{sysroot}/include\n"
+    )
