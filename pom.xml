@@ -254,6 +254,13 @@
 
   <profiles>
     <profile>
+      <!-- The bundle of data libraries, which takes long to compile. -->
+      <id>data</id>
+      <modules>
+        <module>language-toolchains/python-data</module>
+      </modules>
+    </profile>
+    <profile>
       <id>jdk-25</id>
       <activation>
         <jdk>[25,)</jdk>

@@ -40,6 +40,11 @@
       </dependency>
       <dependency>
         <groupId>dev.cloche</groupId>
+        <artifactId>cloche-python-data</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cloche</groupId>
         <artifactId>cloche-wasm</artifactId>
         <version>${project.version}</version>
       </dependency>

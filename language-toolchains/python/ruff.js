@@ -17,7 +17,15 @@ function report(problem) {
   process.exitCode = 1;
 }
 
-const paths = ["src", "../../container-fallback/src", "../../bench/src"].flatMap((folder) =>
+const folders = [
+  "src",
+  "../python-data/builder",
+  "../python-data/metadata-only",
+  "../python-data/src",
+  "../../container-fallback/src",
+  "../../bench/src",
+];
+const paths = folders.flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
 );
 for (const path of paths.filter((file) => file.endsWith(".py"))) {

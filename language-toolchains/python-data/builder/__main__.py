@@ -1,6 +1,7 @@
-"""Takes Pyodide's npm package, the cache and the folder for the wheels."""
+"""Takes Pyodide's npm package, and the folder for the wheels."""
 
 import hashlib
+import os
 import shutil
 import sys
 import tempfile
@@ -10,7 +11,8 @@ from . import bundle, c_libraries, recipes, sources
 from .toolchain import Toolchain
 
 
-def main(pyodide: Path, cache: Path, output: Path) -> None:
+def main(pyodide: Path, output: Path) -> None:
+    cache = Path(os.environ["CLOCHE_BUILD_CACHE"])
     built = cache / f"wheels-{_digest_of_inputs(pyodide)}"
     built.mkdir(parents=True, exist_ok=True)
     missing = [pin for pin in sources.pins("native.txt") if not any(built.glob(f"{pin.name}-*"))]

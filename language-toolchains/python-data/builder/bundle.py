@@ -24,12 +24,14 @@ def write(wheels: list[Path], cache: Path, output: Path) -> None:
     output.mkdir(parents=True)
     cache.mkdir(exist_ok=True)
     for wheel in wheels:
-        trimmed = cache / hashlib.sha256(Path(__file__).read_bytes() + wheel.read_bytes()).hexdigest()
+        trimmed = (
+            cache / hashlib.sha256(Path(__file__).read_bytes() + wheel.read_bytes()).hexdigest()
+        )
         if not trimmed.exists():
             _trim(wheel, output / wheel.name)
             Path(shutil.copy(output / wheel.name, cache / "partial")).rename(trimmed)
         shutil.copy(trimmed, output / wheel.name)
-    shutil.copy(ROOT / "_cloche_data.py", output)
+    shutil.copy(ROOT / "src/main/python/_cloche_data.py", output)
 
 
 def _trim(wheel: Path, target: Path) -> None:
@@ -44,4 +46,7 @@ def _trim(wheel: Path, target: Path) -> None:
                 add(name, whole.read(name))
                 if name.endswith(".py"):
                     code = compile(whole.read(name), name, "exec", dont_inherit=True)
-                    add(importlib.util.cache_from_source(name), BYTECODE_HEADER + marshal.dumps(code))
+                    add(
+                        importlib.util.cache_from_source(name),
+                        BYTECODE_HEADER + marshal.dumps(code),
+                    )

@@ -6,9 +6,15 @@ from pathlib import Path
 from .sources import Pin, unpack_crate
 from .toolchain import Toolchain
 
-FREETYPE = Pin("freetype-sys", "0.23.0", "eab537ce43cab850c64b4cdc390ce7e4f47f877485ddc323208e268280c308ae")
-JPEG = Pin("turbojpeg-sys", "1.2.0", "49b5a974bc59382d35927e3a07eef2ba9a24fe7227cefe52ec44b508e1b90f86")
-QHULL = Pin("qhull-sys", "0.4.1", "9eedbc2b46373cf01e45f86d44feca2074ce5712ffb25c4fffca5eef649a2cd6")
+FREETYPE = Pin(
+    "freetype-sys", "0.23.0", "eab537ce43cab850c64b4cdc390ce7e4f47f877485ddc323208e268280c308ae"
+)
+JPEG = Pin(
+    "turbojpeg-sys", "1.2.0", "49b5a974bc59382d35927e3a07eef2ba9a24fe7227cefe52ec44b508e1b90f86"
+)
+QHULL = Pin(
+    "qhull-sys", "0.4.1", "9eedbc2b46373cf01e45f86d44feca2074ce5712ffb25c4fffca5eef649a2cd6"
+)
 
 
 def install(toolchain: Toolchain, work: Path) -> None:

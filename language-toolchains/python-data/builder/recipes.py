@@ -60,5 +60,6 @@ def _offer_zlib(toolchain: Toolchain) -> None:
     sysroot = toolchain.sysroot
     (sysroot / "lib/libz.a").write_text("!<arch>\n")
     (sysroot / "lib/pkgconfig/zlib.pc").write_text(
-        f"Name: zlib\nDescription: zlib\nVersion: 1\nLibs: -L{sysroot}/lib -lz\nCflags: -I{sysroot}/include\n"
+        f"Name: zlib\nDescription: zlib\nVersion: 1\n"
+        f"Libs: -L{sysroot}/lib -lz\nCflags: -I{sysroot}/include\n"
     )

@@ -20,7 +20,9 @@ class Pin(NamedTuple):
 
 def pins(listing: str) -> list[Pin]:
     lines = (ROOT / listing).read_text().splitlines()
-    return [Pin(*line.replace("--hash=sha256:", "").replace("==", " ").split()) for line in lines[1:]]
+    return [
+        Pin(*line.replace("--hash=sha256:", "").replace("==", " ").split()) for line in lines[1:]
+    ]
 
 
 def unpack(pin: Pin, work: Path) -> Path:
@@ -38,7 +40,9 @@ def unpack(pin: Pin, work: Path) -> Path:
 
 def unpack_crate(pin: Pin, work: Path) -> Path:
     """Returns the folder of a crate, which carries a C library's source."""
-    subprocess.run(["cargo", "info", f"{pin.name}@{pin.version}"], stdout=subprocess.PIPE, check=True)
+    subprocess.run(
+        ["cargo", "info", f"{pin.name}@{pin.version}"], stdout=subprocess.PIPE, check=True
+    )
     home = Path(os.environ.get("CARGO_HOME", Path.home() / ".cargo"))
     crate = next(home.glob(f"registry/cache/*/{pin.name}-{pin.version}.crate"))
     if hashlib.sha256(crate.read_bytes()).hexdigest() != pin.sha256:
@@ -49,7 +53,15 @@ def unpack_crate(pin: Pin, work: Path) -> Path:
 
 def pure_wheels(downloads: Path) -> list[Path]:
     subprocess.run(
-        [*DOWNLOAD, "--only-binary=:all:", "--platform=any", "-d", downloads, "-r", ROOT / "pure.txt"],
+        [
+            *DOWNLOAD,
+            "--only-binary=:all:",
+            "--platform=any",
+            "-d",
+            downloads,
+            "-r",
+            ROOT / "pure.txt",
+        ],
         check=True,
     )
     return [

@@ -51,7 +51,9 @@ class Toolchain:
         self.cross_file.write_text(MESON_CROSS_FILE.format(sysroot=sysroot))
         for name in ("cc", "c++"):
             (sysroot / name).symlink_to(ROOT / "compiler")
-        exports = subprocess.check_output(["node", "-e", LIST_EXPORTS, pyodide / "pyodide.asm.wasm"])
+        exports = subprocess.check_output(
+            ["node", "-e", LIST_EXPORTS, pyodide / "pyodide.asm.wasm"]
+        )
         (sysroot / "exports.txt").write_bytes(exports)
         target = _configuration_of(pyodide)
         self._write_headers(target)
@@ -74,7 +76,9 @@ class Toolchain:
             command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
         )
         if done.returncode:
-            sys.exit(f"{done.stdout.decode(errors='replace')[-20_000:]}\nThe build failed in {folder}.")
+            sys.exit(
+                f"{done.stdout.decode(errors='replace')[-20_000:]}\nThe build failed in {folder}."
+            )
 
     def _write_headers(self, target: dict[str, Any]) -> None:
         include = self.sysroot / "include"
@@ -96,7 +100,10 @@ class Toolchain:
     def _write_sysconfig(self, target: dict[str, Any]) -> None:
         """Build back ends ask the Python that runs them how to compile, and what to name things."""
         flags = {"CFLAGS": "-O2 -DNDEBUG -fwrapv", "CCSHARED": "", "LDFLAGS": "", "AR": "llvm-ar"}
-        linkers = {"LDSHARED": f"{self.sysroot}/cc -shared", "LDCXXSHARED": f"{self.sysroot}/c++ -shared"}
+        linkers = {
+            "LDSHARED": f"{self.sysroot}/cc -shared",
+            "LDCXXSHARED": f"{self.sysroot}/c++ -shared",
+        }
         names = {name: target[name] for name in ("EXT_SUFFIX", "SOABI", "SIZEOF_VOID_P")}
         values = sysconfig.get_config_vars() | flags | linkers | names
         (self.modules / "cloche_sysconfig.py").write_text(f"build_time_vars = {values!r}")

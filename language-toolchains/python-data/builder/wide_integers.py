@@ -14,7 +14,12 @@ HELPERS = '#include "cloche_indices.h"\n'
 
 # A file, a pattern, its replacement, and how many times it must occur.
 EDITS = (
-    ("numpy/_core/include/numpy/npy_2_compat.h", r"(DEFAULT_INT|VERSION \?) NPY_INTP", r"\1 NPY_INT64", 2),
+    (
+        "numpy/_core/include/numpy/npy_2_compat.h",
+        r"(DEFAULT_INT|VERSION \?) NPY_INTP",
+        r"\1 NPY_INT64",
+        2,
+    ),
     ("numpy/_core/_type_aliases.py", r'("int_"|"uint"): "(u?int)p"', r'\1: "\g<2>64"', 2),
     (f"{ARRAY}/abstractdtypes.c", r"\(NPY_INTP\)", "(NPY_INT64)", 2),
     (f"{ARRAY}/abstractdtypes.c", "PyArray_IntpDType", "PyArray_DefaultIntDType", 2),
@@ -27,18 +32,34 @@ EDITS = (
     # Python's integers as operands.
     (f"{UFUNC}/ufunc_object.c", r"(out_op\[i\]\) !=) NPY_LONG", r"\1 NPY_INT64", 1),
     (f"{UFUNC}/ufunc_object.c", r"( descr = \w+)\(NPY_INTP\)", r"\1(NPY_INT64)", 1),
-    (f"{UFUNC}/ufunc_object.c", r"npy_intp( \*\)in = val;\s+dt = \w+)\(NPY_INTP\)", r"npy_int64\1(NPY_INT64)", 1),
+    (
+        f"{UFUNC}/ufunc_object.c",
+        r"npy_intp( \*\)in = val;\s+dt = \w+)\(NPY_INTP\)",
+        r"npy_int64\1(NPY_INT64)",
+        1,
+    ),
     # The functions of numpy.random, which keep to C's long.
     ("numpy/random/mtrand.pyx", r'np\.dtype\("long"\)', "np.dtype(int)", 1),
-    ("numpy/random/mtrand.pyx", r"(astype\(|shape, dtype=|\(x, )np\.long(?=, casting|\)\s+flat|\)\))", r"\1np.int_", 3),
+    (
+        "numpy/random/mtrand.pyx",
+        r"(astype\(|shape, dtype=|\(x, )np\.long(?=, casting|\)\s+flat|\)\))",
+        r"\1np.int_",
+        3,
+    ),
     ("numpy/random/mtrand.pyx", r"astype\('l', casting", "astype(int, casting", 1),
-    ("numpy/random/mtrand.pyx", r"(?m)^( +return (?:randoms|multin))$", r"\1.astype(int, copy=False)", 4),
+    (
+        "numpy/random/mtrand.pyx",
+        r"(?m)^( +return (?:randoms|multin))$",
+        r"\1.astype(int, copy=False)",
+        4,
+    ),
     # Indices.
     (f"{ARRAY}/ctors.c", '#include "ctors.h"\n', r"\g<0>" + HELPERS, 1),
     (
         f"{ARRAY}/ctors.c",
         r"if \((?=!PyArray_CanCastArrayTo\(arr, newtype, casting\))",
-        "if (!(newtype->kind == 'i' && newtype->elsize == sizeof(npy_intp) && casting == NPY_SAFE_CASTING"
+        "if (!(newtype->kind == 'i' && newtype->elsize == sizeof(npy_intp)"
+        " && casting == NPY_SAFE_CASTING"
         " && cloche_is_wide_integer(oldtype) && cloche_narrows_exactly(arr)) && ",
         1,
     ),

@@ -71,7 +71,9 @@ def _pillow(module: Any) -> Iterator[None]:
 def _numpy_random(module: Any) -> Iterator[None]:
     yield
     seed = module.seed
-    randomness.add_generator(module, lambda entropy: seed([*memoryview(entropy).cast("I")]), "set_state")
+    randomness.add_generator(
+        module, lambda entropy: seed([*memoryview(entropy).cast("I")]), "set_state"
+    )
 
 
 def _sympy_random(module: Any) -> Iterator[None]:

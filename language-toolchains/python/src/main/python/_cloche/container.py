@@ -35,7 +35,7 @@ def launch() -> None:
     names = vars(sys.modules["__main__"])
     del names["sys"]
     names.update(__file__=program.main_file, inputs=values.decode(job["input"].encode()))
-    vars(builtins)["display"] = print
+    builtins.__dict__["display"] = print
     for name in job["bindings"]:
         setattr(builtins, name, getattr(builtins, name, _Binding(name)))
     try:

@@ -50,7 +50,9 @@ def _message_of(error: BaseException) -> str:
 
 def _advice_on_missing_module() -> str:
     host = sys.modules.get("_cloche_host")
-    return host.advice_on_missing_module(None).decode() if host else "The container's image lacks it."
+    return (
+        host.advice_on_missing_module(None).decode() if host else "The container's image lacks it."
+    )
 
 
 def _is_package(name: str | None) -> bool:

@@ -24,7 +24,7 @@ _PLAIN = frozenset({type(None), bool, int, float, str, bytes, dict, set})
 
 
 def install() -> None:
-    vars(builtins)["display"] = display
+    builtins.__dict__["display"] = display
 
 
 def display(*objects: object) -> None:
@@ -86,7 +86,11 @@ def _is_drawn(value: Any, depth: int = 3) -> bool:
         value = value.tolist() if getattr(value, "dtype", None) == "O" else None
     if isinstance(value, dict):
         value = [*value.values()]
-    if isinstance(value, list | tuple) and depth and any(_is_drawn(part, depth - 1) for part in value):
+    if (
+        isinstance(value, list | tuple)
+        and depth
+        and any(_is_drawn(part, depth - 1) for part in value)
+    ):
         return True
     return _is_from(value, "matplotlib", "mpl_toolkits")
 

@@ -36,7 +36,10 @@ def _records_of(frame: Any, pandas: Any) -> list[object]:
     if len(set(names)) < len(names):
         raise TypeError("The DataFrame has two columns with one name. Rename one.")
     columns = [
-        [None if is_missing else item for item, is_missing in zip(column.tolist(), column.isna().tolist(), strict=True)]
+        [
+            None if is_missing else item
+            for item, is_missing in zip(column.tolist(), column.isna().tolist(), strict=True)
+        ]
         for _, column in frame.items()
     ]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]

@@ -9,7 +9,7 @@ import java.util.Locale;
 /** The 30 MB table that the {@code csv} workloads summarise. */
 public final class SalesFile {
   static final String NAME = "sales.csv";
-  static final Path FOLDER = Path.of("bench/target/data").toAbsolutePath();
+  public static final Path FOLDER = Path.of("bench/target/data").toAbsolutePath();
   static final Path PATH = FOLDER.resolve(NAME);
 
   private static final int BYTES = 30_000_000;
@@ -22,8 +22,14 @@ public final class SalesFile {
     if (Files.exists(PATH)) {
       return;
     }
+    Files.createDirectories(FOLDER);
+    Files.writeString(PATH, table(BYTES));
+  }
+
+  /** The same table, at any size. */
+  public static String table(int bytes) {
     var table = new StringBuilder("id,date,region,product,units,price,note\n");
-    for (int i = 0; table.length() < BYTES; i++) {
+    for (int i = 0; table.length() < bytes; i++) {
       table.append(
           String.format(
               Locale.ROOT,
@@ -38,7 +44,6 @@ public final class SalesFile {
               i * 7 % 100,
               i * 17 % 10007));
     }
-    Files.createDirectories(FOLDER);
-    Files.writeString(PATH, table);
+    return table.toString();
   }
 }

@@ -72,7 +72,12 @@ class CodeBlocksTest {
   }
 
   static List<Block> blocks() throws IOException {
-    return Block.all().stream().filter(block -> !block.language().equals("text")).toList();
+    return Block.all().stream()
+        .filter(block -> !block.language().equals("text"))
+        // The tests of the data libraries run that one.
+        .filter(
+            block -> !block.code().contains("examples/chart") && !block.language().equals("python"))
+        .toList();
   }
 
   @ParameterizedTest

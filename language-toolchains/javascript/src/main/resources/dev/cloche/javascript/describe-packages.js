@@ -12,4 +12,6 @@ const packages = Object.entries(input).map(([name, text]) => ({ ...parse(text), 
 const needed = new Set(packages.flatMap((each) => Object.keys(each.dependencies ?? {})));
 packages
   .filter(({ name }) => !needed.has(name))
-  .map(({ name, version }) => (/^[\w.+-]{1,40}$/.test(version ?? "") ? `${name} ${version}` : name));
+  .map(({ name, version }) =>
+    /^[\w.+-]{1,40}$/.test(version ?? "") ? `${name} ${version}` : name,
+  );

@@ -7,6 +7,7 @@ import dev.cloche.spi.support.Pack;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.nio.ByteBuffer;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -105,8 +106,8 @@ public final class LibraryCache {
     Path partial = Files.createTempFile(folder, name + "-", ".partial");
     try {
       // No flush to the disk is needed: the checksum shows what a power cut has damaged.
-      try (var out = Files.newOutputStream(partial)) {
-        out.write(pack.array());
+      try (var out = Channels.newChannel(Files.newOutputStream(partial))) {
+        out.write(pack.duplicate());
       }
       Files.move(partial, folder.resolve(name + ".pack"), StandardCopyOption.ATOMIC_MOVE);
     } finally {

@@ -66,7 +66,10 @@ public final class ImageFile {
   /** Makes the way into a module's generated code. */
   public static Code newCode(String entryClass, ClassLoader classes) {
     try {
-      return (Code) Class.forName(entryClass, true, classes).getConstructor().newInstance();
+      return Class.forName(entryClass, true, classes)
+          .asSubclass(Code.class)
+          .getConstructor()
+          .newInstance();
     } catch (ReflectiveOperationException e) {
       throw new LinkageError("cannot load generated code", e);
     }

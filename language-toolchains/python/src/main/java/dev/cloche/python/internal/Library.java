@@ -12,7 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
@@ -77,7 +77,7 @@ final class Library {
   }
 
   /** Its files, by their path once installed. */
-  SortedMap<String, byte[]> files() throws IOException {
+  NavigableMap<String, byte[]> files() throws IOException {
     if (Files.isDirectory(path)) {
       return filesUnder(path);
     }
@@ -86,8 +86,8 @@ final class Library {
     }
   }
 
-  private SortedMap<String, byte[]> filesUnder(Path root) throws IOException {
-    SortedMap<String, byte[]> files = new TreeMap<>();
+  private NavigableMap<String, byte[]> filesUnder(Path root) throws IOException {
+    NavigableMap<String, byte[]> files = new TreeMap<>();
     int bytesLeft = MAX_BYTES;
     try (Stream<Path> paths = Files.walk(root)) {
       for (Path file : paths.filter(Files::isRegularFile).limit(MAX_FILES + 1).toList()) {

@@ -17,7 +17,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedMap;
+import java.util.NavigableMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -54,7 +54,7 @@ final class Preparation {
     this.installer = installer;
   }
 
-  Map<String, byte[]> of(SortedMap<String, byte[]> files) {
+  Map<String, byte[]> of(NavigableMap<String, byte[]> files) {
     files.forEach(
         (path, contents) -> {
           if (NATIVE.matcher(path).matches()) {

@@ -88,6 +88,28 @@ class RunCommandTest {
   }
 
   @Test
+  void librariesAreAddedAndPicturesSaved() throws IOException {
+    file(
+        "logo.py",
+        "class Logo:\n def _repr_svg_(self): return '<svg/>'\n def __repr__(self): return 'logo'");
+    String charts = folder.resolve("new/charts").toString();
+
+    Exit exit =
+        cloche(
+            "import logo; logo.Logo()",
+            "run",
+            "-",
+            "--lang=py",
+            "--libraries",
+            folder.toString(),
+            "--outputs",
+            charts);
+
+    assertThat(exit.out()).isEqualTo("logo\n");
+    assertThat(Path.of(charts, "output-1.svg")).hasContent("<svg/>");
+  }
+
+  @Test
   void jsonPrintsTheResultAlone() throws IOException {
     Exit exit = cloche("console.log('hi'); 6 * 7", "run", "-", "--lang", "JS", "--json");
     JsonNode result = new ObjectMapper().readTree(exit.out());
@@ -125,6 +147,7 @@ class RunCommandTest {
           1                   | --fuel=0        | 2   | limits.fuel
           1                   | --input={a:1}   | 2   | not valid JSON at line 1
           1                   | --input=@absent | 2   | no such file
+          1                   | --libraries=nil | 2   | no file or folder nil
           """)
   void theExitStatusTellsWhatHappened(String code, String option, int status, String message) {
     Exit exit = cloche(code, "run", "-", "--lang", "js", option);

@@ -1,0 +1,3 @@
+import pandas as pd
+
+print(pd.Series(range(1000)).sum())
