@@ -17,7 +17,6 @@ MESON_OPTIONS = {
         "-Ddisable-optimization=true",
         "-Ddisable-highway=true",
         "-Ddisable-intel-sort=true",
-        "-Ddisable-threading=true",
     ],
     "pandas": [],
 }

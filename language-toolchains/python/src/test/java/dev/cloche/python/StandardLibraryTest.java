@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,21 @@ class StandardLibraryTest extends WithSandbox {
   /** Parts of working packages that are for another system, or for real processes. */
   private static final String FOREIGN_PARTS =
       "asyncio.windows_\\w+|encodings.(mbcs|oem)|multiprocessing.(popen_spawn_win32|shared_memory|sharedctypes|synchronize|forkserver|popen_forkserver|resource_tracker)";
+
+  @Test
+  void ctypesCallsTheGuestsOwnFunctions() {
+    String code =
+        """
+        import ctypes
+        c = ctypes.CDLL(None)
+        c.ldexp.restype = ctypes.c_double
+        [c.strlen(b"abc"), c.ldexp(ctypes.c_double(1.25), 1)]
+        """;
+
+    assertThat(sandbox.run(job(code)).value()).isEqualTo(List.of(3, 2.5));
+    assertThat(sandbox.run(job("import ctypes; ctypes.CFUNCTYPE(None)(print)")).toJson())
+        .contains("ctypes cannot call back into Python");
+  }
 
   @Test
   void everyModuleImportsOrSaysWhyNotAndIsInTheDocs() throws IOException {

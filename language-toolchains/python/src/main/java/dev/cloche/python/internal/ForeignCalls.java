@@ -67,6 +67,23 @@ public final class ForeignCalls {
     }
   }
 
+  /** Importing {@code ctypes} allocates a closure, only to free it. */
+  @Import("ffi_closure_alloc_js")
+  public int allocateClosure(int size, int unusedCode) {
+    return (int) memory.call("malloc", size);
+  }
+
+  @Import("ffi_closure_free_js")
+  public void freeClosure(int closure) {
+    memory.call("free", closure);
+  }
+
+  @Import("ffi_prep_closure_loc_js")
+  @SuppressWarnings("DoNotCallSuggester") // Guests call it.
+  public int prepareClosure(int closure, int description, int function, int data, int code) {
+    throw unsupported("back into Python");
+  }
+
   private long read(Kind kind, int address) {
     return switch (kind) {
       case UINT8 -> memory.readByte(address);

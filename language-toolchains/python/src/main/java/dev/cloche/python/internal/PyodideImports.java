@@ -83,7 +83,6 @@ public final class PyodideImports implements ImportFallback {
       // Hooks that may claim a call or supply a detail. Zero says that they do not.
       case "__hiwire_deduplicate_new",
           "Jsv_GetError_import",
-          "ffi_closure_alloc_js",
           "_emscripten_get_progname",
           "_try_fcntl64",
           "_try_shutdown",

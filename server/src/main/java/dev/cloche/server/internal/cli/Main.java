@@ -27,6 +27,9 @@ public final class Main {
 
   /** Runs the command, and exits with its status. */
   public static void main(String[] args) {
+    // The JDK's own format takes two lines for a message.
+    System.getProperties()
+        .putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT %4$s %5$s%6$s%n");
     var out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
     var err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
     System.exit(execute(new Terminal(System.in, out, err), args));
