@@ -30,6 +30,7 @@ def build(name: str, source: Path, toolchain: Toolchain, built: Path) -> Path:
     if name in MESON_OPTIONS:
         common = [f"--cross-file={toolchain.cross_file}", "-Doptimization=2", "-Db_lto=false"]
         settings += (f"setup-args={option}" for option in common + MESON_OPTIONS[name])
+        settings.append("compile-args=-k0")
     if name == "numpy":
         wide_integers.apply(source)
     elif name == "pandas":

@@ -30,7 +30,7 @@ class LibraryCacheTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {0, 3, 12, 25})
+  @ValueSource(ints = {0, 3, 12, 23})
   void aFileThatIsCutShortOrChangedIsMadeAgain(int place) throws IOException {
     start("a");
     Path file = onlyFile();
