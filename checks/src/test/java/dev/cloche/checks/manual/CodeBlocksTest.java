@@ -178,6 +178,8 @@ class CodeBlocksTest {
     Files.writeString(
         folder.resolve("cloche.yaml"),
         block.replacing(
+            "jdbc:postgresql://localhost/cloche",
+            "jdbc:h2:mem:cloche",
             "jdbc:postgresql://localhost/shop",
             "jdbc:h2:mem:shop",
             "https://tickets.example.com",
@@ -186,6 +188,13 @@ class CodeBlocksTest {
             Command.CLOCHE.stream().collect(Collectors.joining("', '", "['", "', mcp]")),
             "[search]",
             "[run_code]"));
+    if (block.code().contains("\nserver:")) {
+      try (Config read =
+          ConfigReader.readForServer(folder.resolve("cloche.yaml"), null, Map.of(), System.err)) {
+        assertThat(read.server().drainDelay()).isPositive();
+      }
+      return;
+    }
     String script =
         "export API_TOKEN=first-token CRM_KEY=second-token NOTES_TOKEN=third-token\n"
             + "echo '[globalThis.db ?? tickets, globalThis.kv ?? notes].map((each) => typeof each).join()' | cloche run - --lang js --config cloche.yaml";

@@ -124,6 +124,7 @@ class RunCommandTest {
             "value",
             "stdout",
             "stderr",
+            "outputs",
             "exitCode",
             "error",
             "files",
