@@ -4,7 +4,6 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import platformOptions from "./src/main/js/platform/bundle-options.js";
-import { tuneQuickJs } from "./tune-quickjs.js";
 
 const GUEST = "target/guest";
 const LICENSES = "target/classes/META-INF/licenses/javascript";
@@ -55,12 +54,9 @@ function copyLicenses(inputs) {
   }
 }
 
-const QUICKJS = "node_modules/quickjs-wasi/quickjs.wasm";
 mkdirSync(GUEST, { recursive: true });
 await bundleLauncher();
-writeFileSync(`${GUEST}/quickjs.wasm`, tuneQuickJs(readFileSync(QUICKJS)));
 copyLicenses([
-  QUICKJS,
   ...(await bundle("src/main/js/main.js", "prelude.js", platformOptions)),
   ...(await bundle("src/main/js/translator/main.js", "translator.js")),
 ]);

@@ -30,7 +30,6 @@
     <dependency>
       <groupId>dev.cloche</groupId>
       <artifactId>cloche-compiler</artifactId>
-      <scope>provided</scope>
     </dependency>
   </dependencies>
 
@@ -49,6 +48,17 @@
             <configuration>
               <executable>node</executable>
               <commandlineArgs>../npm-install.js</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>compile-interpreter</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>python3</executable>
+              <commandlineArgs>-B interpreter/build.py</commandlineArgs>
             </configuration>
           </execution>
           <execution>

@@ -19,6 +19,7 @@ function report(problem) {
 
 const folders = [
   "src",
+  "../javascript/interpreter",
   "../python-data/builder",
   "../python-data/metadata-only",
   "../python-data/src",

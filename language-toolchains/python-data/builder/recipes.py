@@ -10,7 +10,12 @@ from .toolchain import Toolchain
 
 MESON_OPTIONS = {
     "contourpy": ["-Dwerror=false"],
-    "matplotlib": ["-Dsystem-freetype=true", "-Dsystem-qhull=true", "-DrcParams-backend=Agg"],
+    "matplotlib": [
+        "-Dcpp_args=-Wno-c++11-narrowing",
+        "-Dsystem-freetype=true",
+        "-Dsystem-qhull=true",
+        "-DrcParams-backend=Agg",
+    ],
     "numpy": [
         "-Dblas=none",
         "-Dlapack=none",
@@ -30,7 +35,6 @@ def build(name: str, source: Path, toolchain: Toolchain, built: Path) -> Path:
     if name in MESON_OPTIONS:
         common = [f"--cross-file={toolchain.cross_file}", "-Doptimization=2", "-Db_lto=false"]
         settings += (f"setup-args={option}" for option in common + MESON_OPTIONS[name])
-        settings.append("compile-args=-k0")
     if name == "numpy":
         wide_integers.apply(source)
     elif name == "pandas":

@@ -2,7 +2,8 @@
 @org.jspecify.annotations.NullMarked
 open module dev.cloche.javascript {
   requires transitive dev.cloche.runtime;
-  requires static dev.cloche.compiler;
+  requires com.dylibso.chicory.wasm;
+  requires dev.cloche.compiler;
   requires dev.cloche.wasi;
 
   provides dev.cloche.spi.language.Language with

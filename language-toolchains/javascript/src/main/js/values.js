@@ -8,6 +8,9 @@ const { stringify, parse } = JSON;
 const { MAX_SAFE_INTEGER } = Number;
 const { toString: tagOf } = Object.prototype;
 
+/** Gives the JSON text of what is plain data throughout, from values.c. A container has no such thing. */
+const encodePlain = globalThis.hostFunctions?.encodePlain;
+
 /** A container's Node may be older than these methods. */
 const toBase64 = (bytes) => bytes.toBase64?.() ?? Buffer.from(bytes).toString("base64");
 
@@ -38,7 +41,7 @@ class Obstacle {
 /** JSON text for a value. Throws a TypeError that names the path of whatever cannot cross. */
 export function encode(value) {
   try {
-    return stringify(simplify(value, []));
+    return encodePlain?.(value) ?? stringify(simplify(value, []));
   } catch (error) {
     if (!(error instanceof Obstacle)) throw error;
     const path = error.path.length > MAX_PATH ? `${error.path.slice(0, MAX_PATH)}...` : error.path;

@@ -1,6 +1,5 @@
 package dev.cloche.checks;
 
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CheckReturnValue;
@@ -92,19 +91,6 @@ class ArchitectureTest {
             betweenModules()
                 .filter(use -> use.getTargetClass().getPackageName().contains(".internal")))
         .isEmpty();
-  }
-
-  @Test
-  void javaScriptUsesTheCompilerOnlyAsItIsBuilt() {
-    noClasses()
-        .that()
-        .resideInAPackage("dev.cloche.javascript..")
-        .and()
-        .haveNameNotMatching(".*\\.BuildImages")
-        .should()
-        .dependOnClassesThat()
-        .resideInAPackage("dev.cloche.compiler..")
-        .check(CLASSES);
   }
 
   @Test

@@ -11,7 +11,21 @@ import java.util.List;
 public record Workload(String name, String code, String expectedOutput) {
   /** The programs that each language has. */
   public static final List<String> NAMES =
-      List.of("fib", "records", "sieve", "text", "classes", "sorting", "library", "csv");
+      List.of(
+          "fib",
+          "records",
+          "sieve",
+          "text",
+          "classes",
+          "sorting",
+          "library",
+          "csv",
+          "scheduler",
+          "solver",
+          "parser",
+          "graph",
+          "trees",
+          "simulation");
 
   /**
    * Reads one of the {@link #NAMES}, or {@code tiny}, for the extension {@code js} or {@code py}.

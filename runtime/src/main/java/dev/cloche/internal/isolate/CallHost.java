@@ -167,6 +167,11 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
   }
 
   @Override
+  public boolean isSeeded() {
+    return spec.inputs().seed() != null;
+  }
+
+  @Override
   public void sleep(long nanos) {
     if (nanos > 0) {
       isolate.block(() -> false, nanos, false);

@@ -56,6 +56,11 @@ public interface Host {
   /** Fills a buffer with bytes that are fit for secrets, unless the job is seeded. */
   void fillRandom(ByteBuffer target);
 
+  /** Whether the job is seeded, so that nothing of it may depend on earlier calls. */
+  default boolean isSeeded() {
+    return false;
+  }
+
   /** Blocks the guest, which keeps its thread but not its turn on a processor. */
   void sleep(long nanos);
 

@@ -29,7 +29,7 @@ public final class BoundedCache<V> {
 
   /** Recalls a value or computes it. Callers that miss at the same time each compute their own. */
   public V get(String tenant, String key, Supplier<V> compute) {
-    String fullKey = tenant.length() + ":" + tenant + key;
+    String fullKey = fullKey(tenant, key);
     Weighed<V> entry = recall(fullKey);
     if (entry == null) {
       V value = compute.get();
@@ -39,6 +39,16 @@ public final class BoundedCache<V> {
               new Weighed<>(value, 200 + 2L * fullKey.length() + weigher.applyAsLong(value)));
     }
     return entry.value();
+  }
+
+  /** Recalls a value, if it is there. */
+  public @Nullable V find(String tenant, String key) {
+    Weighed<V> entry = recall(fullKey(tenant, key));
+    return entry == null ? null : entry.value();
+  }
+
+  private static String fullKey(String tenant, String key) {
+    return tenant.length() + ":" + tenant + key;
   }
 
   private synchronized @Nullable Weighed<V> recall(String key) {

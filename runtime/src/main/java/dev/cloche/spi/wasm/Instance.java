@@ -193,6 +193,18 @@ public final class Instance extends Memory {
     }
   }
 
+  /** How many side modules are linked. */
+  public int linkCount() {
+    return links.all().size();
+  }
+
+  /** Returns the links and the tables to their starting state. No linked code may be running. */
+  public void unlinkAll() {
+    Registers initial = image.snapshot().registers();
+    links.restore(initial.links());
+    tables.restore(initial.tables());
+  }
+
   /** Captures the whole state. The guest must not be running. */
   public Snapshot snapshot() {
     return new Snapshot(size(), contents(), registers());

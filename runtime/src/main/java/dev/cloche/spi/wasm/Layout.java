@@ -39,6 +39,18 @@ public record Layout(
    * in the JVM, {@code R} for funcref, {@code X} for externref and {@code E} for exnref.
    */
   public record Signature(String parameters, String results) {
+    /** The most that {@link Code#call} passes. */
+    public static final int MAX_SHORT_PARAMETERS = 4;
+
+    /** A number for the type if {@link Code#call} can take it, and otherwise 0. */
+    public int shortCode() {
+      boolean isShort =
+          parameters.length() <= MAX_SHORT_PARAMETERS && key().matches("[IJFD]*:[IJFD]?");
+      return isShort
+          ? key().chars().reduce(0, (code, letter) -> code * 8 + "?IJFD:".indexOf(letter))
+          : 0;
+    }
+
     /** Equal for equal types, in whichever module. */
     public String key() {
       return parameters + ":" + results;

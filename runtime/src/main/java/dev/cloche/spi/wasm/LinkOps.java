@@ -5,11 +5,39 @@ public final class LinkOps {
   /** The dispatchers, and the frames between them. */
   private static final int CROSSING_BYTES = 1024;
 
+  private static final int QUICK_CROSSING_BYTES = 768;
+
   private LinkOps() {}
 
   /** Tells a side module's code, as it is loaded, what to add to its references and tags. */
   public static int baseOf(Class<?> code) {
     return ((SideLoader) code.getClassLoader()).number << SideModule.LOCAL_BITS;
+  }
+
+  /** The module that a function is in. A call across modules costs a unit of fuel. */
+  public static Code codeOf(int reference, Instance instance) {
+    ControlOps.burn(instance);
+    int number = SideModule.numberOf(reference);
+    Code[] linked = instance.links.code;
+    return number < linked.length && linked[number] != null
+        ? linked[number]
+        : instance.moduleOf(reference).code;
+  }
+
+  /** Accounts for the frames between two modules' functions. */
+  public static int crossQuickly(int stackBytes, Instance instance) {
+    return ControlOps.descend(stackBytes, QUICK_CROSSING_BYTES, instance);
+  }
+
+  /**
+   * Returns a reference less its module's part, if it is one of {@code count} from {@code first}.
+   */
+  public static int ownReference(int reference, int first, int count) {
+    int local = SideModule.localPart(reference);
+    if (local < first || local >= first + count) {
+      throw TableOps.badCallee(reference);
+    }
+    return local;
   }
 
   public static long linkedGet(int slot, int base, Instance instance) {

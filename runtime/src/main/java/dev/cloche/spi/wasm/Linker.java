@@ -89,6 +89,19 @@ public final class Linker {
     initialize(module);
   }
 
+  /**
+   * Links a module that has only code, under the next free number. Its classes must have been
+   * loaded with {@link SideModule#ANY_NUMBER}.
+   *
+   * @return the table index of its first element
+   */
+  public int linkCode(SideModule module) throws Failure {
+    int number = instance.links.code.length == 0 ? 1 : instance.links.code.length;
+    int firstElement = TableOps.tableSize(0, instance);
+    link(new SideModule(number, module.image(), module.linkage()), 0, List.of());
+    return firstElement;
+  }
+
   /** The table index of a linked module's function, the address of its data, or else 0. */
   public int exportOf(int number, String symbol) throws Failure {
     Link link = instance.links.find(number);

@@ -10,9 +10,11 @@ import org.jspecify.annotations.Nullable;
 final class Links {
   private static final int LINK_BYTES = 64;
   private static final long[][] NO_GLOBALS = {};
+  private static final Code[] NO_CODE = {};
   private static final Link[] NO_LINKS = {};
 
   long[][] globals = NO_GLOBALS;
+  @Nullable Code[] code = NO_CODE;
   private @Nullable Link[] byNumber = NO_LINKS;
 
   /** In the order of their linking. A link's globals are stale once they have been written. */
@@ -84,9 +86,11 @@ final class Links {
     int count = 1 + shared.stream().mapToInt(link -> link.module().number()).max().orElse(0);
     byNumber = new Link[count];
     globals = new long[count][];
+    code = new Code[count];
     for (Link link : shared) {
       byNumber[link.module().number()] = link;
       globals[link.module().number()] = link.globals();
+      code[link.module().number()] = link.module().image().calls.code;
     }
     all = shared;
     isWritten = false;

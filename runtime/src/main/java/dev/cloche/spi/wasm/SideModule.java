@@ -13,7 +13,13 @@ public record SideModule(int number, Image image, Linkage linkage) {
   static final int LOCAL_BITS = 17;
 
   /** The highest number. */
-  public static final int MAX_NUMBER = Integer.MAX_VALUE >>> LOCAL_BITS;
+  public static final int MAX_NUMBER = (Integer.MAX_VALUE >>> LOCAL_BITS) - 1;
+
+  /**
+   * For the classes of a module that never uses its number: it has no globals, tags or {@code
+   * ref.func}.
+   */
+  public static final int ANY_NUMBER = MAX_NUMBER + 1;
 
   /** What it adds to the references and tags that it has by itself. */
   int base() {

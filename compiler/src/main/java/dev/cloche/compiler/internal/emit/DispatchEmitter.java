@@ -11,6 +11,7 @@ import dev.cloche.compiler.internal.ir.StaticMethod;
 import dev.cloche.compiler.internal.ir.Symbols;
 import dev.cloche.compiler.internal.load.ModuleIndex;
 import dev.cloche.spi.wasm.Code;
+import dev.cloche.spi.wasm.Layout.Signature;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +39,14 @@ final class DispatchEmitter {
   private final ClassFiles classes;
 
   private final boolean isLinkable;
+  private final QuickCrossings quickCrossings;
 
   DispatchEmitter(ModuleIndex module, Symbols symbols, ClassFiles classes, boolean isLinkable) {
     this.isLinkable = isLinkable;
     this.module = module;
     this.symbols = symbols;
     this.classes = classes;
+    quickCrossings = new QuickCrossings(module, symbols, classes);
   }
 
   void emit() {
@@ -65,8 +68,13 @@ final class DispatchEmitter {
 
   private StaticMethod emitCrossing(int signature) {
     StaticMethod crossing = symbols.crossing(signature);
-    classes.define(
-        crossing, code -> CrossingEmitter.emitCall(code, module.signatures().get(signature)));
+    Signature type = module.signatures().get(signature);
+    if (type.shortCode() == 0) {
+      classes.define(crossing, code -> CrossingEmitter.emitCall(code, type));
+    } else {
+      classes.define(crossing, code -> QuickCrossings.emitCall(code, type));
+      quickCrossings.defineArrival(signature);
+    }
     return crossing;
   }
 
@@ -176,6 +184,7 @@ final class DispatchEmitter {
         classes.instantiable(symbols.entryClass(), Type.getInternalName(Code.class));
     var bySignature = new StaticMethod(symbols.entryClass(), "bySignature", INVOKE);
     emitSwitch(bySignature, new Key(null, null), invokers, 0);
+    quickCrossings.emitEntry(writer);
     if (symbols instanceof SideSymbols) {
       CrossingEmitter.emitBase(writer, symbols.entryClass());
     }

@@ -46,6 +46,9 @@ public final class Helpers {
   public static final Operator SET_LINKED = helper(LinkOps.class, "linkedSet", ORDERED);
   public static final Operator IMPORTED_FUNCTION =
       helper(LinkOps.class, "importedFunction", ORDERED);
+  public static final Operator CODE_OF = helper(LinkOps.class, "codeOf", ORDERED);
+  public static final Operator CROSS_QUICKLY = helper(LinkOps.class, "crossQuickly", ORDERED);
+  public static final Operator OWN_REFERENCE = helper(LinkOps.class, "ownReference", ORDERED);
   public static final Operator CALL_ACROSS = helper(LinkOps.class, "callAcross", UNWINDS);
 
   public static final Operator WRAP = opcode(INT_TYPE, Opcodes.L2I);

@@ -13,6 +13,7 @@ import com.dylibso.chicory.wasm.types.MemoryImport;
 import com.dylibso.chicory.wasm.types.MutabilityType;
 import com.dylibso.chicory.wasm.types.OpCode;
 import com.dylibso.chicory.wasm.types.TableImport;
+import com.dylibso.chicory.wasm.types.TableLimits;
 import com.dylibso.chicory.wasm.types.TagImport;
 import com.dylibso.chicory.wasm.types.ValType;
 import dev.cloche.compiler.spi.CompilerOptions;
@@ -247,7 +248,9 @@ public final class ModuleIndex {
     }
     for (int i = 0; i < module.tableSection().tableCount(); i++) {
       var limits = module.tableSection().getTable(i).limits();
-      tables.add(new Storage((int) limits.min(), (int) limits.max()));
+      // Linking grows the table, which a C linker may have fixed at its first size.
+      long max = options.isLinkable() ? TableLimits.LIMIT_MAX : limits.max();
+      tables.add(new Storage((int) limits.min(), (int) max));
     }
     module
         .memorySection()

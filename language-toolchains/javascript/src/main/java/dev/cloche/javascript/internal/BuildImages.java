@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.ImageBuild;
+import dev.cloche.javascript.internal.hot.HotFunctions;
+import dev.cloche.javascript.internal.hot.StencilReader;
+import dev.cloche.javascript.internal.hot.Toolkit;
 import dev.cloche.spi.language.Host;
+import dev.cloche.spi.support.Records;
 import dev.cloche.spi.wasm.Instance;
-import dev.cloche.spi.wasm.Memory;
+import dev.cloche.wasi.spi.FileTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,10 +18,11 @@ import java.util.List;
 
 /** The build's step that compiles QuickJS and snapshots it with each of the two bundles loaded. */
 public final class BuildImages {
-  /** The module's own stack of 1 MiB holds about 4,000 JavaScript frames; Node allows 11,000. */
-  private static final int STACK_LOW = 18 * Memory.WASM_PAGE_BYTES;
+  /** The C stack comes first in memory. It holds about 12,000 JavaScript frames, as Node's does. */
+  private static final int STACK_END = 3 << 20;
 
-  private static final int STACK_BYTES = 3 << 20;
+  /** A null pointer's fields are below this. */
+  private static final int STACK_START = 1024;
 
   /** Left for C code that does not check the stack. */
   private static final int STACK_MARGIN = 256 << 10;
@@ -32,11 +37,21 @@ public final class BuildImages {
             Path.of(args[1]),
             CompilerOptions.named("dev.cloche.javascript.image.QuickJs")
                 .withHosts(QuickJsImports.class)
-                .withStackArea(STACK_LOW, STACK_LOW + STACK_BYTES));
-    build.run(
-        guest.resolve("quickjs.wasm"),
+                .withStackArea(STACK_START, STACK_END));
+    Path wasm = guest.resolve("quickjs.wasm");
+    build.runAsMain(
+        wasm,
         guest,
+        HotFunctions.SYMBOLS,
         instantiated -> {
+          Instance bare =
+              build.start(instantiated, (instance, host) -> instance.call("_initialize"));
+          int facts = (int) bare.call("hot_describe_interpreter");
+          Toolkit toolkit =
+              StencilReader.read(
+                  Files.readAllBytes(wasm),
+                  bare.read(facts, bare.stringLength(facts, bare.size())));
+          build.writeResource(HotFunctions.TOOLKIT, Records.toJson(toolkit));
           for (String name : List.of("prelude", "translator")) {
             String bundle = Files.readString(guest.resolve(name + ".js"));
             build.snapshot(
@@ -46,27 +61,22 @@ public final class BuildImages {
   }
 
   private static void start(Instance instance, Host host, String bundle) {
-    var imports = new QuickJsImports(instance, host);
-    QuickJs.initialize(instance);
+    var imports = new QuickJsImports(instance, host, FileTree.EMPTY, null);
+    long functions = QuickJs.initialize(instance, STACK_END - STACK_MARGIN);
     QuickJs js = imports.js();
-    instance.call("qjs_set_max_stack_size", STACK_BYTES - STACK_MARGIN);
-    instance.call("qjs_set_promise_rejection_handler", 1);
-    instance.call("qjs_set_module_loader", 1);
     try {
-      loadBundle(js, bundle);
+      loadBundle(js, functions, bundle);
     } catch (QuickJs.PendingException e) {
       throw new IllegalStateException(js.takeException(), e);
     }
     js.collectGarbage();
   }
 
-  private static void loadBundle(QuickJs js, String bundle) {
-    long functions = hostFunctions(js, "", HostFunctions.NAMES);
-    js.api(
-        "JS_SetPropertyStr",
-        functions,
-        js.copyIn("files".getBytes(UTF_8)),
-        hostFunctions(js, FileFunctions.PREFIX, FileFunctions.NAMES));
+  private static void loadBundle(QuickJs js, long functions, String bundle) {
+    long files = js.valueFrom("JS_NewObject");
+    addHostFunctions(js, functions, HostFunctions.NAMES, 0);
+    addHostFunctions(js, files, FileFunctions.NAMES, HostFunctions.NAMES.size());
+    js.api("JS_SetPropertyStr", functions, js.copyIn("files".getBytes(UTF_8)), files);
     js.api(
         "JS_SetPropertyStr",
         js.api("JS_GetGlobalObject"),
@@ -82,16 +92,16 @@ public final class BuildImages {
     }
   }
 
-  private static long hostFunctions(QuickJs js, String prefix, List<String> names) {
-    long functions = js.valueFrom("JS_NewObject");
-    for (String name : names) {
-      byte[] fullName = (prefix + name).getBytes(UTF_8);
-      int cName = js.copyIn(fullName);
-      long function =
-          js.unbox((int) js.instance.call("qjs_new_host_function", cName, fullName.length, 0));
-      js.api("JS_SetPropertyStr", functions, cName + (long) prefix.length(), function);
+  private static void addHostFunctions(
+      QuickJs js, long owner, List<String> names, int firstNumber) {
+    for (int i = 0; i < names.size(); i++) {
+      int name = js.copyIn(names.get(i).getBytes(UTF_8));
+      js.api(
+          "JS_SetPropertyStr",
+          owner,
+          name,
+          js.valueFrom("cloche_new_host_function", name, (long) firstNumber + i));
     }
-    return functions;
   }
 
   private static long evaluate(QuickJs js, String script) {

@@ -22,7 +22,6 @@ import java.util.Set;
  * bytes move straight between its memory and the file.
  */
 final class FileFunctions {
-  static final String PREFIX = "fs.";
 
   static final List<String> NAMES =
       List.of(

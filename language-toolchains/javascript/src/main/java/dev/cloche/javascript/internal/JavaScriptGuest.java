@@ -14,10 +14,12 @@ final class JavaScriptGuest implements Guest {
   private static final double NANOS_PER_MILLI = 1e6;
 
   private final QuickJsImports imports;
+  private final CompiledCode code;
   private final QuickJs js;
   private final boolean isTypeScript;
 
-  JavaScriptGuest(QuickJsImports imports, boolean isTypeScript) {
+  JavaScriptGuest(QuickJsImports imports, CompiledCode code, boolean isTypeScript) {
+    this.code = code;
     this.imports = imports;
     this.isTypeScript = isTypeScript;
     js = imports.js();
@@ -26,6 +28,7 @@ final class JavaScriptGuest implements Guest {
   @Override
   public Step start(Program program) {
     List<String> functionNames = imports.host().calls().functionNames();
+    code.startCall();
     return step(
         () ->
             js.call(
@@ -55,9 +58,11 @@ final class JavaScriptGuest implements Guest {
     try {
       long waitMillis = entry.getAsLong();
       Outcome outcome = imports.functions().outcome();
-      return outcome != null
-          ? new Step.Finished(outcome)
-          : new Step.Waiting((long) Math.ceil(js.toNumber(waitMillis) * NANOS_PER_MILLI));
+      if (outcome == null) {
+        return new Step.Waiting((long) Math.ceil(js.toNumber(waitMillis) * NANOS_PER_MILLI));
+      }
+      code.endCall();
+      return new Step.Finished(outcome);
     } catch (QuickJs.PendingException e) {
       String message =
           "The program broke a built-in object that running it needs: " + js.takeException();

@@ -18,7 +18,7 @@ final class QuickJs {
   static final long TRUE = 1L << 32 | 1;
   static final long FALSE = 1L << 32;
 
-  private static final long EXCEPTION = 6L << 32;
+  static final long EXCEPTION = 6L << 32;
   private static final int STRING_TAG = -7;
   private static final int STRING_ROPE_TAG = -6;
 
@@ -26,9 +26,6 @@ final class QuickJs {
    * The anchor is a block that the context points to: room for C's out-parameters, then entries.
    */
   private static final int OUT_BYTES = 16;
-
-  /** A collection visits, and so dirties, the whole snapshot. Short calls should have none. */
-  private static final int ALLOCATION_BEFORE_COLLECTING = 4 << 20;
 
   /** A JavaScript exception is pending in the context. */
   static final class PendingException extends RuntimeException {
@@ -49,16 +46,17 @@ final class QuickJs {
 
   QuickJs(Instance instance) {
     this.instance = instance;
-    context = (int) instance.call("qjs_get_context_ptr");
+    context = (int) instance.call("cloche_context");
     anchor = (int) instance.call("JS_GetContextOpaque", context);
   }
 
-  /** Starts the interpreter in a new instance. */
-  static void initialize(Instance instance) {
+  /** Starts the interpreter in a new instance, and returns an object for the host's functions. */
+  static long initialize(Instance instance, int stackBytes) {
     instance.call("_initialize");
-    instance.call("qjs_init");
+    long functions = instance.call("cloche_start", stackBytes);
     long anchor = instance.call("malloc", OUT_BYTES + Long.BYTES * (long) Entry.values().length);
-    instance.call("JS_SetContextOpaque", instance.call("qjs_get_context_ptr"), anchor);
+    instance.call("JS_SetContextOpaque", instance.call("cloche_context"), anchor);
+    return functions;
   }
 
   /** Calls a C function whose first parameter is the context. */
@@ -101,19 +99,14 @@ final class QuickJs {
 
   /** Runs promise jobs until none is left or one throws. */
   void runJobs() {
-    while (instance.call("qjs_is_job_pending") != 0) {
-      if ((int) instance.call("qjs_execute_pending_job") < 0) {
-        throw new PendingException();
-      }
+    if ((int) instance.call("cloche_run_jobs") < 0) {
+      throw new PendingException();
     }
   }
 
   /** Collects now, before a snapshot, and puts the next collection off. */
   void collectGarbage() {
-    instance.call("qjs_run_gc");
-    instance.call(
-        "qjs_set_gc_threshold",
-        instance.call("qjs_get_allocated_size") + ALLOCATION_BEFORE_COLLECTING);
+    instance.call("cloche_collect_garbage");
   }
 
   void free(long value) {
@@ -211,21 +204,7 @@ final class QuickJs {
     return address;
   }
 
-  /** Moves a value to the C heap, which is how the {@code qjs_} functions pass them. */
-  int box(long value) {
-    int address = allocate(Long.BYTES);
-    instance.writeLong(address, value);
-    return address;
-  }
-
-  /** Undoes {@link #box}. */
-  long unbox(int address) {
-    long value = instance.readLong(address);
-    deallocate(address);
-    return value;
-  }
-
-  void deallocate(int address) {
+  private void deallocate(int address) {
     instance.call("free", address);
   }
 

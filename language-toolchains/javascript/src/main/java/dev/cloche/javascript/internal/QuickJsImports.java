@@ -5,6 +5,7 @@ import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Import;
 import dev.cloche.spi.wasm.ImportFallback;
 import dev.cloche.spi.wasm.Instance;
+import dev.cloche.spi.wasm.Trap;
 import dev.cloche.wasi.spi.FileTree;
 import dev.cloche.wasi.spi.GuestSystem;
 import org.jspecify.annotations.Nullable;
@@ -18,15 +19,14 @@ public final class QuickJsImports implements ImportFallback {
   private final Instance instance;
   private final Host host;
   private final FileTree libraries;
+  private final @Nullable CompiledCode code;
   private @Nullable QuickJs js;
   private @Nullable FileFunctions files;
   private @Nullable HostFunctions functions;
 
-  QuickJsImports(Instance instance, Host host) {
-    this(instance, host, FileTree.EMPTY);
-  }
-
-  QuickJsImports(Instance instance, Host host, FileTree libraries) {
+  /** Without {@code code}, nothing is compiled. */
+  QuickJsImports(Instance instance, Host host, FileTree libraries, @Nullable CompiledCode code) {
+    this.code = code;
     this.instance = instance;
     this.libraries = libraries;
     this.host = host;
@@ -37,6 +37,7 @@ public final class QuickJsImports implements ImportFallback {
   QuickJs js() {
     if (js == null) {
       js = new QuickJs(instance);
+      instance.watchStack(new StackGuard(instance));
     }
     return js;
   }
@@ -56,37 +57,38 @@ public final class QuickJsImports implements ImportFallback {
     return functions;
   }
 
-  /** Returns a boxed value, or 0 with an exception pending. */
+  /**
+   * Functions are numbered by their places in {@link HostFunctions}, and then {@link
+   * FileFunctions}.
+   */
   @Import("host_call")
-  public int callHostFunction(int name, int nameLength, int self, int count, int arguments) {
-    String function = instance.readString(name, Math.min(nameLength, MAX_NAME_BYTES));
-    long first = argument(0, count, arguments);
-    long second = argument(1, count, arguments);
+  public long callHostFunction(int number, long first, long second, long third) {
+    int fileNumber = number - HostFunctions.NAMES.size();
+    if (number < 0 || fileNumber >= FileFunctions.NAMES.size()) {
+      throw new Trap("it called an unknown host function");
+    }
     try {
-      long result =
-          function.startsWith(FileFunctions.PREFIX)
-              ? files()
-                  .call(
-                      function.substring(FileFunctions.PREFIX.length()),
-                      first,
-                      second,
-                      argument(2, count, arguments))
-              : functions().call(function, first, second);
-      return js().box(result);
+      return fileNumber < 0
+          ? functions().call(HostFunctions.NAMES.get(number), first, second)
+          : files().call(FileFunctions.NAMES.get(fileNumber), first, second, third);
     } catch (PendingException e) {
-      return 0;
+      return QuickJs.EXCEPTION;
     }
   }
 
+  @Import("host_compile")
+  public int compile(int function, int description, int length, int samples, int newSamples) {
+    return code == null
+        ? CompiledCode.NOT_YET
+        : code.link(function, description, length, samples, newSamples);
+  }
+
   @Import("host_promise_rejection")
-  public void trackRejection(int promise, int reason, int isHandled) {
+  public void trackRejection(long promise, long reason, int isHandled) {
     QuickJs js = js();
     try {
       js.call(
-          Entry.TRACK_REJECTION,
-          js.unbox(promise),
-          js.unbox(reason),
-          isHandled == 0 ? QuickJs.FALSE : QuickJs.TRUE);
+          Entry.TRACK_REJECTION, promise, reason, isHandled == 0 ? QuickJs.FALSE : QuickJs.TRUE);
     } catch (PendingException e) {
       // The stack is too deep to call anything. The interpreter expects no exception from here.
       js.free(js.api("JS_GetException"));
@@ -114,12 +116,6 @@ public final class QuickJsImports implements ImportFallback {
     }
   }
 
-  /** Guests live in UTC. */
-  @Import("host_get_timezone_offset")
-  public int timeZoneOffset(int secondsHigh, int secondsLow) {
-    return 0;
-  }
-
   @Import(module = WASI, value = "clock_time_get")
   public int clockTime(int clock, long precision, int out) {
     instance.writeLong(out, clock == 0 ? host.epochNanos() : host.elapsedNanos());
@@ -144,12 +140,6 @@ public final class QuickJsImports implements ImportFallback {
       files = new FileFunctions(js(), system());
     }
     return files;
-  }
-
-  private long argument(int index, int count, int arguments) {
-    return index < count
-        ? instance.readLong(instance.readInt(arguments + Integer.BYTES * index))
-        : QuickJs.UNDEFINED;
   }
 
   private long stringAt(int address) {

@@ -1,5 +1,6 @@
 package dev.cloche.javascript.internal;
 
+import dev.cloche.javascript.internal.hot.HotFunctions;
 import dev.cloche.spi.call.Launcher;
 import dev.cloche.spi.call.Value;
 import dev.cloche.spi.language.Guest;
@@ -22,6 +23,7 @@ abstract sealed class QuickJsLanguage implements Language.Interpreted
 
   private final Supplier<Image> image;
   private final Packages packages;
+  private final HotFunctions hot = new HotFunctions();
 
   QuickJsLanguage() {
     this(BUNDLED::get, Packages.NONE);
@@ -74,7 +76,10 @@ abstract sealed class QuickJsLanguage implements Language.Interpreted
 
   @Override
   public final Guest attach(Instance instance, Host host) {
+    var code = new CompiledCode(instance, host, hot);
     return new JavaScriptGuest(
-        new QuickJsImports(instance, host, packages.files()), this instanceof TypeScript);
+        new QuickJsImports(instance, host, packages.files(), code),
+        code,
+        this instanceof TypeScript);
   }
 }

@@ -1,11 +1,13 @@
 package dev.cloche.javascript.internal;
 
+import dev.cloche.javascript.internal.hot.HotFunctions;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.language.Tool;
 import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
+import dev.cloche.wasi.spi.FileTree;
 
 /** Runs translator/main.js. Source is untrusted, so it is parsed in an isolate too. */
 enum Translator implements Tool {
@@ -14,6 +16,8 @@ enum Translator implements Tool {
   private static final BundledImage IMAGE =
       new BundledImage(Translator.class, "/dev/cloche/javascript/image/translator.image");
 
+  private static final HotFunctions HOT = new HotFunctions();
+
   @Override
   public Image image() {
     return IMAGE.get();
@@ -21,7 +25,9 @@ enum Translator implements Tool {
 
   @Override
   public String run(Instance instance, Host host, String request) {
-    QuickJs js = new QuickJsImports(instance, host).js();
+    QuickJs js =
+        new QuickJsImports(instance, host, FileTree.EMPTY, new CompiledCode(instance, host, HOT))
+            .js();
     try {
       return js.toText(js.call(Entry.TRANSLATE, js.newString(request)));
     } catch (QuickJs.PendingException e) {

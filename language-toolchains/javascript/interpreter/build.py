@@ -1,0 +1,95 @@
+"""Compiles QuickJS-ng to target/guest/quickjs.wasm. Tools and results are kept in a cache."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+import tempfile
+from pathlib import Path
+
+import edits
+
+HERE = Path(__file__).parent.resolve()
+MODULE = HERE.parent
+OURS = MODULE / "src/main/c"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "cloche-build"
+
+# Zig's makers publish it, with clang and a C library for WASI, for every system.
+COMPILER = "ziglang==0.15.2"
+FLAGS = (
+    *("-target", "wasm32-wasi", "-mexec-model=reactor", "-std=gnu2x", "-O2", "-g", "-DNDEBUG"),
+    *("-D_GNU_SOURCE", "-funsigned-char", "-fwrapv", "-fno-delete-null-pointer-checks"),
+    *("-mbulk-memory", "-msign-ext", "-mnontrapping-fptoint"),
+    *("-Wall", "-Werror"),
+    # BuildImages.java has the same size.
+    "-Wl,-z,stack-size=3145728",
+)
+LIBRARIES = ("dtoa.c", "libregexp.c", "libunicode.c")
+
+
+def main() -> None:
+    inputs = sorted([*OURS.rglob("*.[ch]"), *HERE.glob("*.py"), *HERE.glob("*.txt")])
+    digest = hashlib.sha256(b"".join(file.read_bytes() for file in inputs)).hexdigest()
+    built = CACHE / f"quickjs-{digest[:16]}"
+    if not built.exists():
+        print("Compiling QuickJS-ng, which takes a minute or two.", flush=True)
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=CACHE) as work:
+            _build(Path(work)).rename(built)
+    _copy(built / "quickjs.wasm", MODULE / "target/guest")
+    _copy(built / "LICENSE", MODULE / "target/classes/META-INF/licenses/javascript/quickjs-ng")
+
+
+def _build(work: Path) -> Path:
+    source = _fetch_source(work)
+    edited = edits.applied_to((source / "quickjs.c").read_text("utf-8"))
+    (source / "quickjs.c").write_text(edited, "utf-8")
+    (source / "cases.inc").write_text(edits.cases_of(edited), "utf-8")
+    output = work / "output"
+    output.mkdir()
+    # The notice at the top of a header is the only copy of the licence in the package.
+    (output / "LICENSE").write_text((source / "quickjs.h").read_text("utf-8").partition("*/")[0])
+    exports = [f"-Wl,--export={name}" for name in (HERE / "exports.txt").read_text().split()]
+    files = [OURS / "interpreter.c", *(source / name for name in LIBRARIES)]
+    command = ["cc", *FLAGS, *exports, "-isystem", source, *files, "-o", output / "quickjs.wasm"]
+    environment = {**os.environ, "ZIG_GLOBAL_CACHE_DIR": str(CACHE / "zig")}
+    subprocess.run([_install_compiler(work), *command], env=environment, check=True)
+    return output
+
+
+def _fetch_source(work: Path) -> Path:
+    downloads = (
+        CACHE / f"source-{hashlib.sha256((HERE / 'source.txt').read_bytes()).hexdigest()[:16]}"
+    )
+    if not downloads.exists():
+        _pip("download", "--no-binary=quickjs-ng", "-r", HERE / "source.txt", "-d", work / "new")
+        (work / "new").rename(downloads)
+    with tarfile.open(next(downloads.glob("*.tar.gz"))) as archive:
+        archive.extraction_filter = lambda member, _: member  # Its checksum is pinned.
+        archive.extractall(work)
+    return next(work.glob("*/upstream-quickjs"))
+
+
+def _install_compiler(work: Path) -> Path:
+    folder = CACHE / COMPILER.replace("==", "-")
+    if not folder.exists():
+        _pip("install", "--no-compile", "--target", work / "compiler", COMPILER)
+        (work / "compiler").rename(folder)
+    return folder / "ziglang/zig"
+
+
+def _pip(*arguments: object) -> None:
+    quiet = {**os.environ, "PIP_QUIET": "1", "PIP_ROOT_USER_ACTION": "ignore"}
+    subprocess.run(
+        [sys.executable, "-m", "pip", *map(str, arguments), "--no-deps"], env=quiet, check=True
+    )
+
+
+def _copy(file: Path, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    shutil.copy(file, folder)
+
+
+main()

@@ -1,0 +1,65 @@
+"""The changes to quickjs.c. src/main/c/hooks.h declares what they use."""
+
+import re
+import sys
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    pattern: str
+    replacement: str
+    occurrences: int = 1
+
+
+def _at_start_of(function: str, statement: str) -> Edit:
+    return Edit(rf"(?m)^static [^;(]*\b{function}\([^;{{]*\{{", rf"\g<0> {statement}")
+
+
+EDITS = (
+    # A switch is one table in Wasm, where a computed goto is two.
+    Edit(r"DIRECT_DISPATCH  1", "DIRECT_DISPATCH 0"),
+    # Fuel does the work of interrupts.
+    _at_start_of("js_poll_interrupts", "return 0;"),
+    # Calls go through calls.c first, and loops may go on in compiled code.
+    Edit(r"JSValue JS_CallInternal(\(JSContext \*caller_ctx)", r"no_inline JSValue interpret\1"),
+    Edit(r"(?m)^    char \*source;\n(?=\} JSFunctionBytecode)", r"\g<0>    Heat heat;\n"),
+    Edit(r" +size_t alloca_size;\n(?=\n#ifdef ENABLE_DUMPS)", r"\g<0>    uint8_t *jumped_from;\n"),
+    Edit(
+        r"(?s)(CASE\(OP_(?:goto|if_true|if_false)\d*\):)(.*?)if \(unlikely\(js_poll_int.*?;",
+        r"\1 jumped_from = pc;\2AFTER_JUMP(jumped_from);",
+        7,
+    ),
+    Edit(r"(?m)^ exception:\n(?= +if \(needs_backtrace)", r" looping: AT_LOOP;\n\g<0>"),
+    # Recursion must meet the C stack's end, which is a RangeError, before that of the JVM's.
+    Edit(r"alloca\(alloca_size\)", "alloca(alloca_size + 112)"),
+    # Inline caches watch objects. Making a built-in method on first use moves nothing.
+    Edit(r"uint8_t is_HTMLDDA : 1;", r"\g<0> uint8_t is_watched : 1, reshapings : 3;"),
+    Edit(r"p->is_HTMLDDA = 0;", r"\g<0> p->is_watched = 0; p->reshapings = 0;"),
+    _at_start_of("add_property", "BEFORE_RESHAPING(p);"),
+    _at_start_of("js_shape_prepare_update", "BEFORE_RESHAPING(p);"),
+    _at_start_of("free_object", "BEFORE_RESHAPING(p);"),
+    Edit(
+        r"(?s)(static int JS_AutoInitProperty\([^;{]*\{.*?)(if \(js_shape_prepare_update.*?;)",
+        r"\1bool is_watched = p->is_watched; p->is_watched = 0; \2 p->is_watched = is_watched;",
+    ),
+    _at_start_of("js_new_string_char", "if (c < 256) return js_dup(characters[c]);"),
+    # The last arena of a size stays, or a loop that makes and drops one object would remake it.
+    Edit(
+        r"unlikely\(ar->n_used_blocks == 0\)",
+        r"\g<0> && ar->free_link.next != ar->free_link.prev",
+    ),
+)
+
+
+def applied_to(source: str) -> str:
+    for edit in EDITS:
+        source, count = re.subn(edit.pattern, edit.replacement, source)
+        if count != edit.occurrences:
+            sys.exit(f"quickjs.c has {edit.pattern} {count} times, and not {edit.occurrences}.")
+    return source
+
+
+def cases_of(source: str) -> str:
+    """The body of the interpreter's switch, which handlers.c includes."""
+    start = source.index("CASE(OP_push_i32):")
+    return source[start : source.index("        }\n    }\n looping:", start)]
