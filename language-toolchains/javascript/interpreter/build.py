@@ -44,16 +44,25 @@ def main() -> None:
 
 def _build(work: Path) -> Path:
     source = _fetch_source(work)
-    edited = edits.applied_to((source / "quickjs.c").read_text("utf-8"))
-    (source / "quickjs.c").write_text(edited, "utf-8")
-    (source / "cases.inc").write_text(edits.cases_of(edited), "utf-8")
+    edits.apply(source)
     output = work / "output"
     output.mkdir()
     # The notice at the top of a header is the only copy of the licence in the package.
     (output / "LICENSE").write_text((source / "quickjs.h").read_text("utf-8").partition("*/")[0])
     exports = [f"-Wl,--export={name}" for name in (HERE / "exports.txt").read_text().split()]
     files = [OURS / "interpreter.c", *(source / name for name in LIBRARIES)]
-    command = ["cc", *FLAGS, *exports, "-isystem", source, *files, "-o", output / "quickjs.wasm"]
+    command = [
+        "cc",
+        *FLAGS,
+        *exports,
+        "-I",
+        OURS,
+        "-isystem",
+        source,
+        *files,
+        "-o",
+        output / "quickjs.wasm",
+    ]
     environment = {**os.environ, "ZIG_GLOBAL_CACHE_DIR": str(CACHE / "zig")}
     subprocess.run([_install_compiler(work), *command], env=environment, check=True)
     return output

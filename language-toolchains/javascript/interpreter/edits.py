@@ -1,7 +1,8 @@
-"""The changes to quickjs.c. src/main/c/hooks.h declares what they use."""
+"""The changes to QuickJS. src/main/c/hooks.h declares what they use."""
 
 import re
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -15,7 +16,7 @@ def _at_start_of(function: str, statement: str) -> Edit:
     return Edit(rf"(?m)^static [^;(]*\b{function}\([^;{{]*\{{", rf"\g<0> {statement}")
 
 
-EDITS = (
+QUICKJS = (
     # A switch is one table in Wasm, where a computed goto is two.
     Edit(r"DIRECT_DISPATCH  1", "DIRECT_DISPATCH 0"),
     # Fuel does the work of interrupts.
@@ -43,6 +44,25 @@ EDITS = (
         r"\1bool is_watched = p->is_watched; p->is_watched = 0; \2 p->is_watched = is_watched;",
     ),
     _at_start_of("js_new_string_char", "if (c < 256) return js_dup(characters[c]);"),
+    # Compiled code may leave a cursor in the place of an array's iterator.
+    Edit(
+        r"JS_IteratorNext\(ctx, sp\[offset\], sp\[offset \+ 1\]",
+        r"JS_IsUninitialized(sp[offset + 1]) ? advance_cursor(sp + offset, &done) : \g<0>",
+    ),
+    # See shortcuts.c and values.c.
+    Edit(
+        r"(?m)^int JS_DefinePropertyValue\([^;{]*\{",
+        r"\g<0> int done = define_quickly(ctx, this_obj, prop, val, flags);"
+        " if (done) return done;",
+    ),
+    Edit(r"js_float64\(strtod\(\(const char \*\)p_start, NULL\)\)", "json_number(p_start, p)"),
+    _at_start_of(
+        "js_json_stringify",
+        "if (JS_IsUndefined(argv[1]) && JS_IsUndefined(argv[2])) {"
+        " JSValue text = plain_json(argv[0]); if (!JS_IsUndefined(text)) return text; }",
+    ),
+    # An array would move for each of its first four elements.
+    Edit(r"new_size = max_uint32\(new_len, new_size", r"\g<0> < 4 ? 4 : new_size"),
     # The last arena of a size stays, or a loop that makes and drops one object would remake it.
     Edit(
         r"unlikely\(ar->n_used_blocks == 0\)",
@@ -51,15 +71,24 @@ EDITS = (
 )
 
 
-def applied_to(source: str) -> str:
-    for edit in EDITS:
-        source, count = re.subn(edit.pattern, edit.replacement, source)
-        if count != edit.occurrences:
-            sys.exit(f"quickjs.c has {edit.pattern} {count} times, and not {edit.occurrences}.")
-    return source
+REGEXP = (
+    Edit(r"(?m)^int lre_exec\(", r'#include "regexp-search.c"\n\g<0>'),
+    Edit(r"ret = lre_exec_backtrack(\(.*)\);", r"ret = search\1, re_flags & LRE_FLAG_STICKY);"),
+)
 
 
-def cases_of(source: str) -> str:
+def apply(folder: Path) -> None:
+    for name, edits in {"quickjs.c": QUICKJS, "libregexp.c": REGEXP}.items():
+        source = (folder / name).read_text("utf-8")
+        for edit in edits:
+            source, count = re.subn(edit.pattern, edit.replacement, source)
+            if count != edit.occurrences:
+                sys.exit(f"{name} has {edit.pattern} {count} times, and not {edit.occurrences}.")
+        (folder / name).write_text(source, "utf-8")
+    (folder / "cases.inc").write_text(_cases_of((folder / "quickjs.c").read_text("utf-8")), "utf-8")
+
+
+def _cases_of(source: str) -> str:
     """The body of the interpreter's switch, which handlers.c includes."""
     start = source.index("CASE(OP_push_i32):")
     return source[start : source.index("        }\n    }\n looping:", start)]

@@ -60,6 +60,10 @@ static bool sample(struct JSFunctionBytecode *function, bool is_call);
 static Exit visit(struct JSStackFrame *frame, int offset, JSValue this, JSValue new_target,
                   int argc, JSValue *argv);
 static void note_reshaping(JSObject *object);
+static JSValue advance_cursor(JSValue *loop, int *done);
+static inline int define_quickly(JSContext *ctx, JSValue target, JSAtom name, JSValue value, int flags);
+static JSValue json_number(const uint8_t *start, const uint8_t *end);
+static JSValue plain_json(JSValue value);
 
 /** A string for each Latin-1 character, so that indexing a string allocates nothing. */
 static JSValue characters[256];

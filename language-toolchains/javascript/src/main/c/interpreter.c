@@ -19,6 +19,8 @@ static JSContext *context;
 #include "hot/calls.c"
 #include "hot/properties.c"
 #include "hot/operators.c"
+#include "hot/iteration.c"
 #include "hot/stencils.c"
+#include "shortcuts.c"
 #include "values.c"
 #include "embedding.c"

@@ -1,21 +1,38 @@
-// Writes plain data as the JSON that the host reads. Anything else is left to values.js, which also
-// words the errors. No code of the program runs here, so that can start again from the top.
+// Writes plain data as JSON, for the host and for `JSON.stringify`. Anything else is left to values.js
+// or to QuickJS. No code of the program runs here, so they can start again from the top.
 
 enum { MAX_PLAIN_DEPTH = 100 };
 
 static bool write_value(StringBuffer *out, JSValue value, int depth);
 
+static bool needs_no_escapes(JSString *text) {
+  const uint8_t *at = str8(text), *end = at + text->len;
+  while (at < end && *at >= ' ' && *at != '"' && *at != '\\') at++;
+  return at == end && !text->is_wide_char;
+}
+
 static bool write_text(StringBuffer *out, JSValue string) {
+  JSString *text = JS_VALUE_GET_STRING(string);
+  if (is_flat_string(string) && needs_no_escapes(text)) {
+    string_buffer_putc8(out, '"');
+    string_buffer_write8(out, str8(text), text->len);
+    return !string_buffer_putc8(out, '"');
+  }
   return !string_buffer_concat_value_free(out, JS_ToQuotedString(context, string));
 }
 
 /** Past 2^53, JSON's shortest digits would read as another integer. */
 static bool write_number(StringBuffer *out, JSValue number) {
+  char digits[16];
+  if (is_int(number)) return !string_buffer_write8(out, (uint8_t *)digits, i32toa(digits, number));
   return fabs(double_of(number)) <= MAX_SAFE_INTEGER && !string_buffer_concat_value(out, number);
 }
 
 static bool write_elements(StringBuffer *out, JSObject *array, int depth) {
-  if (!array->fast_array || array->prop[0].u.value != js_int32(array->u.array.count)) return false;
+  if (!array->fast_array || array->shape != context->array_shape ||
+      array->prop[0].u.value != js_int32(array->u.array.count)) {
+    return false;
+  }
   string_buffer_putc8(out, '[');
   for (uint32_t i = 0; i < array->u.array.count; i++) {
     if (i > 0) string_buffer_putc8(out, ',');
@@ -35,9 +52,7 @@ static bool is_plain_key(JSAtom key) {
 static bool write_members(StringBuffer *out, JSObject *object, int depth) {
   JSShape *shape = object->shape;
   JSObject *plain = object_of(context->class_proto[JS_CLASS_OBJECT]);
-  if ((shape->proto && shape->proto != plain) || find_own_property1(plain, JS_ATOM_toJSON)) {
-    return false;
-  }
+  if (shape->proto && shape->proto != plain) return false;
   string_buffer_putc8(out, '{');
   for (int i = 0, written = 0; i < shape->prop_count; i++) {
     JSShapeProperty *entry = &get_shape_prop(shape)[i];
@@ -53,9 +68,11 @@ static bool write_members(StringBuffer *out, JSObject *object, int depth) {
   return !string_buffer_putc8(out, '}');
 }
 
-/** The built-in `toJSON` and `toISOString`, as the image was made with them. */
-static JSAtom date_method_names[2];
-static JSValue date_methods[2];
+/** The methods that writing a date goes through, as the image was made with them. */
+enum { TO_ISO_STRING, TO_JSON, VALUE_OF, TO_PRIMITIVE, DATE_METHODS };
+static JSAtom date_method_names[DATE_METHODS] = {
+    [TO_JSON] = JS_ATOM_toJSON, [VALUE_OF] = JS_ATOM_valueOf, [TO_PRIMITIVE] = JS_ATOM_Symbol_toPrimitive};
+static JSValue date_methods[DATE_METHODS];
 
 static bool write_date(StringBuffer *out, JSValue date) {
   JSObject *dates = object_of(context->class_proto[JS_CLASS_DATE]);
@@ -68,7 +85,7 @@ static bool write_date(StringBuffer *out, JSValue date) {
   }
   if (isnan(double_of(object_of(date)->u.object_data))) return !string_buffer_puts8(out, "null");
   string_buffer_putc8(out, '"');
-  string_buffer_concat_value_free(out, JS_Call(context, date_methods[1], date, 0, NULL));
+  string_buffer_concat_value_free(out, JS_Call(context, date_methods[TO_ISO_STRING], date, 0, NULL));
   return !string_buffer_putc8(out, '"');
 }
 
@@ -76,25 +93,36 @@ static bool write_value(StringBuffer *out, JSValue value, int depth) {
   if (is_number(value)) return write_number(out, value);
   if (JS_IsString(value)) return write_text(out, value);
   if (JS_IsBool(value)) return !string_buffer_concat_value(out, value);
-  if (JS_IsNull(value) || JS_IsUndefined(value)) return !string_buffer_puts8(out, "null");
+  if (JS_IsNull(value)) return !string_buffer_puts8(out, "null");
   if (depth == MAX_PLAIN_DEPTH) return false;
   if (is_instance(value, JS_CLASS_ARRAY)) return write_elements(out, object_of(value), depth + 1);
   if (is_instance(value, JS_CLASS_OBJECT)) return write_members(out, object_of(value), depth + 1);
   return is_instance(value, JS_CLASS_DATE) && write_date(out, value);
 }
 
-static JSValue encode_plain(JSContext *ctx, JSValue this, int argc, JSValue *argv) {
+/** Returns `undefined` unless the value is plain throughout. */
+static JSValue plain_json(JSValue value) {
+  JSObject *objects = object_of(context->class_proto[JS_CLASS_OBJECT]);
+  JSObject *arrays = object_of(context->class_proto[JS_CLASS_ARRAY]);
+  if (arrays->shape->proto != objects || find_own_property1(arrays, JS_ATOM_toJSON) ||
+      find_own_property1(objects, JS_ATOM_toJSON)) {
+    return JS_UNDEFINED;
+  }
   StringBuffer out;
-  if (string_buffer_init(ctx, &out, 64)) return JS_EXCEPTION;
-  if (write_value(&out, argv[0], 0) || out.error_status) return string_buffer_end(&out);
+  if (string_buffer_init(context, &out, 64)) return JS_EXCEPTION;
+  if (write_value(&out, value, 0) || out.error_status) return string_buffer_end(&out);
   string_buffer_free(&out);
   return JS_UNDEFINED;
 }
 
+static JSValue encode_plain(JSContext *ctx, JSValue this, int argc, JSValue *argv) {
+  return plain_json(argv[0]);
+}
+
 static void install_values(JSValue functions) {
   JSValue dates = context->class_proto[JS_CLASS_DATE];
+  date_method_names[TO_ISO_STRING] = JS_NewAtom(context, "toISOString");
   for (size_t i = 0; i < countof(date_methods); i++) {
-    date_method_names[i] = JS_NewAtom(context, i == 0 ? "toJSON" : "toISOString");
     date_methods[i] = JS_GetProperty(context, dates, date_method_names[i]);
   }
   JS_SetPropertyStr(context, functions, "encodePlain",

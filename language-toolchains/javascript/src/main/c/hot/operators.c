@@ -79,10 +79,19 @@ static inline int answer_of(JSValue boolean) {
   return JS_IsException(boolean) ? -1 : JS_VALUE_GET_BOOL(boolean);
 }
 
+static no_inline int order_of_strings(Site site, JSValue a, JSValue b) {
+  JSString *x = JS_VALUE_GET_STRING(a), *y = JS_VALUE_GET_STRING(b);
+  int order = x->len == 1 && y->len == 1 ? string_get(x, 0) - string_get(y, 0) : js_string_compare(x, y);
+  if (IS_GIVEN(site, 0)) hot_release(a);
+  if (IS_GIVEN(site, 1)) hot_release(b);
+  return order;
+}
+
 #define RELATION(name, relation) \
   int EXPORT(hot_##name)(Site site, JSValue a, JSValue b) { \
-    return is_number(a) && is_number(b) ? double_of(a) relation double_of(b) \
-                                        : answer_of(APPLY2(name, site, a, b)); \
+    if (is_number(a) && is_number(b)) return double_of(a) relation double_of(b); \
+    if (is_flat_string(a) && is_flat_string(b)) return order_of_strings(site, a, b) relation 0; \
+    return answer_of(APPLY2(name, site, a, b)); \
   }
 
 #define EACH_RELATION(DEFINE) \
@@ -131,26 +140,4 @@ int EXPORT(hot_instanceof)(Site site, Cache *cache, JSValue value, JSValue const
     }
   }
   return answer_of(APPLY2(instanceof, site, value, constructor));
-}
-
-static no_inline JSValue slow_next(Site site, JSValue *loop) {
-  runtime->current_stack_frame->cur_pc = instruction_at(site) + 1;
-  JSValue results[] = {loop[0], loop[1], JS_UNDEFINED, JS_UNDEFINED};
-  int status = js_for_of_next(context, results + 2, -2);
-  loop[0] = results[0];
-  return status < 0 ? JS_EXCEPTION : JS_VALUE_GET_BOOL(results[3]) ? JS_UNINITIALIZED : results[2];
-}
-
-/** Takes a `for…of` loop's iterator and its `next`. Returns the uninitialized value at the end. */
-JSValue EXPORT(hot_next)(Site site, JSValue *loop) {
-  if (is_instance(loop[0], JS_CLASS_ARRAY_ITERATOR) && is_instance(loop[1], JS_CLASS_C_FUNCTION) &&
-      object_of(loop[1])->u.cfunc.c_function.iterator_next == js_array_iterator_next) {
-    JSArrayIteratorData *iterator = object_of(loop[0])->u.array_iterator_data;
-    JSObject *array = object_of(iterator->obj);
-    if (iterator->kind == JS_ITERATOR_KIND_VALUE && is_instance(iterator->obj, JS_CLASS_ARRAY) &&
-        iterator->idx < array->u.array.count) {
-      return js_dup(array->u.array.u.values[iterator->idx++]);
-    }
-  }
-  return slow_next(site, loop);
 }

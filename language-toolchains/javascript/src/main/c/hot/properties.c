@@ -172,6 +172,14 @@ JSValue EXPORT(hot_get_element)(Site site, JSValue holder, JSValue key) {
     if (type == JS_CLASS_FLOAT64_ARRAY) return js_float64(array->u.array.u.double_ptr[index]);
     return hot_get_typed_element(array, index);
   }
+  if (JS_IsObject(holder) && is_flat_string(key)) {
+    JSString *name = JS_VALUE_GET_STRING(key);
+    JSProperty *property;
+    JSShapeProperty *entry = name->atom_type == JS_ATOM_TYPE_STRING
+                                 ? find_own_property(&property, array, js_get_atom_index(runtime, name))
+                                 : NULL;
+    if (entry && !(entry->flags & JS_PROP_TMASK)) return property->u.value;
+  }
   return lend(APPLY2(get_array_el, site, holder, key));
 }
 

@@ -1,9 +1,9 @@
 package dev.cloche.compiler;
 
-import com.dylibso.chicory.wasm.Parser;
 import com.dylibso.chicory.wasm.WasmModule;
 import com.dylibso.chicory.wasm.types.ExternalType;
 import com.dylibso.chicory.wasm.types.TagImport;
+import dev.cloche.compiler.internal.load.ModuleParser;
 import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.External;
 import dev.cloche.spi.wasm.ControlOps;
@@ -39,7 +39,7 @@ public final class SpecModule implements ImportFallback {
     this.registered = Map.copyOf(registered);
     Image image =
         Machine.compile(wasm, options.withHosts(SpecModule.class).withExternals(this::external));
-    parsed = Parser.parse(wasm);
+    parsed = ModuleParser.parse(wasm);
     var machine = new Machine();
     machine.growthFails = true;
     instance = machine.start(image);

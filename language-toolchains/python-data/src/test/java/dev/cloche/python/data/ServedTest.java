@@ -6,6 +6,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.cloche.server.internal.config.Config;
+import dev.cloche.server.internal.config.ConfigReader;
+import dev.cloche.server.internal.http.Server;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

@@ -24,6 +24,7 @@ final class GuestFunction {
   final boolean isWhole;
 
   final boolean isStrict;
+  final boolean delegates;
   final int argumentCount;
   final int variableCount;
   final int operandCount;
@@ -57,6 +58,7 @@ final class GuestFunction {
       Uncompilable.unless(hasIndexInRange(op), "it uses what it does not have");
       ops.add(op);
     }
+    delegates = ops.stream().anyMatch(op -> op.is("iterator_next"));
   }
 
   boolean isArgumentCaptured(int index) {

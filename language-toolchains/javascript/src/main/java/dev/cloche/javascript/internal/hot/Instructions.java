@@ -146,6 +146,8 @@ final class Instructions {
         giveBack();
       }
       case "nip_catch" -> operands.push(popDownTo(facts.innermostCatch()));
+      case "for_of_start" -> startLoop(op);
+      case "iterator_close" -> inFrame(op, "hot_close_loop", site(op), slotOfOperands(op));
       case "for_of_next" -> next(op);
       default -> {
         if (SHUFFLES.containsKey(op.name())) {
@@ -363,9 +365,27 @@ final class Instructions {
     }
   }
 
+  /** {@code yield*} uses an iterator in ways of its own, so it needs a real one. */
+  private void startLoop(Op op) {
+    if (function.delegates) {
+      step(op);
+    } else {
+      inFrame(op, "hot_start_loop", site(op), frame.newCache(), slotOfOperands(op));
+    }
+  }
+
+  private Term slotOfOperands(Op op) {
+    return variables.slot(operands.depth() - op.pops());
+  }
+
   private void step(Op op) {
+    inFrame(op, "hot_step", site(op), variables.slot(operands.depth()), frame.call);
+  }
+
+  /** Calls a helper that works on the frame's own stack, and returns an exit if it throws. */
+  private void inFrame(Op op, String helper, Term... arguments) {
     operands.store(operands.depth());
-    code.call("hot_step", site(op), variables.slot(operands.depth()), frame.call);
+    code.call(helper, arguments);
     frame.leaveIfFailed();
     operands.forget(op.pops());
     operands.pushStored(op.pushes());

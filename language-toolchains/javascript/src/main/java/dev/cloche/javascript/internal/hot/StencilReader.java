@@ -113,8 +113,7 @@ public final class StencilReader {
     for (WasmEncoding encoding : OpCode.signature(instruction.opcode())) {
       switch (encoding) {
         case VARUINT -> out.unsigned(instruction.operand(0));
-        case VARSINT32 -> out.signed((int) instruction.operand(0));
-        case VARSINT64 -> out.signed(instruction.operand(0));
+        case VARSINT32, VARSINT64 -> out.signed(instruction.operand(0));
         case BLOCK_TYPE -> out.next((byte) instruction.operand(0));
         case MEMARG -> out.unsigned(instruction.operand(0)).unsigned(instruction.operand(1));
         case FLOAT64 ->
