@@ -52,6 +52,17 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>com.caoccao.javet</groupId>
+      <artifactId>javet</artifactId>
+      <version>6.0.3</version>
+    </dependency>
+    <dependency>
+      <groupId>com.caoccao.javet</groupId>
+      <artifactId>javet-v8-linux-x86_64</artifactId>
+      <version>6.0.3</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.roastedroot</groupId>
       <artifactId>quickjs4j</artifactId>
       <version>0.1.0</version>

@@ -53,14 +53,16 @@ EDITS = (
         r"\1.astype(int, copy=False)",
         4,
     ),
+    # Lengths of strings and places in them, which the loops write as indices.
+    (f"{UFUNC}/string_ufuncs.cpp", "NPY_DEFAULT_INT", "NPY_INTP", 5),
+    (f"{UFUNC}/stringdtype_ufuncs.cpp", "NPY_DEFAULT_INT", "NPY_INTP", 2),
+    (f"{UFUNC}/stringdtype_ufuncs.cpp", "PyArray_DefaultIntDType", "PyArray_IntpDType", 1),
     # Indices.
     (f"{ARRAY}/ctors.c", '#include "ctors.h"\n', r"\g<0>" + HELPERS, 1),
     (
         f"{ARRAY}/ctors.c",
-        r"if \((?=!PyArray_CanCastArrayTo\(arr, newtype, casting\))",
-        "if (!(newtype->kind == 'i' && newtype->elsize == sizeof(npy_intp)"
-        " && casting == NPY_SAFE_CASTING"
-        " && cloche_is_wide_integer(oldtype) && cloche_narrows_exactly(arr)) && ",
+        r"if \(!PyArray_CanCastArrayTo\(arr, newtype, casting\)\)",
+        r"casting = cloche_casting_for(arr, newtype, casting); \g<0>",
         1,
     ),
     (f"{ARRAY}/mapping.c", '#include "mapping.h"\n', r"\g<0>" + HELPERS, 1),

@@ -30,3 +30,13 @@ static inline int cloche_narrows_exactly(PyArrayObject *array) {
     Py_DECREF(items);
     return seen == size;
 }
+
+// Such an array may become indices if it loses nothing, and otherwise only by an explicit cast.
+static inline NPY_CASTING cloche_casting_for(PyArrayObject *array, PyArray_Descr *target,
+                                             NPY_CASTING asked) {
+    if (asked == NPY_UNSAFE_CASTING || target->kind != 'i' || target->elsize != sizeof(npy_intp) ||
+        !cloche_is_wide_integer(PyArray_DESCR(array))) {
+        return asked;
+    }
+    return cloche_narrows_exactly(array) ? NPY_UNSAFE_CASTING : NPY_SAFE_CASTING;
+}

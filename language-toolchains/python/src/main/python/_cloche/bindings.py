@@ -103,7 +103,9 @@ def awaits_replies() -> bool:
 def deliver_replies() -> None:
     while _pending and (text := host.take_reply(None)):
         reply = values.decode(text)
-        _pending.pop(reply["id"])(reply)
+        # In a batch, a reply may be for a guest that was stopped.
+        if settle := _pending.pop(reply["id"], None):
+            settle(reply)
 
 
 def _unescaped(name: str) -> str:

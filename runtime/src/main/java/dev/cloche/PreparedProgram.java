@@ -11,6 +11,7 @@ import dev.cloche.internal.pipeline.Pipeline;
 import dev.cloche.internal.session.ProgramState;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Program;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
@@ -83,8 +84,23 @@ public final class PreparedProgram implements AutoCloseable {
    * @return how the batch ended. Unless it is ok, the rows after the last result did not finish
    */
   public Result batch(String function, Stream<?> rows, Consumer<RowResult> results) {
+    return run(new Batch(null), function, rows, results);
+  }
+
+  /**
+   * The same, with a limit on each row's time on a processor. A row that goes past it fails by
+   * itself. The later rows then run in a new isolate, without what the earlier ones had changed.
+   */
+  public Result batch(
+      String function, Stream<?> rows, Duration computeOfRow, Consumer<RowResult> results) {
+    if (computeOfRow.isNegative() || computeOfRow.isZero()) {
+      throw new IllegalArgumentException("computeOfRow must be positive, but is " + computeOfRow);
+    }
+    return run(new Batch(computeOfRow), function, rows, results);
+  }
+
+  private Result run(Batch batch, String function, Stream<?> rows, Consumer<RowResult> results) {
     Iterator<?> source = rows.iterator();
-    var batch = new Batch();
     var index = new AtomicLong();
     Call call = pipeline.start(Request.batch(state, jobCalling(function, List.of()), batch));
     try {

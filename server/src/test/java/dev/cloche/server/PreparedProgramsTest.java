@@ -15,6 +15,7 @@ import dev.cloche.Result;
 import dev.cloche.RowResult;
 import dev.cloche.Sandbox;
 import dev.cloche.Status;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -142,6 +143,27 @@ class PreparedProgramsTest {
     assertThat(records)
         .extracting(record -> record.function().orElse(""))
         .containsExactly("", "rule");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          js | let seen = 0; function rule(n) { while (n % 3 == 2); return ++seen }
+          py | seen = []\\ndef rule(n):\\n  while n % 3 == 2: pass\\n  seen.append(n)\\n  return len(seen)
+          """)
+  void aRowThatMeetsItsOwnLimitFailsAloneAndTheRestStartAfresh(String language, String code) {
+    List<RowResult> rows = new ArrayList<>();
+
+    Result result =
+        prepare(language, code)
+            .batch("rule", IntStream.range(0, 7).boxed(), Duration.ofMillis(700), rows::add);
+
+    assertThat(result.error()).isEmpty();
+    assertThat(rows)
+        .extracting(row -> row.isOk() ? row.value() : row.error().orElseThrow().limit())
+        .containsExactly(1, 2, Limit.COMPUTE, 1, 2, Limit.COMPUTE, 1);
   }
 
   @Test

@@ -13,7 +13,7 @@ import org.openjdk.jmh.annotations.TearDown;
 public class Cloche {
   private static final Limits LIMITS = Limits.defaults().fuel(100_000_000_000L);
 
-  private final Sandbox sandbox = Sandbox.create();
+  final Sandbox sandbox = Sandbox.create();
 
   Result run(Job job) {
     Result result = sandbox.run(job.limits(LIMITS));

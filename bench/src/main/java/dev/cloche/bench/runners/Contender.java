@@ -8,11 +8,13 @@ public enum Contender {
   GRAALJS("GraalJS", "js", Speed.FAST, 2000, ""),
   QUICKJS4J("quickjs4j", "js", Speed.SLOW, 50, ""),
   CHICORY("Chicory's compiler", "js", Speed.SLOW, 100, ""),
+  JAVET("Javet", "js", Speed.FAST, 200, ""),
   QUICKJS("Native QuickJS", "js", Speed.FAST, 200, "QUICKJS"),
   WORKERD("workerd", "js", Speed.FAST, 300, "WORKERD"),
   CLOCHE_PYTHON("Cloche, Python", "py", Speed.FAST, 2000, ""),
   PYTHON3("The machine's python3", "py", Speed.FAST, 50, "PYTHON"),
   PYTHON314("CPython 3.14", "py", Speed.FAST, 50, "PYTHON314"),
+  PYODIDE("Pyodide on Node", "py", Speed.FAST, 5, "PYODIDE"),
   DOCKER("Docker, Python", "py", Speed.AS_NATIVE, 15, "CLOCHE_TEST_DOCKER");
 
   /** How much of the workloads it is given. */
@@ -61,7 +63,9 @@ public enum Contender {
       case CHICORY -> new Chicory();
       case QUICKJS -> new NativeQuickJs(location());
       case WORKERD -> new Workerd(location());
-      case PYTHON3, PYTHON314 -> new NativePython(location());
+      case PYTHON3, PYTHON314 -> NativePython.of(location());
+      case PYODIDE -> NativePython.pyodide(location());
+      case JAVET -> new Javet();
       case DOCKER -> new Docker(location());
     };
   }

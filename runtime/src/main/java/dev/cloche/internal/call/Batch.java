@@ -7,6 +7,7 @@ import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Value;
 import dev.cloche.spi.support.ValueException;
+import java.time.Duration;
 import java.util.Iterator;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -40,6 +41,24 @@ public final class Batch {
   /** Whether the guest has been told that no row is left. */
   private boolean isExhausted;
 
+  private final @Nullable RowLimit rowLimit;
+
+  public Batch(@Nullable Duration computeOfRow) {
+    rowLimit = computeOfRow == null ? null : new RowLimit(computeOfRow);
+  }
+
+  /**
+   * Fails the current row, if its own limit is what stopped the guest. The batch can then go on.
+   */
+  public boolean failsOnlyARow(Throwable end) {
+    if (rowLimit == null || !rowLimit.hasThrown(end)) {
+      return false;
+    }
+    rowLimit.setInRow(false);
+    answers.add(rowLimit.outcome());
+    return true;
+  }
+
   /** Feeds a call and passes its answers on, until it ends. Runs on the caller's thread. */
   public void pump(Call call, Iterator<?> source, Consumer<Outcome> sink) {
     boolean hasEnded;
@@ -66,6 +85,15 @@ public final class Batch {
     if (answer != null) {
       answers.add(answer);
     }
+    String row = awaitRow(meter);
+    if (rowLimit != null) {
+      meter.limitRows(rowLimit);
+      rowLimit.setInRow(row != null);
+    }
+    return row;
+  }
+
+  private @Nullable String awaitRow(Meter meter) {
     while (true) {
       if (!canGoOn()) {
         meter.await(this::canGoOn, Long.MAX_VALUE);

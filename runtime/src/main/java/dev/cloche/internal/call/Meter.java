@@ -39,6 +39,7 @@ public final class Meter implements Supervisor {
   private long computingSince;
   private long threadNanosAtStart;
   private @Nullable Turn turn;
+  private @Nullable RowLimit rowLimit;
   private volatile @Nullable Halt stopReason;
   private volatile @Nullable Thread sleeper;
   private volatile @Nullable Runnable onStop;
@@ -103,6 +104,15 @@ public final class Meter implements Supervisor {
 
   public Duration computed() {
     return limits.compute().minusNanos(computeNanosLeft);
+  }
+
+  /** The same while it is computing. That costs a system call. */
+  Duration computedSoFar() {
+    return computed().plusNanos(isComputing ? ThreadClock.nanos() - threadNanosAtStart : 0);
+  }
+
+  void limitRows(@Nullable RowLimit rowLimit) {
+    this.rowLimit = rowLimit;
   }
 
   public long nanosLeft() {
@@ -282,6 +292,9 @@ public final class Meter implements Supervisor {
   public long refuel(long fuelUsed) {
     checkFuel(fuelUsed);
     check();
+    if (rowLimit != null) {
+      rowLimit.check(this);
+    }
     return Math.min(SLICE_FUEL, limits.fuel() - fuelUsed);
   }
 

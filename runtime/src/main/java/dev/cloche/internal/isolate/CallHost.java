@@ -89,6 +89,12 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
     return !spec.inputs().stdin().isRepeatable() && stdin.hasGivenAny();
   }
 
+  /** Drops the files that a discarded guest has changed. */
+  void forgetSystem() {
+    closeSystem();
+    system = null;
+  }
+
   void closeSystem() {
     if (system != null) {
       system.close();

@@ -121,6 +121,12 @@ final class Isolate {
     return instance == null ? footprintBytes : instance.footprintBytes();
   }
 
+  /** Has the next step start again. The fuel that was burned stays counted. */
+  void discardGuest() {
+    release(true);
+    image = null;
+  }
+
   void release(boolean isSlotReusable) {
     forgetParked();
     if (instance != null) {

@@ -180,7 +180,14 @@ final class IsolateRun implements Task {
       guestHasFinished = true;
       return outcome;
     } catch (RuntimeException | Error e) {
-      return outcomeOf(e);
+      if (job.batch() == null || !job.batch().failsOnlyARow(e)) {
+        return outcomeOf(e);
+      }
+      // The guest was stopped at an arbitrary point, so the other rows get a new one.
+      host.forgetSystem();
+      isolate.discardGuest();
+      waitNanos = 0;
+      return null;
     }
   }
 

@@ -9,15 +9,27 @@ import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.JobFields;
 import dev.cloche.server.internal.request.Json;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Jobs, sessions and prepared programs. */
 final class JobRoutes {
   private static final List<String> CALL_FIELDS =
-      List.of("function", "arguments", "rows", "stdin", "args", "env", "files", "limits", "seed");
+      List.of(
+          "function",
+          "arguments",
+          "rows",
+          "rowComputeMs",
+          "stdin",
+          "args",
+          "env",
+          "files",
+          "limits",
+          "seed");
 
   private JobRoutes() {}
 
@@ -106,8 +118,17 @@ final class JobRoutes {
       throw fields.fault("rows", "and arguments cannot both be given");
     } else {
       var answer = new BatchAnswer(request);
+      Stream<?> source = rows.get().stream();
+      Duration computeOfRow = fields.millis("rowComputeMs").orElse(null);
+      if (computeOfRow != null && computeOfRow.toMillis() < 1) {
+        throw fields.fault("rowComputeMs", "must be positive");
+      }
       request.blockingOnCall(
-          () -> answer.end(program.batch(function, rows.get().stream(), answer::add)));
+          () ->
+              answer.end(
+                  computeOfRow == null
+                      ? program.batch(function, source, answer::add)
+                      : program.batch(function, source, computeOfRow, answer::add)));
     }
   }
 

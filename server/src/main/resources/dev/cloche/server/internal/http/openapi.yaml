@@ -449,6 +449,7 @@ components:
         function: {type: string, default: default}
         arguments: {type: array}
         rows: {type: array, description: "In place of arguments, for a batch"}
+        rowComputeMs: {type: integer, minimum: 1, description: "A limit on each row, past which that row alone fails"}
         stdin: {$ref: "#/components/schemas/Job/properties/stdin"}
         args: {$ref: "#/components/schemas/Job/properties/args"}
         env: {$ref: "#/components/schemas/Job/properties/env"}

@@ -1,0 +1,54 @@
+package dev.cloche.internal.call;
+
+import dev.cloche.Limit;
+import dev.cloche.spi.call.Halt;
+import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.support.Units;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/** Holds each row of a batch to its time on a processor. Only the guest's thread uses it. */
+final class RowLimit {
+  private final Duration compute;
+  private final Halt exceeded;
+  private boolean isInRow;
+
+  /** When the row's first slice of fuel ended. Most rows end before one does, and read no clock. */
+  private @Nullable Duration startedAt;
+
+  RowLimit(Duration compute) {
+    this.compute = compute;
+    exceeded =
+        Halt.limit(
+            Limit.COMPUTE,
+            "The row computed for more than "
+                + Units.time(compute)
+                + ". Look for an endless loop, or do less work.");
+  }
+
+  /** Whether it is what stopped the guest. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean hasThrown(Throwable end) {
+    return end == exceeded;
+  }
+
+  Outcome outcome() {
+    return exceeded.outcome();
+  }
+
+  void setInRow(boolean isInRow) {
+    this.isInRow = isInRow;
+    startedAt = null;
+  }
+
+  void check(Meter meter) {
+    if (!isInRow) {
+      return;
+    }
+    if (startedAt == null) {
+      startedAt = meter.computedSoFar();
+    } else if (meter.computedSoFar().minus(startedAt).compareTo(compute) > 0) {
+      throw exceeded;
+    }
+  }
+}
