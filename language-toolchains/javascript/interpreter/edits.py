@@ -49,6 +49,7 @@ QUICKJS = (
         r"JS_IteratorNext\(ctx, sp\[offset\], sp\[offset \+ 1\]",
         r"JS_IsUninitialized(sp[offset + 1]) ? advance_cursor(sp + offset, &done) : \g<0>",
     ),
+    Edit(r"JS_IteratorClose\(ctx, sp\[-1\], ", r"!JS_IsUninitialized(sp[0]) && \g<0>", 2),
     # See shortcuts.c and values.c.
     Edit(
         r"(?m)^int JS_DefinePropertyValue\([^;{]*\{",

@@ -94,10 +94,16 @@ static bool write_value(StringBuffer *out, JSValue value, int depth) {
   if (JS_IsString(value)) return write_text(out, value);
   if (JS_IsBool(value)) return !string_buffer_concat_value(out, value);
   if (JS_IsNull(value)) return !string_buffer_puts8(out, "null");
-  if (depth == MAX_PLAIN_DEPTH) return false;
-  if (is_instance(value, JS_CLASS_ARRAY)) return write_elements(out, object_of(value), depth + 1);
-  if (is_instance(value, JS_CLASS_OBJECT)) return write_members(out, object_of(value), depth + 1);
-  return is_instance(value, JS_CLASS_DATE) && write_date(out, value);
+  JSObject *object = object_of(value);
+  if (!JS_IsObject(value) || depth == MAX_PLAIN_DEPTH || object->tmp_mark) return false;
+  // The mark shows a cycle.
+  object->tmp_mark = true;
+  bool is_written = object->class_id == JS_CLASS_ARRAY    ? write_elements(out, object, depth + 1)
+                    : object->class_id == JS_CLASS_OBJECT ? write_members(out, object, depth + 1)
+                                                          : object->class_id == JS_CLASS_DATE &&
+                                                                write_date(out, value);
+  object->tmp_mark = false;
+  return is_written;
 }
 
 /** Returns `undefined` unless the value is plain throughout. */

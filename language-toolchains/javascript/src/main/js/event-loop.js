@@ -42,6 +42,8 @@ export function resume() {
     if (awaitsReplies() && deliverReply()) continue;
     const wait = timeToNextTimer(awaitsReplies());
     if (wait === undefined && !awaitsReplies()) break;
+    // A reply that nothing awaits any more would end the wait at once.
+    if (wait > 0 && !awaitsReplies() && deliverReply()) continue;
     if (wait === undefined || wait > 0) return wait ?? Number.POSITIVE_INFINITY;
     attempt(fireNextTimer);
   }

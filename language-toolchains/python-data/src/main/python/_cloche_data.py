@@ -1,4 +1,4 @@
-"""Imported once, into the image that calls start from. Its presence marks the bundle.
+"""Imported once, into the image that calls start from.
 
 It uses each library a little, since they import much of themselves only on first use.
 """

@@ -101,7 +101,7 @@ def awaits_replies() -> bool:
 
 
 def deliver_replies() -> None:
-    while _pending and (text := host.take_reply(None)):
+    while text := host.take_reply(None):
         reply = values.decode(text)
         # In a batch, a reply may be for a guest that was stopped.
         if settle := _pending.pop(reply["id"], None):

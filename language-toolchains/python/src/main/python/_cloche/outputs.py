@@ -64,7 +64,7 @@ def finish(value: object) -> bytes:
     try:
         return values.encode(value)
     except TypeError:
-        if is_seen or _is_drawn(value):
+        if _is_drawn(value) or (is_seen and not _is_from(value, "pandas.core")):
             return b"null"
         raise
 
@@ -75,14 +75,14 @@ def _display_last(value: object) -> bool:
         return True
     forms = _rich_forms(value)
     # The value of a Series lacks its labels.
-    if forms or _is_from(value, "pandas.core.series"):
+    if (forms or _is_from(value, "pandas.core.series")) and not _is_drawn(value):
         _send(value, forms)
     return bool(forms)
 
 
 def _is_drawn(value: Any, depth: int = 3) -> bool:
     """Whether it is what a call that draws returns by the way."""
-    if _is_from(value, "numpy"):
+    if _is_from(value, "numpy", "pandas.core.series"):
         value = value.tolist() if getattr(value, "dtype", None) == "O" else None
     if isinstance(value, dict):
         value = [*value.values()]

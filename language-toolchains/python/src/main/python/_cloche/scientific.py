@@ -29,9 +29,7 @@ def _records_of(frame: Any, pandas: Any) -> list[object]:
     """The index becomes columns, unless it only numbers the rows. What is missing becomes None."""
     index = frame.index
     if index.names != [None] or not pandas.api.types.is_integer_dtype(index):
-        repeated = [name for name in index.names if name is not None and name in frame.columns]
-        frame = frame.reset_index(repeated, drop=True) if repeated else frame
-        frame = frame if len(repeated) == index.nlevels else frame.reset_index()
+        frame = _with_index_as_columns(frame)
     names = [_name_of(column) for column in frame.columns]
     if len(set(names)) < len(names):
         raise TypeError("The DataFrame has two columns with one name. Rename one.")
@@ -43,6 +41,21 @@ def _records_of(frame: Any, pandas: Any) -> list[object]:
         for _, column in frame.items()
     ]
     return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def _with_index_as_columns(frame: Any) -> Any:
+    """A level that has a column's name is left out if it says the same, and else renamed."""
+    for level in reversed(range(frame.index.nlevels)):
+        name, labels = frame.index.names[level], frame.index.get_level_values(level)
+        if name is None:
+            name = "index" if frame.index.nlevels == 1 else f"level_{level}"
+        if name in frame.columns:
+            if frame[name].values.tolist() == labels.values.tolist():
+                continue
+            name = f"{name}_index"
+        frame = frame.copy(deep=False)
+        frame.insert(0, name, labels)
+    return frame
 
 
 def _name_of(column: object) -> object:

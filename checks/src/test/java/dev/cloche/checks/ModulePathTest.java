@@ -52,9 +52,7 @@ class ModulePathTest {
                 + ")|(runtime|wasi-capabilities|"
                 + module
                 + ").target|"
-                + (module.equals("python")
-                    ? "cloche-compiler|compiler.target|chicory.wasm|ow2.asm|"
-                    : "")
+                + "cloche-compiler|compiler.target|chicory.wasm|ow2.asm|"
                 + "jspecify|error_prone_annotations|json-schema-validator|slf4j-api|com.fasterxml.jackson.(core|datatype)");
     String path =
         Stream.of(Command.CLASS_PATH.split(File.pathSeparator))

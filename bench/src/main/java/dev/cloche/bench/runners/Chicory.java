@@ -18,6 +18,9 @@ import java.util.function.Function;
 
 /** The QuickJS module that Cloche uses, under Chicory's own compiler. It has no fuel. */
 final class Chicory implements Runner {
+  private static final int STACK_BYTES = 1 << 20;
+  private static final long[] NEVER_COMPILE = {-1};
+
   private final WasmModule module =
       Parser.parse(Path.of("language-toolchains/javascript/target/guest/quickjs.wasm"));
   private final Function<Instance, Machine> compiled =
@@ -54,7 +57,7 @@ final class Chicory implements Runner {
             .withMemoryFactory(ByteArrayMemory::new)
             .build();
     instance.export("_initialize").apply();
-    instance.export("qjs_init").apply();
+    call(instance, "cloche_start", STACK_BYTES);
     return instance;
   }
 
@@ -67,7 +70,7 @@ final class Chicory implements Runner {
   }
 
   private static long contextOf(Instance instance) {
-    return call(instance, "qjs_get_context_ptr");
+    return call(instance, "cloche_context");
   }
 
   private static long call(Instance instance, String function, long... arguments) {
@@ -86,7 +89,10 @@ final class Chicory implements Runner {
                       entry.module(),
                       entry.name(),
                       type,
-                      (instance, arguments) -> new long[type.returns().size()]));
+                      (instance, arguments) ->
+                          entry.name().equals("host_compile")
+                              ? NEVER_COMPILE
+                              : new long[type.returns().size()]));
             });
     return values.build();
   }

@@ -18,6 +18,9 @@ import dev.cloche.spi.wasm.SideModule;
 
 /** A side module as JVM classes, which call those of one main module. */
 public record CompiledSideModule(CompiledModule module, Linkage linkage) {
+  /** The host keeps a module's data as one array, which a small file must not make large. */
+  private static final int MAX_GAP_BYTES = 64 << 10;
+
   /**
    * Compiles a side module, which may be hostile. Its loads and stores are checked as the main
    * module's are. The options' imports are ignored: it has only what the main module offers.
@@ -29,6 +32,9 @@ public record CompiledSideModule(CompiledModule module, Linkage linkage) {
     var section = DynamicSection.of(wasm);
     CompilerOptions linkable = options.withExternals(section::grant).asLinkable();
     var index = new ModuleIndex(parsed, linkable);
+    if (Instantiation.dataEnd(index) > (long) wasm.length + MAX_GAP_BYTES) {
+      throw new InvalidModuleException("The module cannot be linked: its data lies far apart.");
+    }
     var imports = new SideImports(index, section, main);
     var symbols = new SideSymbols(index, options.className(), imports);
     return new CompiledSideModule(

@@ -86,6 +86,22 @@ class CompiledFunctionsTest {
   }
 
   @Test
+  void anArrayIsNeverTakenForItsIterator() {
+    String code =
+        "let n = 0; const f = (a) => { try { for (const x of a) { a.return = () => n++; throw 0 } } catch {} }; f([1]); f([1]); n";
+
+    assertThat(compiled(code).value()).isEqualTo(0);
+  }
+
+  @Test
+  void aLargeValueWithACycleIsATypeError() {
+    String code =
+        "const o = { s: 'x'.repeat(2e6) }; o.self = o; try { JSON.stringify(o) } catch (e) { e.name }";
+
+    assertThat(compiled(code).value()).isEqualTo("TypeError");
+  }
+
+  @Test
   void allocatingMeetsTheMemoryCap() {
     Job job =
         Job.javascript("for (let list = null; ; ) list = { list }")

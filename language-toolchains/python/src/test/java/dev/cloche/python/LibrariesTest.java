@@ -130,6 +130,26 @@ class LibrariesTest {
     assertThat(drawnAtStartWith(project("dice", "1", code, "dice/b.py"))).isNotEqualTo(first);
   }
 
+  @Test
+  void aFolderGivesNoLinkAndNoHiddenFileThoughItMayBeALinkItself() throws IOException {
+    Path modules = Files.createDirectory(folder.resolve("modules"));
+    Files.writeString(modules.resolve("own.py"), "");
+    Files.writeString(modules.resolve(".env"), "secret");
+    Files.createSymbolicLink(
+        modules.resolve("linked.txt"), Files.writeString(folder.resolve("private"), "secret"));
+    Libraries added =
+        Libraries.of("python").add(Files.createSymbolicLink(folder.resolve("alias"), modules));
+
+    try (Sandbox sandbox = Sandbox.builder().libraries(added).build()) {
+      assertThat(
+              sandbox
+                  .run(Job.python("import own, os; os.listdir(os.path.dirname(own.__file__))"))
+                  .valueJson())
+          .contains("own.py")
+          .doesNotContain(".env", "linked.txt");
+    }
+  }
+
   private Object drawnAtStartWith(Path wheel) {
     try (Sandbox sandbox =
         Sandbox.builder()

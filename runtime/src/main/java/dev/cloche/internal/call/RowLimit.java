@@ -9,12 +9,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds each row of a batch to its time on a processor. Only the guest's thread uses it. */
 final class RowLimit {
+  /** A slice that takes longer has met work of the host's, such as compiling the row's function. */
+  private static final long MAX_SLICE_NANOS = 2_000_000;
+
   private final Duration compute;
   private final Halt exceeded;
   private boolean isInRow;
 
-  /** When the row's first slice of fuel ended. Most rows end before one does, and read no clock. */
-  private @Nullable Duration startedAt;
+  /** When the row's last slice of fuel ended. Most rows end before one does, and read no clock. */
+  private @Nullable Duration sliceEnd;
+
+  private long spentNanos;
 
   RowLimit(Duration compute) {
     this.compute = compute;
@@ -38,16 +43,18 @@ final class RowLimit {
 
   void setInRow(boolean isInRow) {
     this.isInRow = isInRow;
-    startedAt = null;
+    sliceEnd = null;
+    spentNanos = 0;
   }
 
   void check(Meter meter) {
     if (!isInRow) {
       return;
     }
-    if (startedAt == null) {
-      startedAt = meter.computedSoFar();
-    } else if (meter.computedSoFar().minus(startedAt).compareTo(compute) > 0) {
+    Duration now = meter.computedSoFar();
+    spentNanos += sliceEnd == null ? 0 : Math.min(MAX_SLICE_NANOS, now.minus(sliceEnd).toNanos());
+    sliceEnd = now;
+    if (Duration.ofNanos(spentNanos).compareTo(compute) > 0) {
       throw exceeded;
     }
   }

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 
@@ -117,9 +118,24 @@ public final class LibraryCache {
 
   /** The files hold classes that the JVM runs as they are. */
   private void checkPrivate() throws IOException {
-    if (isPosix()
-        && Files.getPosixFilePermissions(folder).contains(PosixFilePermission.OTHERS_WRITE)) {
-      throw new IOException("any user can write to the folder");
+    if (!isPosix()) {
+      return;
+    }
+    Set<PosixFilePermission> permissions = Files.getPosixFilePermissions(folder);
+    if (permissions.contains(PosixFilePermission.OTHERS_WRITE)
+        || permissions.contains(PosixFilePermission.GROUP_WRITE)) {
+      throw new IOException("other users can write to the folder");
+    }
+    // A user that has no name owns what it alone can write to.
+    String owner = Files.getOwner(folder).getName();
+    boolean isOurs =
+        ProcessHandle.current()
+            .info()
+            .user()
+            .map(owner::equals)
+            .orElseGet(() -> Files.isWritable(folder));
+    if (!isOurs && !owner.equals("root")) {
+      throw new IOException("the folder is " + owner + "'s");
     }
   }
 

@@ -119,7 +119,7 @@ public final class Instantiation {
   }
 
   /** Where the last of the active data segments ends. */
-  static long dataEnd(ModuleIndex index) {
+  public static long dataEnd(ModuleIndex index) {
     return activeData(index)
         .mapToLong(data -> offset(index, data) + data.data().length)
         .max()

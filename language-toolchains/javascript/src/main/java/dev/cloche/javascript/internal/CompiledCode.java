@@ -53,6 +53,8 @@ final class CompiledCode {
     if (compiled.module() == null) {
       return NEVER;
     }
+    // The cache may drop the classes while this call keeps them.
+    host.reserveHeap(compiled.bytes());
     try {
       int index = new Linker(instance, HotFunctions.symbols()).linkCode(compiled.module());
       return instance.call("hot_install", function, compiled.cacheCount()) == 0 ? NOT_YET : index;

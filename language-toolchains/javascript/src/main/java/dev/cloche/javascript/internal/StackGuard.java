@@ -20,10 +20,11 @@ final class StackGuard implements Instance.StackWatcher {
 
   @Override
   public void onDeep(int stackPointer) {
+    int limit = instance.readInt(limitAddress);
     if (usualLimit == 0) {
-      usualLimit = instance.readInt(limitAddress);
-      instance.writeInt(limitAddress, Math.max(usualLimit, stackPointer));
+      usualLimit = limit;
     }
+    instance.writeInt(limitAddress, Math.max(limit, stackPointer));
   }
 
   @Override

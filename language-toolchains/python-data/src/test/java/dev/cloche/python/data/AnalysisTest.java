@@ -95,6 +95,22 @@ class AnalysisTest {
   }
 
   @Test
+  void aTableLosesNoLabelsInSilence() {
+    assertThat(run("pd.DataFrame({'k': ['a', 'a']}).groupby('k').agg({'k': 'count'})").valueJson())
+        .isEqualTo("[{\"k_index\":\"a\",\"k\":2}]");
+    assertThat(run("pd.DataFrame([[1, 2]], columns=['a', 'a'])").error().orElseThrow().message())
+        .contains("two columns with one name");
+  }
+
+  @Test
+  void aChartOfGroupsIsOnePicture() {
+    Result result = run("pd.DataFrame({'k': [1, 2], 'n': [3, 4]}).groupby('k').n.plot()");
+
+    assertThat(result.value()).isNull();
+    assertThat(result.outputs()).hasSize(1);
+  }
+
+  @Test
   void eachCallHasRandomNumbersOfItsOwnUnlessItIsSeeded() {
     Job draw = Job.python(IMPORTS + "[np.random.rand(), np.random.default_rng().random()]");
 

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AutoClose;
@@ -102,6 +103,11 @@ class ServedTest {
   void theReadmesChartIsDrawn(@TempDir Path folder) throws Exception {
     String readme = Files.readString(ROOT.resolve("README.md"));
     assertThat(readme).contains(Files.readString(ROOT.resolve("examples/chart/chart.py")));
+    // The build makes its own after the tests.
+    Path jar = folder.resolve("data.jar");
+    ToolProvider.findFirst("jar")
+        .orElseThrow()
+        .run(System.out, System.err, "-c0f", jar.toString(), "-C", "target/classes", "dev");
     String arguments =
         Pattern.compile("(?s)\\./cloche (run examples/chart.*?)\n```")
             .matcher(readme)
@@ -110,8 +116,7 @@ class ServedTest {
             .orElseThrow()
             .group(1)
             .replace("examples/", ROOT + "/examples/")
-            .replaceAll(
-                "language-toolchains\\S*", Path.of("target/classes").toAbsolutePath().toString());
+            .replaceAll("language-toolchains\\S*", jar.toString());
     List<String> command =
         new ArrayList<>(
             List.of(

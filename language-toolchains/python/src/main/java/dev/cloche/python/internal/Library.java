@@ -9,11 +9,13 @@ import java.io.InputStream;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
@@ -24,6 +26,9 @@ final class Library {
 
   /** Where the bundle of data libraries has its wheels. */
   private static final String BUNDLE = "dev/cloche/python/data/wheels";
+
+  /** Wheels keep shared libraries in {@code .libs}. */
+  private static final Pattern HIDDEN = Pattern.compile("(^|[/\\\\])\\.(?!libs[/\\\\])");
 
   private final Path path;
 
@@ -67,6 +72,11 @@ final class Library {
     return nameOf(path);
   }
 
+  /** Whether it is the folder of the bundle of data libraries, which no wheel can pass for. */
+  boolean isBundle() {
+    return path.endsWith(BUNDLE);
+  }
+
   /** Changes whenever its files do. */
   String digest() throws IOException {
     if (Files.isDirectory(path)) {
@@ -79,7 +89,7 @@ final class Library {
   /** Its files, by their path once installed. */
   NavigableMap<String, byte[]> files() throws IOException {
     if (Files.isDirectory(path)) {
-      return filesUnder(path);
+      return filesUnder(path.toRealPath());
     }
     try (FileSystem wheel = open(path)) {
       return filesUnder(wheel.getPath("/"));
@@ -90,7 +100,7 @@ final class Library {
     NavigableMap<String, byte[]> files = new TreeMap<>();
     int bytesLeft = MAX_BYTES;
     try (Stream<Path> paths = Files.walk(root)) {
-      for (Path file : paths.filter(Files::isRegularFile).limit(MAX_FILES + 1).toList()) {
+      for (Path file : paths.filter(each -> isServed(root, each)).limit(MAX_FILES + 1).toList()) {
         String name =
             root.relativize(file).toString().replace(root.getFileSystem().getSeparator(), "/");
         if (name.contains("/") || !name.endsWith(".whl")) {
@@ -104,6 +114,12 @@ final class Library {
       throw tooLarge();
     }
     return files;
+  }
+
+  /** A link could lead to any file of the host's, and a hidden file may hold secrets. */
+  private static boolean isServed(Path root, Path file) {
+    return Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+        && !HIDDEN.matcher(root.relativize(file).toString()).find();
   }
 
   /** An archive may lie about a size. */

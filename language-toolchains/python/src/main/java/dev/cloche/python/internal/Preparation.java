@@ -40,11 +40,13 @@ final class Preparation {
    */
   private static final byte[] UNCHECKED = {1, 0, 0, 0};
 
+  private static final int MAX_BYTES = 768 << 20;
   private static final int SOURCES_A_JOB = 100;
   private static final Duration MAX_TIME = Duration.ofMinutes(10);
   private static final Limits LIMITS =
       Limits.defaults().timeout(MAX_TIME).compute(MAX_TIME).memoryBytes(1 << 30).fileBytes(1 << 30);
 
+  private final long start = System.nanoTime();
   private final String library;
   private final Installer installer;
   private final Map<String, byte[]> entries = new ConcurrentSkipListMap<>();
@@ -112,10 +114,13 @@ final class Preparation {
     side.module()
         .classes()
         .forEach((name, bytes) -> entries.put(CLASSES + path + ":" + name, bytes));
+    if (entries.values().stream().mapToLong(entry -> entry.length).sum() > MAX_BYTES) {
+      throw new IllegalArgumentException(
+          library + " compiles to more than " + Units.bytes(MAX_BYTES) + ", which is the limit");
+    }
   }
 
-  private static CompilerOptions optionsFor(String path) {
-    long start = System.nanoTime();
+  private CompilerOptions optionsFor(String path) {
     // The name is for those who read a profile.
     String name = path.substring(path.lastIndexOf('/') + 1).replaceAll("\\..*|\\W", "");
     return CompilerOptions.named(

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** A library that has been through {@link Preparation}. Its files stay in its pack until read. */
-record PreparedLibrary(String digest, Pack pack) {
+record PreparedLibrary(String digest, boolean isBundle, Pack pack) {
   private static final Pattern METADATA =
       Pattern.compile("([\\w.]{1,100})-([\\w.!+]{1,40})\\.dist-info/METADATA");
   private static final Pattern MODULE =
@@ -33,6 +33,7 @@ record PreparedLibrary(String digest, Pack pack) {
     String digest = library.digest();
     return new PreparedLibrary(
         digest,
+        library.isBundle(),
         installer.prepare(
             Interpreter.IMAGE.fingerprint() + digest,
             library.name(),

@@ -119,7 +119,7 @@ public final class Python implements Language.Interpreted {
               new Installer.Preload(
                   modules, code, added.fingerprint(), added.nativeModules::numbered));
         };
-    if (added.has(BUNDLE_PRELOAD + ".py")) {
+    if (added.hasBundle()) {
       // One large image is enough, and calls that use no library are spared it.
       return List.of(
           new Python(

@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** An embedder's libraries, installed side by side. Immutable. */
@@ -21,7 +23,7 @@ final class SitePackages {
   final FileTree files;
   final NativeModules nativeModules;
   private final List<PreparedLibrary> libraries;
-  private final List<String> modules;
+  private final Pattern modules;
   private final List<String> names;
 
   private SitePackages(List<PreparedLibrary> libraries) {
@@ -32,11 +34,16 @@ final class SitePackages {
             library.paths().forEach(path -> installed.put(FOLDER + path, library.file(path))));
     files = StandardLibrary.tree().with(installed);
     nativeModules = new NativeModules(libraries);
-    modules = libraries.stream().flatMap(library -> library.modules().stream()).distinct().toList();
+    modules =
+        Pattern.compile(
+            libraries.stream()
+                .flatMap(library -> library.modules().stream())
+                .distinct()
+                .collect(Collectors.joining("|", "\\b(?:", ")\\b")));
     names = libraries.stream().flatMap(SitePackages::namesOf).distinct().sorted().toList();
   }
 
-  /** A later version of a project takes the place of an earlier one. */
+  /** Of two versions of a project, the one that is given later stays. */
   static SitePackages install(List<Path> paths, Installer installer) throws IOException {
     List<PreparedLibrary> libraries = new ArrayList<>();
     for (Path path : paths) {
@@ -63,13 +70,13 @@ final class SitePackages {
     return names;
   }
 
-  boolean has(String path) {
-    return libraries.stream().anyMatch(library -> library.paths().contains(path));
+  boolean hasBundle() {
+    return libraries.stream().anyMatch(PreparedLibrary::isBundle);
   }
 
   /** Whether a program names one of their modules, or may have other files that do. */
   boolean mayBeUsedBy(Program program, JobFiles given) {
-    return modules.stream().anyMatch(program.code()::contains)
+    return modules.matcher(program.code()).find()
         || !given.folders().isEmpty()
         || given.contents().keySet().stream().anyMatch(path -> path.endsWith(".py"));
   }

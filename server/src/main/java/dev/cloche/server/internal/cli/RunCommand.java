@@ -174,6 +174,9 @@ final class RunCommand implements Callable<Integer> {
     var printer = new ResultPrinter(terminal);
     try (Config config = config();
         Sandbox sandbox = libraries.addTo(config).newSandbox()) {
+      if (json && outputs != null) {
+        throw badUsage("--json prints the pictures too, so it cannot go with --outputs");
+      }
       Job job = config.grant(job());
       makeFolderForOutputs();
       Result result = sandbox.run(json ? job : printer.streaming(job));

@@ -40,10 +40,10 @@ final class PistonRoutes {
   private static final List<Offer> OFFERS =
       List.of(
           new Offer(
-              "javascript", "0.18.0", "quickjs-ng", List.of("js", "node-js", "node-javascript")),
+              "javascript", "0.17.0", "quickjs-ng", List.of("js", "node-js", "node-javascript")),
           new Offer(
               "typescript",
-              "0.18.0",
+              "0.17.0",
               "quickjs-ng",
               List.of("ts", "tsc", "node-ts", "typescript5", "ts5")),
           new Offer(

@@ -168,7 +168,9 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
 
   private String libraries(String language, String title) {
     List<String> all = sandbox.libraries(tenant.name(), language);
-    return all.isEmpty() ? "" : title + " has " + String.join(", ", all) + "; ";
+    return all.isEmpty()
+        ? ""
+        : title + " has " + String.join(", ", all) + ", with what they depend on; ";
   }
 
   private boolean hasContainers() {

@@ -68,6 +68,7 @@ final class Facts {
       default -> {}
     }
     Uncompilable.unless(there.depth <= GuestFunction.MAX_OPERANDS, "it pushes too much");
+    there.catches &= (1L << there.depth) - 1;
     return there;
   }
 }

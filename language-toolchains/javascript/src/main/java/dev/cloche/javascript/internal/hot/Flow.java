@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Cuts a function into blocks, and finds the {@link Facts} at the start of each. */
 final class Flow {
+  /** Ordering them takes time in the square of their number. */
+  private static final int MAX_BLOCKS = 1500;
+
   private Flow() {}
 
   /** Returns the first block. */
@@ -55,6 +58,7 @@ final class Flow {
         starts.add(op.next());
       }
     }
+    Uncompilable.unless(starts.size() <= MAX_BLOCKS, "it has too many blocks");
     NavigableMap<Integer, Block> blocks = new TreeMap<>();
     for (Op op : ops) {
       if (starts.contains(op.offset())) {
