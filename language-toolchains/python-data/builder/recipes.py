@@ -35,9 +35,8 @@ def build(name: str, source: Path, toolchain: Toolchain, built: Path) -> Path:
     if name in MESON_OPTIONS:
         common = [f"--cross-file={toolchain.cross_file}", "-Doptimization=2", "-Db_lto=false"]
         settings += (f"setup-args={option}" for option in common + MESON_OPTIONS[name])
-    if name == "numpy":
-        wide_integers.apply(source)
-    elif name == "pandas":
+    wide_integers.apply(name, source)
+    if name == "pandas":
         _offer_numpy_headers(next(built.glob("numpy-*.whl")), toolchain)
     elif name == "pillow":
         settings += (f"{feature}=disable" for feature in ("platform-guessing", *PILLOW_LACKS))

@@ -13,7 +13,7 @@ UFUNC = "numpy/_core/src/umath"
 HELPERS = '#include "cloche_indices.h"\n'
 
 # A file, a pattern, its replacement, and how many times it must occur.
-EDITS = (
+NUMPY = (
     (
         "numpy/_core/include/numpy/npy_2_compat.h",
         r"(DEFAULT_INT|VERSION \?) NPY_INTP",
@@ -76,9 +76,21 @@ EDITS = (
     ),
 )
 
+# Where it takes the default integer to be as wide as an index.
+PANDAS = (
+    (
+        "pandas/core/internals/managers.py",
+        r"(np\.append\(self\._blk\w+(?:\[::-1\])?, )(0|len\(self\.blocks\))",
+        r"\1np.intp(\2)",
+        4,
+    ),
+    ("pandas/core/arrays/masked.py", r"is_platform_windows\(\) or not IS64", "False", 1),
+)
 
-def apply(source: Path) -> None:
-    for file, pattern, replacement, expected in EDITS:
+
+def apply(name: str, source: Path) -> None:
+    edits = {"numpy": NUMPY, "pandas": PANDAS}.get(name, ())
+    for file, pattern, replacement, expected in edits:
         text, count = re.subn(pattern, replacement, (source / file).read_text())
         if count != expected:
             sys.exit(f"{file} has {pattern} {count} times, and not {expected}.")

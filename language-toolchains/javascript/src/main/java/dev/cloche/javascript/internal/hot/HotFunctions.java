@@ -42,6 +42,11 @@ public final class HotFunctions {
 
   private static final int BYTES_A_CLASS_BYTE = 8;
 
+  /** Twice the usual, since HotSpot never inlines the slow paths, which are half of the code. */
+  private static final int WHOLE_WEIGHT = 7000;
+
+  private static final int REGION_WEIGHT = 5000;
+
   /** Which functions are compiled: the system property {@code cloche.javascript.compile}. */
   public enum Policy {
     HOT,
@@ -118,7 +123,7 @@ public final class HotFunctions {
     var options =
         CompilerOptions.named("dev.cloche.javascript.hot.Function")
             .asInterpreter()
-            .withWeights(Integer.getInteger("ww", 7000), Integer.getInteger("rw", 5000))
+            .withWeights(WHOLE_WEIGHT, REGION_WEIGHT)
             .withCheckpoint(host::checkpoint);
     var side = CompiledSideModule.compile(output.wasm(), symbols(), options);
     long classBytes =
