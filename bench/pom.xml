@@ -54,12 +54,12 @@
     <dependency>
       <groupId>com.caoccao.javet</groupId>
       <artifactId>javet</artifactId>
-      <version>6.0.3</version>
+      <version>5.0.11</version>
     </dependency>
     <dependency>
       <groupId>com.caoccao.javet</groupId>
       <artifactId>javet-v8-linux-x86_64</artifactId>
-      <version>6.0.3</version>
+      <version>5.0.11</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

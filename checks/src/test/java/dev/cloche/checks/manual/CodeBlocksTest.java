@@ -189,10 +189,10 @@ class CodeBlocksTest {
             "[search]",
             "[run_code]"));
     if (block.code().contains("\nserver:")) {
-      try (Config read =
-          ConfigReader.readForServer(folder.resolve("cloche.yaml"), null, Map.of(), System.err)) {
-        assertThat(read.server().drainDelay()).isPositive();
-      }
+      Config read =
+          ConfigReader.readForServer(folder.resolve("cloche.yaml"), null, Map.of(), System.err);
+      read.close();
+      assertThat(read.server().drainDelay()).isPositive();
       return;
     }
     String script =

@@ -115,7 +115,7 @@ class CompiledFunctionsTest {
   void endlessRecursionIsARangeError(int statements) {
     String filler = "if (n < 0) o.a[n] = o.b(n + 1);".repeat(statements);
     String code =
-        "let depth; function f(n, o) { depth = n; %s f(n + 1, o) } try { f(0) } catch (e) { `${e.name} ${depth > 7000}` }";
+        "let depth; function f(n, o) { depth = n; %s f(n + 1, o) } try { f(0) } catch (e) { `${e.name} ${depth > 10000}` }";
 
     assertThat(compiled(code.formatted(filler)).value()).isEqualTo("RangeError true");
   }

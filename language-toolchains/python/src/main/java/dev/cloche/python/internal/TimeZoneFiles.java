@@ -51,9 +51,20 @@ final class TimeZoneFiles {
   }
 
   private byte[] write() throws IOException {
-    List<Long> transitions = transitions(FIRST_MILLIS, startOf(LAST_YEAR));
+    var bytes = new ByteArrayOutputStream();
+    var out = new DataOutputStream(bytes);
+    // The first block has times of 32 bits, and is all that dateutil reads.
+    writeBlock(out, 1000L * Integer.MIN_VALUE, 1000L * Integer.MAX_VALUE, false);
+    writeBlock(out, FIRST_MILLIS, startOf(LAST_YEAR), true);
+    out.writeBytes("\n" + rule() + "\n");
+    return bytes.toByteArray();
+  }
+
+  private void writeBlock(DataOutputStream out, long from, long until, boolean isWide)
+      throws IOException {
+    List<Long> transitions = transitions(from, until);
     List<Period> periods =
-        Stream.concat(Stream.of(FIRST_MILLIS), transitions.stream())
+        Stream.concat(Stream.of(from), transitions.stream())
             .map(this::periodAt)
             .distinct()
             .toList();
@@ -62,14 +73,13 @@ final class TimeZoneFiles {
             .map(period -> period.abbreviation() + '\0')
             .distinct()
             .collect(Collectors.joining());
-    var bytes = new ByteArrayOutputStream();
-    var out = new DataOutputStream(bytes);
-    // Readers skip the first block, which is the same data in 32 bits.
-    writeHeader(out, 0, 1, 1);
-    out.write(new byte[7]);
     writeHeader(out, transitions.size(), periods.size(), names.length());
     for (long transition : transitions) {
-      out.writeLong(transition / 1000);
+      if (isWide) {
+        out.writeLong(transition / 1000);
+      } else {
+        out.writeInt((int) (transition / 1000));
+      }
     }
     for (long transition : transitions) {
       out.writeByte(periods.indexOf(periodAt(transition)));
@@ -79,8 +89,7 @@ final class TimeZoneFiles {
       out.writeBoolean(period.isDaylight());
       out.writeByte(names.indexOf(period.abbreviation() + '\0'));
     }
-    out.writeBytes(names + "\n" + rule() + "\n");
-    return bytes.toByteArray();
+    out.writeBytes(names);
   }
 
   private static void writeHeader(DataOutputStream out, int transitions, int periods, int nameBytes)

@@ -93,7 +93,9 @@ final class Assembler {
   /** Opens a {@code block}, a {@code loop} or an {@code if}. */
   @CanIgnoreReturnValue
   Label open(OpCode kind) {
-    return open(kind, "");
+    Uncompilable.unless(depth < MAX_NESTING, "it has too many branches");
+    code.opcode(kind).type("");
+    return new Label(++depth);
   }
 
   void close() {
@@ -139,31 +141,33 @@ final class Assembler {
     Uncompilable.unless(code.size() < MAX_BYTES, "its code is too large");
     Stencil stencil = requireNonNull(toolkit.stencils().get(name), name);
     List<Term> bound = bind(stencil, arguments);
-    Label done = open(OpCode.BLOCK, stencil.result());
+    // A block's own result would be a new variable each time, and so make the JVM's frames large.
+    Local result =
+        stencil.result().isEmpty()
+            ? null
+            : scratch.computeIfAbsent(stencil.result(), this::newLocal);
+    Label done = open(OpCode.BLOCK);
+    Label failed = stencil.has(Kind.FAIL) ? open(OpCode.BLOCK) : done;
+    for (Piece piece : stencil.pieces()) {
+      if (piece.kind() == Kind.RETURN && result != null) {
+        set(result);
+      }
+      copy(piece, bound, done, failed);
+    }
     if (stencil.has(Kind.FAIL)) {
-      open(OpCode.BLOCK);
-      open(OpCode.BLOCK, stencil.result());
-      stencil.pieces().forEach(piece -> copy(piece, bound));
-      close();
-      jump(done);
       close();
       onFailure.run();
-    } else {
-      stencil.pieces().forEach(piece -> copy(piece, bound));
     }
     close();
+    if (result != null) {
+      push(result);
+    }
   }
 
   byte[] toModule() {
     emit(OpCode.END);
     String others = locals.substring(SideModuleWriter.PARAMETERS.length());
     return SideModuleWriter.write(others, code, helpers, toolkit.helpers());
-  }
-
-  private Label open(OpCode kind, String result) {
-    Uncompilable.unless(depth < MAX_NESTING, "it has too many branches");
-    code.opcode(kind).type(result);
-    return new Label(++depth);
   }
 
   /** An argument stands for its parameter, unless the stencil assigns to that. */
@@ -184,7 +188,7 @@ final class Assembler {
     return bound;
   }
 
-  private void copy(Piece piece, List<Term> bound) {
+  private void copy(Piece piece, List<Term> bound, Label done, Label failed) {
     switch (piece.kind()) {
       case VERBATIM -> code.all(HexFormat.of().parseHex(piece.text()));
       case GET -> push(bound.get(piece.index()));
@@ -192,8 +196,8 @@ final class Assembler {
       case TEE -> emit(OpCode.LOCAL_TEE, ((Local) bound.get(piece.index())).index());
       case CALL -> call(piece.text());
       case CALL_CODE -> code.opcode(OpCode.CALL_INDIRECT).unsigned(0).unsigned(0);
-      case RETURN -> emit(OpCode.BR, piece.index());
-      case FAIL -> emit(OpCode.BR, piece.index() + 1);
+      case RETURN -> emit(OpCode.BR, piece.index() + depth - done.depth());
+      case FAIL -> emit(OpCode.BR, piece.index() + depth - failed.depth());
     }
   }
 }

@@ -84,6 +84,7 @@ public final class StencilReader {
       }
       pieces.add(pieceOf(instruction, depth, export.name()));
     }
+    pieces.add(new Piece(Kind.RETURN, 0, ""));
     FunctionType type = typeOf(export);
     return new Stencil(
         letters(type.params()) + letters(body.localTypes()), letters(type.returns()), pieces);
