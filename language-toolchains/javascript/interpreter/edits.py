@@ -57,10 +57,23 @@ QUICKJS = (
         " if (done) return done;",
     ),
     Edit(r"js_float64\(strtod\(\(const char \*\)p_start, NULL\)\)", "json_number(p_start, p)"),
+    Edit(
+        r"(?m)^    y = fields\[0\];\n(?=    mon = )",
+        r"\g<0>    if (fmt == 2 && y >= 0 && y <= 9999) return iso_date(fields);\n",
+    ),
     _at_start_of(
         "js_json_stringify",
         "if (JS_IsUndefined(argv[1]) && JS_IsUndefined(argv[2])) {"
         " JSValue text = plain_json(argv[0]); if (!JS_IsUndefined(text)) return text; }",
+    ),
+    # `includes` and `indexOf` would make a call for each position, which `replace` does not.
+    Edit(
+        r"if \(start >= 0 && start <= stop\) \{",
+        r"if (magic == 0) ret = string_indexof(p, p1, start) >= 0; else \g<0>",
+    ),
+    Edit(
+        r"if \(len >= v_len && inc \* \(stop - start\) >= 0\) \{",
+        r"if (!lastIndexOf) ret = string_indexof(p, p1, start); else \g<0>",
     ),
     # An array would move for each of its first four elements.
     Edit(r"new_size = max_uint32\(new_len, new_size", r"\g<0> < 4 ? 4 : new_size"),

@@ -52,6 +52,8 @@ JSValue EXPORT(cloche_start)(size_t stack_bytes) {
   until_sample = sample_period;
   JSValue functions = JS_NewObject(context);
   install_values(functions);
+  JS_SetPropertyStr(context, functions, "noteCallSite",
+                    JS_NewCFunction(context, note_call_site, "noteCallSite", 0));
   return functions;
 }
 

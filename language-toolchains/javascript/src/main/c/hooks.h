@@ -63,6 +63,7 @@ static void note_reshaping(JSObject *object);
 static JSValue advance_cursor(JSValue *loop, int *done);
 static inline int define_quickly(JSContext *ctx, JSValue target, JSAtom name, JSValue value, int flags);
 static JSValue json_number(const uint8_t *start, const uint8_t *end);
+static JSValue iso_date(const double *fields);
 static JSValue plain_json(JSValue value);
 
 /** A string for each Latin-1 character, so that indexing a string allocates nothing. */

@@ -23,4 +23,5 @@ static JSContext *context;
 #include "hot/stencils.c"
 #include "shortcuts.c"
 #include "values.c"
+#include "call-sites.c"
 #include "embedding.c"

@@ -28,3 +28,15 @@ static JSValue json_number(const uint8_t *start, const uint8_t *end) {
   while (digit < end && digit - start < 9 && is_digit(*digit)) value = 10 * value + *digit++ - '0';
   return digit == end ? js_int32(value) : js_number(strtod((const char *)start, NULL));
 }
+
+/** `toISOString` without `printf`, for a year of four digits. */
+static JSValue iso_date(const double *fields) {
+  char text[] = "0000-00-00T00:00:00.000Z";
+  static const uint8_t ends[] = {4, 7, 10, 13, 16, 19, 23};
+  for (size_t field = 0; field < countof(ends); field++) {
+    // Months count from zero.
+    unsigned value = fields[field] + (field == 1);
+    for (char *digit = text + ends[field]; value; value /= 10) *--digit = '0' + value % 10;
+  }
+  return js_new_string8_len(context, text, sizeof text - 1);
+}

@@ -1,6 +1,6 @@
 // The job's bindings, as globals whose functions return promises.
 
-import { startHostCall, takeReply } from "./host.js";
+import { noteCallSite, startHostCall, takeReply } from "./host.js";
 import { defineHidden } from "./platform/properties.js";
 import { decode, encode } from "./values.js";
 
@@ -30,7 +30,7 @@ export function installBindings(functionNames) {
 export function callHost(name, args, signal) {
   return new Promise((resolve, reject) => {
     const id = startHostCall(`{"name":"${name}","args":${encode(args)}}`);
-    const waiter = { resolve, reject, site: new Error() };
+    const waiter = { resolve, reject, errorAtSite: noteCallSite() };
     pending.set(id, waiter);
     signal?.addEventListener("abort", () => {
       if (pending.get(id) === waiter) pending.delete(id);
@@ -52,14 +52,14 @@ export function deliverReply() {
   if (text === undefined) return false;
   const { id, value, error } = decode(text);
   if (!pending.has(id)) return true;
-  const { resolve, reject, site } = pending.get(id);
+  const { resolve, reject, errorAtSite } = pending.get(id);
   pending.delete(id);
-  if (error) reject(errorAt(site, error));
+  if (error) reject(errorLike(errorAtSite(), error));
   else resolve(value);
   return true;
 }
 
-function errorAt({ stack }, { name, message }) {
+function errorLike({ stack }, { name, message }) {
   const error = name === "TypeError" ? new TypeError(message) : new Error(message);
   defineHidden(error, { name, stack });
   return error;

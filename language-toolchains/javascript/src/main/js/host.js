@@ -71,6 +71,8 @@ export const {
   runJobs,
   /** translate(requestJson): the reply of translator/main.js, which runs in another isolate. */
   translate,
+  /** noteCallSite(): a function that makes an Error with the stack trace of this moment. */
+  noteCallSite,
   /** startHostCall(requestJson): the call's id. The host's HostCalls interface has the format. */
   startHostCall,
   /** takeReply(): the JSON of the next reply, or undefined if none has come. */

@@ -14,7 +14,6 @@ import { mainFile } from "./main-file.js";
 import { builtins } from "./modules/builtins.js";
 import { mainModule } from "./modules/main-module.js";
 import { EventEmitter } from "./platform/events.js";
-import { mentions } from "./text.js";
 import { Timeout } from "./timers.js";
 import { ask, translated } from "./translation.js";
 import { encode } from "./values.js";
@@ -79,7 +78,7 @@ export function compileProgram(source, isTypeScript) {
 }
 
 function setMainSource(source, translation) {
-  mainSource = mentions(source, "#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
+  mainSource = source.includes("#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
   if (translation) mainSource = translated(translation, mainSource, mainFile.name);
 }
 
@@ -105,8 +104,8 @@ function compileCell(source, isTypeScript) {
  * from its modules. A `try` is the one block that a stray brace or `break` cannot make sense of.
  */
 function compileInBlock(source) {
-  const directive = mentions(source, "use strict") && STRICT.test(source) ? '"use strict";' : "";
-  const name = mentions(source, "function") && LEADING_FUNCTION.exec(source)?.[1];
+  const directive = source.includes("use strict") && STRICT.test(source) ? '"use strict";' : "";
+  const name = source.includes("function") && LEADING_FUNCTION.exec(source)?.[1];
   const note = name ? `void(typeof ${name}=="function"&&(__cloche.leadingFunction=${name}));` : "";
   if (isBetterWithoutBlock(source)) return tryCompile(`${directive}${note}${source}`);
   return tryCompile(`${directive}try{${note}${source}\n}finally{}`);
@@ -149,7 +148,7 @@ function compileAnonymousFunction(source) {
 
 /** A script that cannot await is spared its promise. */
 function compileMain(source) {
-  const mayAwait = mentions(source, "await");
+  const mayAwait = source.includes("await");
   return { script: (mayAwait ? compileAsync : compile)(source, mainFile.name), mayAwait };
 }
 
@@ -178,7 +177,7 @@ function valueOfProgram({ value }) {
   const { exports } = mainModule;
   // A script that has done its work, and exports its function for tests, must not run twice.
   if (typeof exports === "function") {
-    const hasRun = hasPrinted || mentions(mainSource, "require.main");
+    const hasRun = hasPrinted || mainSource.includes("require.main");
     return hasRun || isClass(exports) ? undefined : exports(globalThis.input);
   }
   if (exports?.default !== undefined) {

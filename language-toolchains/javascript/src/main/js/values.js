@@ -1,7 +1,5 @@
 // Values cross by copy, as JSON with the tags that the host's Value class lists.
 
-import { mentions } from "./text.js";
-
 const MAX_DEPTH = 500;
 const MAX_PATH = 200;
 const { stringify, parse } = JSON;
@@ -51,7 +49,7 @@ export function encode(value) {
 
 /** The value of JSON text from the host. */
 export function decode(text) {
-  return mentions(text, '{"$') ? revive(parse(text)) : parse(text);
+  return text.includes('{"$') ? revive(parse(text)) : parse(text);
 }
 
 function simplify(value, ancestors) {

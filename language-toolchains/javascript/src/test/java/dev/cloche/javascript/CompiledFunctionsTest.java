@@ -2,6 +2,8 @@ package dev.cloche.javascript;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.cloche.Binding;
+import dev.cloche.GuestError;
 import dev.cloche.Job;
 import dev.cloche.Limit;
 import dev.cloche.Limits;
@@ -10,6 +12,7 @@ import dev.cloche.Sandbox;
 import dev.cloche.Session;
 import dev.cloche.spi.support.Resources;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -67,6 +70,24 @@ class CompiledFunctionsTest {
     assertThat(compiled(code).error())
         .isPresent()
         .isEqualTo(INTERPRETING.run(Job.javascript(code)).error());
+  }
+
+  @Test
+  void aBindingsErrorHasTheFramesOfItsCallThoughTheyHaveReturned() {
+    Job job =
+        Job.javascript(
+                """
+                const ask = (n) => [n].map((text) =>
+                  next(text))[0];
+                const answer = ask("one");
+                await answer""")
+            .bind("next", Binding.function(Integer.class, n -> n + 1));
+
+    for (Sandbox sandbox : List.of(INTERPRETING, COMPILING)) {
+      GuestError error = sandbox.run(job).error().orElseThrow();
+      assertThat(error.name()).isEqualTo("TypeError");
+      assertThat(error.stack()).containsSubsequence("main.js:2", "at ask (main.js:1", "main.js:3");
+    }
   }
 
   @ParameterizedTest
