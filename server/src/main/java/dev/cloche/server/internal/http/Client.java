@@ -34,7 +34,6 @@ final class Client {
 
   /** It may be idle for one timeout, and then take another over its headers. */
   synchronized void awaitRequest() {
-    onGone = null;
     onLate = endPoint::close;
     creditNanos = timeoutNanos;
     deadlineNanos = System.nanoTime() + 2 * timeoutNanos;
@@ -61,6 +60,10 @@ final class Client {
   /** Sets what to do if it disconnects while it waits for its answer. */
   void onGone(Runnable action) {
     onGone = action;
+  }
+
+  void forgetOnGone() {
+    onGone = null;
   }
 
   void close() {

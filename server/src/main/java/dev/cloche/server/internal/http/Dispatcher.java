@@ -91,7 +91,8 @@ final class Dispatcher extends Handler.Abstract {
       this.arrival = arrival;
       this.response = response;
       client = clients.of(arrival.getConnectionMetaData().getConnection());
-      reply = new Reply(response, Callback.from(this::end, done), client);
+      Callback sent = Callback.from(() -> awaitNextRequest(done), done::failed);
+      reply = new Reply(response, Callback.from(this::end, sent), client);
     }
 
     void begin() {
@@ -164,9 +165,19 @@ final class Dispatcher extends Handler.Abstract {
       }
     }
 
-    /** Before Jetty hears of it, since it then starts on the connection's next request. */
+    private void awaitNextRequest(Callback done) {
+      UnreadBody.drop(
+          arrival,
+          client,
+          () -> {
+            // Before Jetty hears of it, since it then starts on that request.
+            client.awaitRequest();
+            done.succeeded();
+          });
+    }
+
     private void end() {
-      client.awaitRequest();
+      client.forgetOnGone();
       tally.answered(tenant, response.getStatus());
       if (tab != null) {
         tab.close();

@@ -1,6 +1,7 @@
 package dev.cloche.server.internal.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.cloche.server.internal.request.JobFields;
@@ -177,6 +178,32 @@ class RoutesTest {
       try (Socket socket = acme.raw(head + rest)) {
         assertThat(Api.lineOf(socket, "HTTP")).contains("413");
       }
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/v1/run, a, 413", "/v1/run, wrong, 401", "/nowhere, a, 404"})
+  void aClientThatSendsItsWholeBodyFirstGetsItsRefusal(String path, String key, String status)
+      throws IOException {
+    int length = 30 << 20;
+    String head = "POST %s HTTP/1.1\nHost: localhost\nAuthorization: %s\nContent-Length: %d\n\n";
+    try (Socket socket = acme.raw(head.formatted(path, key, length) + " ".repeat(length))) {
+      assertThat(Api.lineOf(socket, "HTTP")).contains(status);
+    }
+  }
+
+  @Test
+  void aRefusedBodyIsNotReadForEver() throws IOException {
+    String head = "POST /v1/run HTTP/1.1\nHost: localhost\nContent-Length: 99999999999\n\n";
+    byte[] mebibyte = new byte[1 << 20];
+    try (Socket socket = acme.raw(head)) {
+      assertThatThrownBy(
+              () -> {
+                for (int sent = 0; sent < 200; sent++) {
+                  socket.getOutputStream().write(mebibyte);
+                }
+              })
+          .isInstanceOf(IOException.class);
     }
   }
 
