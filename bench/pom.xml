@@ -54,12 +54,12 @@
     <dependency>
       <groupId>com.caoccao.javet</groupId>
       <artifactId>javet</artifactId>
-      <version>5.0.11</version>
+      <version>5.0.6</version>
     </dependency>
     <dependency>
       <groupId>com.caoccao.javet</groupId>
       <artifactId>javet-v8-linux-x86_64</artifactId>
-      <version>5.0.11</version>
+      <version>5.0.6</version>
       <scope>runtime</scope>
     </dependency>
     <dependency>

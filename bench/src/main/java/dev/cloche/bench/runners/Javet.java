@@ -29,7 +29,7 @@ final class Javet implements Runner {
         () -> {
           V8Runtime isolate = V8Host.getV8Instance().createV8Runtime();
           isolate.getExecutor(Weighing.JAVASCRIPT).executeVoid();
-          return isolate::close;
+          return isolate;
         });
   }
 }
