@@ -31,7 +31,8 @@ def write(wheels: list[Path], cache: Path, output: Path) -> None:
             _trim(wheel, output / wheel.name)
             Path(shutil.copy(output / wheel.name, cache / "partial")).rename(trimmed)
         shutil.copy(trimmed, output / wheel.name)
-    shutil.copy(ROOT / "src/main/python/_cloche_data.py", output)
+    for module in ROOT.glob("src/main/python/*.py"):
+        shutil.copy(module, output)
 
 
 def _trim(wheel: Path, target: Path) -> None:

@@ -5,6 +5,7 @@ It uses each library a little, since they import much of themselves only on firs
 
 import io
 
+import _cloche_redraw
 import matplotlib.pyplot as plt
 import numpy as np
 import numpy.fft
@@ -60,6 +61,7 @@ def _use_algebra() -> None:
     str(sympy.simplify(sympy.integrate(x * sympy.sin(x), x)))
 
 
+_cloche_redraw.install()
 _use_tables()
 _use_charts()
 _use_algebra()

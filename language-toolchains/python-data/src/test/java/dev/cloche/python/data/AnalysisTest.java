@@ -69,6 +69,24 @@ class AnalysisTest {
   }
 
   @Test
+  void aSavedFigureIsDrawnAgainOnlyIfItsPixelsAreRead() {
+    Result result =
+        run(
+            """
+            figure = plt.figure(figsize=(2, 1), dpi=50)
+            dpis = []
+            figure.canvas.mpl_connect("draw_event", lambda _: dpis.append(int(figure.dpi)))
+            plt.savefig("first.png", dpi=200, transparent=True)
+            plt.savefig("second.png", dpi=100, transparent=True)
+            print(dpis)
+            pixels = np.asarray(figure.canvas.buffer_rgba())
+            print(dpis, pixels.shape, pixels[0, 0])""");
+
+    assertThat(result.stdout())
+        .isEqualTo("[200, 100]\n[200, 100, 50] (50, 100, 4) [255 255 255 255]\n");
+  }
+
+  @Test
   void chartsAndTablesComeInTheOrderInWhichTheyWereShown() throws IOException {
     Result result =
         run(
