@@ -5,8 +5,14 @@ import sys
 import zipfile
 from pathlib import Path
 
-from . import wide_integers
+from . import edits, png_filters, wide_integers
 from .toolchain import Toolchain
+
+EDITS: dict[str, tuple[edits.Edit, ...]] = {
+    "numpy": wide_integers.NUMPY,
+    "pandas": wide_integers.PANDAS,
+    "pillow": png_filters.PILLOW,
+}
 
 MESON_OPTIONS = {
     "contourpy": ["-Dwerror=false"],
@@ -35,7 +41,7 @@ def build(name: str, source: Path, toolchain: Toolchain, built: Path) -> Path:
     if name in MESON_OPTIONS:
         common = [f"--cross-file={toolchain.cross_file}", "-Doptimization=2", "-Db_lto=false"]
         settings += (f"setup-args={option}" for option in common + MESON_OPTIONS[name])
-    wide_integers.apply(name, source)
+    edits.apply(EDITS.get(name, ()), source)
     if name == "pandas":
         _offer_numpy_headers(next(built.glob("numpy-*.whl")), toolchain)
     elif name == "pillow":

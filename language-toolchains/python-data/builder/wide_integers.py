@@ -4,15 +4,10 @@ NumPy makes it as wide as a pointer, so that here a sum would silently wrap at 2
 bits wide, and an array of the default integer serves as indices if its values fit.
 """
 
-import re
-import sys
-from pathlib import Path
-
 ARRAY = "numpy/_core/src/multiarray"
 UFUNC = "numpy/_core/src/umath"
 HELPERS = '#include "cloche_indices.h"\n'
 
-# A file, a pattern, its replacement, and how many times it must occur.
 NUMPY = (
     (
         "numpy/_core/include/numpy/npy_2_compat.h",
@@ -86,12 +81,3 @@ PANDAS = (
     ),
     ("pandas/core/arrays/masked.py", r"is_platform_windows\(\) or not IS64", "False", 1),
 )
-
-
-def apply(name: str, source: Path) -> None:
-    edits = {"numpy": NUMPY, "pandas": PANDAS}.get(name, ())
-    for file, pattern, replacement, expected in edits:
-        text, count = re.subn(pattern, replacement, (source / file).read_text())
-        if count != expected:
-            sys.exit(f"{file} has {pattern} {count} times, and not {expected}.")
-        (source / file).write_text(text)
