@@ -79,6 +79,7 @@ public final class Trial {
     workloads.removeIf(
         workload ->
             contender.speed == Contender.Speed.AS_NATIVE
+                || !runner.canRun(workload)
                 || (contender.speed == Contender.Speed.SLOW && workload.readsSales()));
     return workloads;
   }

@@ -21,6 +21,12 @@ final class Javet implements Runner {
     }
   }
 
+  /** This build of V8 has no Unicode tables, which the library's patterns need. */
+  @Override
+  public boolean canRun(Workload workload) {
+    return !workload.name().equals("library");
+  }
+
   @Override
   public double bytesEach(int count) throws Exception {
     return Weighing.by(

@@ -12,6 +12,11 @@ public interface Runner extends AutoCloseable {
    */
   double bytesEach(int count) throws Exception;
 
+  /** Whether it has the features that a program uses. */
+  default boolean canRun(Workload workload) {
+    return true;
+  }
+
   /** Does what its makers advise before the first real program. */
   default void warmUp() {}
 
