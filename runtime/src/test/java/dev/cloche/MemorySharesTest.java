@@ -144,4 +144,40 @@ class MemorySharesTest {
     assertThat(reply.apply(MIB)).contains("true");
     assertThat(reply.apply(64 * MIB)).contains("no memory to spare");
   }
+
+  /** An answer's last element, which notes what the tenant holds when the rest has been written. */
+  public final class Gauge {
+    private volatile long heldBytes = -1;
+
+    public int getReading() {
+      heldBytes = sandbox.memoryInUse("a");
+      return 0;
+    }
+  }
+
+  private Result answering(Object... parts) {
+    return sandbox.run(
+        job("call {'name': 'f'}").tenant("a").bind("f", Binding.function(() -> List.of(parts))));
+  }
+
+  @Test
+  void anAnswerCountsWhileItIsWritten() {
+    for (Object large : List.of("x".repeat(5 * MIB), new byte[4 * MIB])) {
+      var gauge = new Gauge();
+
+      assertThat(answering(large, gauge).calls().get(0).outcome()).isEqualTo(HostCall.Outcome.OK);
+      assertThat(gauge.heldBytes).isGreaterThan(2 * 5L * MIB);
+    }
+  }
+
+  @Test
+  void anAnswerIsWrittenNoFurtherThanThereIsRoom() {
+    MemoryHold rest = sandbox.holdMemory("a", 50 * MIB);
+    var gauge = new Gauge();
+
+    assertThat(answering("x".repeat(7 * MIB), gauge).stdout())
+        .contains("no memory to spare for the answer");
+    assertThat(gauge.heldBytes).isEqualTo(-1);
+    rest.close();
+  }
 }

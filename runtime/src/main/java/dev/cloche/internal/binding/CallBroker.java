@@ -125,8 +125,8 @@ public final class CallBroker {
     account.release(reservedBytes);
     reservedBytes = 0;
     synchronized (this) {
-      closed = true;
       releaseReply(replyBytes);
+      closed = true;
     }
     return exchanges.stream().map(Exchange::abandon).toList();
   }
@@ -148,22 +148,30 @@ public final class CallBroker {
   boolean hasRoomFor(String reply) {
     long bytes = heapOf(reply);
     try {
-      account.reserve(bytes);
+      reserveForReply(bytes);
+      return true;
     } catch (Halt overloaded) {
       return bytes == 0;
     }
-    synchronized (this) {
-      replyBytes += bytes;
-      if (closed) {
-        releaseReply(bytes);
-      }
-    }
-    return true;
   }
 
-  private synchronized void releaseReply(long bytes) {
-    replyBytes -= bytes;
-    account.release(bytes);
+  /** Takes heap until it is released or the call ends, or throws a {@link Halt}. */
+  void reserveForReply(long bytes) {
+    account.reserve(bytes);
+    synchronized (this) {
+      if (closed) {
+        account.release(bytes);
+        throw Account.noRoom();
+      }
+      replyBytes += bytes;
+    }
+  }
+
+  synchronized void releaseReply(long bytes) {
+    if (!closed) {
+      replyBytes -= bytes;
+      account.release(bytes);
+    }
   }
 
   private static long heapOf(String reply) {

@@ -212,14 +212,16 @@ final class Exchange {
   }
 
   private @Nullable Object reply(@Nullable Object value) {
-    try {
-      String text =
+    try (var draft = new Draft(broker)) {
+      Value answer =
           Value.of(
-                  value,
-                  broker.context.limits().valueBytes(),
-                  broker.surroundings.mapping()::toPlain)
-              .text();
-      end(HostCall.Outcome.OK, "\"value\":" + text);
+              value,
+              broker.context.limits().valueBytes(),
+              broker.surroundings.mapping()::toPlain,
+              draft::growTo);
+      end(HostCall.Outcome.OK, "value", answer);
+    } catch (Halt overloaded) {
+      rejectForLackOfRoom(HostCall.Outcome.OK);
     } catch (ValueTooLargeException e) {
       reject(
           HostCall.Outcome.FAILED,
@@ -257,16 +259,20 @@ final class Exchange {
                 errorName,
                 "message",
                 message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS))));
-    end(outcome, "\"error\":" + Value.of(error, Long.MAX_VALUE).text());
+    end(outcome, "error", Value.of(error, Long.MAX_VALUE));
   }
 
-  private void end(HostCall.Outcome outcome, String member) {
-    String reply = "{\"id\":" + id + "," + member + "}";
+  private void rejectForLackOfRoom(HostCall.Outcome outcome) {
+    reject(
+        outcome,
+        "HostError",
+        "The host has no memory to spare for the answer. Try again, or ask for less.");
+  }
+
+  private void end(HostCall.Outcome outcome, String key, Value value) {
+    String reply = "{\"id\":" + id + ",\"" + key + "\":" + value.text() + "}";
     if (!broker.hasRoomFor(reply)) {
-      reject(
-          outcome,
-          "HostError",
-          "The host has no memory to spare for the answer. Try again, or ask for less.");
+      rejectForLackOfRoom(outcome);
       return;
     }
     synchronized (this) {

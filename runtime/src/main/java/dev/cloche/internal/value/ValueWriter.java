@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
-import java.util.Base64;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -33,47 +32,59 @@ public final class ValueWriter {
 
   private final JsonGenerator out;
   private final boolean forGuest;
-  private final LongConsumer lengthCheck;
   private final Function<Object, @Nullable Object> toPlain;
   private final Set<Object> ancestors = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private ValueWriter(
-      JsonGenerator out,
-      boolean forGuest,
-      LongConsumer lengthCheck,
-      Function<Object, @Nullable Object> toPlain) {
+      JsonGenerator out, boolean forGuest, Function<Object, @Nullable Object> toPlain) {
     this.toPlain = toPlain;
     this.out = out;
     this.forGuest = forGuest;
-    this.lengthCheck = lengthCheck;
   }
 
   /** Returns the JSON that users see. */
   public static String toJson(@Nullable Object value) {
-    return write(value, false, Long.MAX_VALUE, Mapping.DEFAULT::toPlain);
+    return write(value, false, Mapping.DEFAULT::toPlain, length -> {});
   }
 
-  /** Returns the text that a guest parses, or refuses as soon as that passes {@code maxBytes}. */
+  /**
+   * Returns the text that a guest parses, or refuses as soon as that passes {@code maxBytes}.
+   *
+   * @param beforeGrowth is told each length that the text is about to reach, and may throw
+   */
   public static String toWire(
-      Object value, long maxBytes, Function<Object, @Nullable Object> toPlain) {
-    return write(value, true, maxBytes, toPlain);
+      Object value,
+      long maxBytes,
+      Function<Object, @Nullable Object> toPlain,
+      LongConsumer beforeGrowth) {
+    return write(
+        value,
+        true,
+        toPlain,
+        length -> {
+          if (length > maxBytes) {
+            throw new ValueTooLargeException(maxBytes);
+          }
+          beforeGrowth.accept(length);
+        });
   }
 
   private static String write(
       @Nullable Object value,
       boolean forGuest,
-      long maxBytes,
-      Function<Object, @Nullable Object> toPlain) {
-    var bytes = new ByteArrayOutputStream();
+      Function<Object, @Nullable Object> toPlain,
+      LongConsumer beforeGrowth) {
+    var bytes =
+        new ByteArrayOutputStream() {
+          @Override
+          public synchronized void write(byte[] chunk, int offset, int length) {
+            beforeGrowth.accept((long) count + length);
+            super.write(chunk, offset, length);
+          }
+        };
     try (JsonGenerator out = Json.FACTORY.createGenerator(bytes)) {
       out.configure(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature(), false);
-      LongConsumer lengthCheck =
-          buffered -> {
-            if (bytes.size() + buffered > maxBytes) {
-              throw new ValueTooLargeException(maxBytes);
-            }
-          };
-      new ValueWriter(out, forGuest, lengthCheck, toPlain).write(value);
+      new ValueWriter(out, forGuest, toPlain).write(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -102,7 +113,9 @@ public final class ValueWriter {
     } else if (value instanceof Boolean truth) {
       out.writeBoolean(truth);
     } else if (value instanceof byte[] bytes) {
-      writeTag("$bytes", Base64.getEncoder().encodeToString(bytes));
+      out.writeStartObject();
+      out.writeBinaryField("$bytes", bytes);
+      out.writeEndObject();
     } else if ((value instanceof Map || value instanceof Collection)
         && value.getClass().getClassLoader() != null) {
       // It is not the JDK's, so the mapper may have its own way with it, such as a mask.
@@ -112,13 +125,11 @@ public final class ValueWriter {
       writeMap(map, Json.looksTagged(map));
     } else if (value instanceof Digits digits) {
       out.writeNumber(digits.text());
-
     } else if (value instanceof Collection<?> elements) {
       writeElements(elements);
     } else if (!(value instanceof Number number && writeNumber(number))) {
       write(toPlain(value));
     }
-    lengthCheck.accept(out.getOutputBuffered());
   }
 
   private boolean writeNumber(Number number) throws IOException {

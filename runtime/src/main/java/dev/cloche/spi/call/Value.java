@@ -8,6 +8,7 @@ import dev.cloche.internal.value.ValueWriter;
 import dev.cloche.spi.support.Units;
 import dev.cloche.spi.support.ValueException;
 import java.util.function.Function;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +43,18 @@ public final class Value {
   /** The same, with what turns an application's own objects into maps, lists and scalars. */
   public static Value of(
       @Nullable Object value, long maxBytes, Function<Object, @Nullable Object> toPlain) {
-    return value == null ? NULL : new Value(ValueWriter.toWire(value, maxBytes, toPlain));
+    return of(value, maxBytes, toPlain, length -> {});
+  }
+
+  /** The same, with what is told each length that the text is about to reach, and may refuse it. */
+  public static Value of(
+      @Nullable Object value,
+      long maxBytes,
+      Function<Object, @Nullable Object> toPlain,
+      LongConsumer beforeGrowth) {
+    return value == null
+        ? NULL
+        : new Value(ValueWriter.toWire(value, maxBytes, toPlain, beforeGrowth));
   }
 
   /** Ends the call if a value of this many bytes is over its limit. */
