@@ -81,7 +81,15 @@ class ThreadShortageTest {
 
   @Test
   void aHandlerThatFindsNoThreadNeverRunsAndTheNextDoes() {
-    var handlers = new HandlerThreads(maker);
+    // A pool on JDK 25 does not call a thread's own start(), so the shortage must come sooner.
+    var handlers =
+        new HandlerThreads(
+            (name, stackBytes, work) -> {
+              if (isShort) {
+                throw new OutOfMemoryError("unable to create native thread");
+              }
+              return new Thread(work);
+            });
     var ran = new CompletableFuture<String>();
 
     isShort = true;
