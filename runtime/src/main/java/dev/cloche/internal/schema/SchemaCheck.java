@@ -52,7 +52,7 @@ public final class SchemaCheck {
   /**
    * Returns what is wrong with a plain value, or null if nothing is.
    *
-   * @throws ValueException if that takes too much work to tell
+   * @throws dev.cloche.spi.support.ValueException if that takes too much work to tell
    */
   public @Nullable String problemWith(@Nullable Object value) {
     JsonNode tree = treeOf(value);

@@ -13,7 +13,7 @@ public final class GuestValues {
   /**
    * Reads a value.
    *
-   * @throws ValueException if it is malformed
+   * @throws dev.cloche.spi.support.ValueException if it is malformed
    */
   public static Value read(Memory memory, int address, int length, Limits limits) {
     Value.checkLength(Integer.toUnsignedLong(length), limits);

@@ -1,6 +1,9 @@
 package dev.cloche.spi.wasm;
 
-/** Decides how far an {@link Instance} may go. Any method may end the call with a {@link Halt}. */
+/**
+ * Decides how far an {@link Instance} may go. Any method may end the call with a {@link
+ * dev.cloche.spi.call.Halt}.
+ */
 public interface Supervisor {
   /** Called when a slice of fuel is spent. Returns the size of the next slice. */
   long refuel(long fuelUsed);
