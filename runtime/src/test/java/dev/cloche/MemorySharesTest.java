@@ -5,7 +5,9 @@ import static dev.cloche.Waits.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.Timeout;
 class MemorySharesTest {
   private static final int MIB = 1 << 20;
 
+  private final Map<String, Long> heldBytes = new HashMap<>();
   private final CompletableFuture<Boolean> auditMayEnd = new CompletableFuture<>();
   private final Sandbox sandbox =
       Sandbox.builder()
@@ -32,10 +35,10 @@ class MemorySharesTest {
   }
 
   private Submission holding(String tenant, int mebibytes) throws InterruptedException {
-    long before = sandbox.memoryInUse(tenant);
+    long total = heldBytes.merge(tenant, (long) mebibytes * MIB, Long::sum);
     Submission call =
         sandbox.submit(job("hold " + mebibytes * MIB + "; sleep 20000").tenant(tenant));
-    eventually(() -> sandbox.memoryInUse(tenant) >= before + (long) mebibytes * MIB);
+    eventually(() -> sandbox.memoryInUse(tenant) >= total);
     return call;
   }
 
@@ -147,10 +150,10 @@ class MemorySharesTest {
 
   /** An answer's last element, which notes what the tenant holds when the rest has been written. */
   public final class Gauge {
-    private volatile long heldBytes = -1;
+    private volatile long reading = -1;
 
     public int getReading() {
-      heldBytes = sandbox.memoryInUse("a");
+      reading = sandbox.memoryInUse("a");
       return 0;
     }
   }
@@ -166,7 +169,7 @@ class MemorySharesTest {
       var gauge = new Gauge();
 
       assertThat(answering(large, gauge).calls().get(0).outcome()).isEqualTo(HostCall.Outcome.OK);
-      assertThat(gauge.heldBytes).isGreaterThan(2 * 5L * MIB);
+      assertThat(gauge.reading).isGreaterThan(2 * 5L * MIB);
     }
   }
 
@@ -177,7 +180,7 @@ class MemorySharesTest {
 
     assertThat(answering("x".repeat(7 * MIB), gauge).stdout())
         .contains("no memory to spare for the answer");
-    assertThat(gauge.heldBytes).isEqualTo(-1);
+    assertThat(gauge.reading).isEqualTo(-1);
     rest.close();
   }
 }
