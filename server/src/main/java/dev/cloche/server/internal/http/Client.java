@@ -33,10 +33,19 @@ final class Client {
   }
 
   /** It may be idle for one timeout, and then take another over its headers. */
-  synchronized void awaitRequest() {
-    onLate = endPoint::close;
-    creditNanos = timeoutNanos;
-    deadlineNanos = System.nanoTime() + 2 * timeoutNanos;
+  void awaitRequest() {
+    synchronized (this) {
+      onLate = endPoint::close;
+      creditNanos = timeoutNanos;
+      deadlineNanos = System.nanoTime() + 2 * timeoutNanos;
+    }
+    endPoint.setIdleTimeout(TimeUnit.NANOSECONDS.toMillis(timeoutNanos));
+  }
+
+  /** Stops Jetty's clock too, which could abort a 408 or take a call's silence for the client's. */
+  void beginRequest() {
+    endTurn();
+    endPoint.setIdleTimeout(0);
   }
 
   /** Starts its clock, with what is left of its time for this request. */

@@ -96,9 +96,7 @@ final class Dispatcher extends Handler.Abstract {
     }
 
     void begin() {
-      client.endTurn();
-      // A call's silence is not the client's.
-      arrival.addIdleTimeoutListener(timeout -> false);
+      client.beginRequest();
       if (lifecycle.isLeaving) {
         reply.header("Connection", "close");
       }

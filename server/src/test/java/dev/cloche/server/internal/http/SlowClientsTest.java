@@ -98,6 +98,15 @@ class SlowClientsTest {
   }
 
   @Test
+  void aConnectionThatIsIdleAfterItsAnswerIsClosed() throws Exception {
+    try (Socket socket = api.raw("GET /healthz HTTP/1.1\nHost: localhost\n\n")) {
+      socket.setSoTimeout(20_000);
+
+      assertThat(socket.getInputStream().readAllBytes()).asString().startsWith("HTTP/1.1 200");
+    }
+  }
+
+  @Test
   void aCallMayTakeLongerThanAClientMay() {
     assertThat(api.run("js", "await new Promise(r => setTimeout(r, 5000)); 7").at("/value"))
         .isEqualTo("7");
