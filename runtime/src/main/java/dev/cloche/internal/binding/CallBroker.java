@@ -146,17 +146,19 @@ public final class CallBroker {
 
   /** Reserves heap for a reply until it is taken, and returns whether there was any. */
   boolean hasRoomFor(String reply) {
-    long bytes = heapOf(reply);
     try {
-      reserveForReply(bytes);
+      reserveForReply(heapOf(reply));
       return true;
     } catch (Halt overloaded) {
-      return bytes == 0;
+      return false;
     }
   }
 
   /** Takes heap until it is released or the call ends, or throws a {@link Halt}. */
   void reserveForReply(long bytes) {
+    if (bytes == 0) {
+      return;
+    }
     account.reserve(bytes);
     synchronized (this) {
       if (closed) {
@@ -168,7 +170,7 @@ public final class CallBroker {
   }
 
   synchronized void releaseReply(long bytes) {
-    if (!closed) {
+    if (bytes > 0 && !closed) {
       replyBytes -= bytes;
       account.release(bytes);
     }

@@ -27,8 +27,6 @@ final class Draft implements AutoCloseable {
 
   @Override
   public void close() {
-    if (reservedBytes > 0) {
-      broker.releaseReply(reservedBytes);
-    }
+    broker.releaseReply(reservedBytes);
   }
 }
