@@ -4,6 +4,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "nod
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
 import platformOptions from "./src/main/js/platform/bundle-options.js";
+import translatorOptions from "./src/main/js/translator/bundle-options.js";
 
 const GUEST = "target/guest";
 const LICENSES = "target/classes/META-INF/licenses/javascript";
@@ -58,5 +59,5 @@ mkdirSync(GUEST, { recursive: true });
 await bundleLauncher();
 copyLicenses([
   ...(await bundle("src/main/js/main.js", "prelude.js", platformOptions)),
-  ...(await bundle("src/main/js/translator/main.js", "translator.js")),
+  ...(await bundle("src/main/js/translator/main.js", "translator.js", translatorOptions)),
 ]);

@@ -50,7 +50,7 @@ QUICKJS = (
         r"JS_IsUninitialized(sp[offset + 1]) ? advance_cursor(sp + offset, &done) : \g<0>",
     ),
     Edit(r"JS_IteratorClose\(ctx, sp\[-1\], ", r"!JS_IsUninitialized(sp[0]) && \g<0>", 2),
-    # See shortcuts.c and values.c.
+    # See shortcuts.c and value-writer.c.
     Edit(
         r"(?m)^int JS_DefinePropertyValue\([^;{]*\{",
         r"\g<0> int done = define_quickly(ctx, this_obj, prop, val, flags);"

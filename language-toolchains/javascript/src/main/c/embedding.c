@@ -37,6 +37,24 @@ static JSModuleDef *load_module(JSContext *ctx, const char *name, void *unused) 
   return JS_VALUE_GET_PTR(module);
 }
 
+static JSValue run_jobs(JSContext *ctx, JSValue this, int argc, JSValue *argv) {
+  int status;
+  while ((status = JS_ExecutePendingJob(runtime, &ctx)) > 0) continue;
+  return status < 0 ? JS_EXCEPTION : JS_UNDEFINED;
+}
+
+static const JSCFunctionListEntry FUNCTIONS_IN_C[] = {
+    JS_CFUNC_DEF("encodePlain", 1, encode_plain),
+    JS_CFUNC_DEF("runJobs", 0, run_jobs),
+    JS_CFUNC_DEF("startHostCall", 3, start_host_call),
+    JS_CFUNC_DEF("awaitsReplies", 0, awaits_replies),
+    JS_CFUNC_DEF("deliverReplyWith", 2, deliver_reply),
+    JS_CFUNC_DEF("abandonHostCall", 2, abandon_host_call),
+    JS_CFUNC_DEF("forgetHostCalls", 0, forget_host_calls),
+    JS_CFUNC_DEF("nextRow", 1, next_row),
+    JS_CFUNC_DEF("answerRow", 2, answer_row),
+};
+
 /** Returns an object for the host's functions, which already has those that are written in C. */
 JSValue EXPORT(cloche_start)(size_t stack_bytes) {
   runtime = JS_NewRuntime();
@@ -50,10 +68,9 @@ JSValue EXPORT(cloche_start)(size_t stack_bytes) {
   JS_SetHostPromiseRejectionTracker(runtime, track_rejection, NULL);
   JS_SetModuleLoaderFunc(runtime, resolve_module, load_module, NULL);
   until_sample = sample_period;
+  note_date_methods();
   JSValue functions = JS_NewObject(context);
-  install_values(functions);
-  JS_SetPropertyStr(context, functions, "noteCallSite",
-                    JS_NewCFunction(context, note_call_site, "noteCallSite", 0));
+  JS_SetPropertyFunctionList(context, functions, FUNCTIONS_IN_C, countof(FUNCTIONS_IN_C));
   return functions;
 }
 
@@ -65,13 +82,7 @@ JSValue EXPORT(cloche_new_host_function)(JSContext *ctx, const char *name, int n
   return JS_NewCFunctionMagic(ctx, call_host, name, 3, JS_CFUNC_generic_magic, number);
 }
 
-/** Runs promise jobs until none is left. Returns -1 if one throws. */
-int EXPORT(cloche_run_jobs)(void) {
-  JSContext *unused;
-  int status;
-  while ((status = JS_ExecutePendingJob(runtime, &unused)) > 0) continue;
-  return status;
-}
+JSValue EXPORT(cloche_run_jobs)(void) { return run_jobs(context, JS_UNDEFINED, 0, NULL); }
 
 void EXPORT(cloche_collect_garbage)(void) {
   JS_RunGC(runtime);

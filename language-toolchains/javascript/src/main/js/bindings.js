@@ -1,11 +1,8 @@
 // The job's bindings, as globals whose functions return promises.
 
-import { noteCallSite, startHostCall, takeReply } from "./host.js";
+import { abandonHostCall, deliverReplyWith, startHostCall } from "./host.js";
 import { defineHidden } from "./platform/properties.js";
-import { decode, encode } from "./values.js";
-
-/** What each unanswered call's reply settles, by its id. */
-const pending = new Map();
+import { encode, revive } from "./values.js";
 
 /** Takes names such as `orders.find`. `fetch` is left to the global of that name, which calls it. */
 export function installBindings(functionNames) {
@@ -24,40 +21,25 @@ export function installBindings(functionNames) {
 }
 
 /**
- * Calls a binding by name. Its error is thrown from here, so that it has the caller's line. Once
- * `signal` aborts, the program no longer waits for the reply.
+ * Calls a binding by name. Its error has the caller's line. Once `signal` aborts, the program no
+ * longer waits for the reply.
  */
 export function callHost(name, args, signal) {
-  return new Promise((resolve, reject) => {
-    const id = startHostCall(`{"name":"${name}","args":${encode(args)}}`);
-    const waiter = { resolve, reject, errorAtSite: noteCallSite() };
-    pending.set(id, waiter);
-    signal?.addEventListener("abort", () => {
-      if (pending.get(id) === waiter) pending.delete(id);
-      reject(signal.reason);
-    });
-  });
+  try {
+    const reply = startHostCall(name, args, encode);
+    if (signal) abandonOnAbort(reply, signal);
+    return reply;
+  } catch (error) {
+    return Promise.reject(error);
+  }
 }
 
-/** Ids start again with each call. */
-export function forgetHostCalls() {
-  if (pending.size > 0) pending.clear();
+function abandonOnAbort(reply, signal) {
+  signal.addEventListener("abort", () => abandonHostCall(reply, signal.reason));
 }
-
-export const awaitsReplies = () => pending.size > 0;
 
 /** Settles one call, and returns whether there was a reply. */
-export function deliverReply() {
-  const text = takeReply();
-  if (text === undefined) return false;
-  const { id, value, error } = decode(text);
-  if (!pending.has(id)) return true;
-  const { resolve, reject, errorAtSite } = pending.get(id);
-  pending.delete(id);
-  if (error) reject(errorLike(errorAtSite(), error));
-  else resolve(value);
-  return true;
-}
+export const deliverReply = () => deliverReplyWith(revive, errorLike);
 
 function errorLike({ stack }, { name, message }) {
   const error = name === "TypeError" ? new TypeError(message) : new Error(message);

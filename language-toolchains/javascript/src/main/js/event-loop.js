@@ -1,8 +1,8 @@
 // Runs a call: the program, then promise jobs and timers, until nothing is left or something fails.
 // `run` and `resume` return how many milliseconds to wait, unless they have reported the end.
 
-import { awaitsReplies, deliverReply, forgetHostCalls } from "./bindings.js";
-import { fail, finish, runJobs } from "./host.js";
+import { deliverReply } from "./bindings.js";
+import { awaitsReplies, fail, finish, forgetHostCalls, runJobs } from "./host.js";
 import { runNextTicks } from "./platform/next-tick.js";
 import { process } from "./platform/process.js";
 import { reportOf } from "./report.js";

@@ -71,14 +71,20 @@ export const {
   runJobs,
   /** translate(requestJson): the reply of translator/main.js, which runs in another isolate. */
   translate,
-  /** noteCallSite(): a function that makes an Error with the stack trace of this moment. */
-  noteCallSite,
-  /** startHostCall(requestJson): the call's id. The host's HostCalls interface has the format. */
+  /** startHostCall(name, args, encode): a promise of the reply. `encode` takes what is not plain data. */
   startHostCall,
-  /** takeReply(): the JSON of the next reply, or undefined if none has come. */
-  takeReply,
-  /** nextRow(): the JSON of a batch's next row, or undefined. What was reported is the last's. */
+  /** awaitsReplies(): whether any such promise is pending. */
+  awaitsReplies,
+  /** deliverReplyWith(revive, errorLike): settles one, and returns whether a reply had come. */
+  deliverReplyWith,
+  /** abandonHostCall(promise, reason): rejects one now. */
+  abandonHostCall,
+  /** forgetHostCalls(): drops them all, since ids start again with each call. */
+  forgetHostCalls,
+  /** nextRow(revive): a batch's next row, or undefined. What was reported is the last's. */
   nextRow,
+  /** answerRow(value, encode): reports a row's value. */
+  answerRow,
   /** finish(valueJson, exitCode): reports that the program has run to its end. */
   finish,
   /** fail(reportJson): reports the error that ended the program. */

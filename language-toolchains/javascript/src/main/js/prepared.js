@@ -1,10 +1,10 @@
 // The functions of a prepared program.
 
-import { fail, finish, nextRow } from "./host.js";
+import { answerRow, fail, nextRow } from "./host.js";
 import { mainModule } from "./modules/main-module.js";
 import { loneDeclaration } from "./program.js";
 import { reportOf } from "./report.js";
-import { decode, encode } from "./values.js";
+import { encode, revive } from "./values.js";
 
 /** The program's last expression if that was a function, or the one function that it is. */
 let lastFunction;
@@ -51,11 +51,12 @@ const isDeclared = (name) => Object.prototype.propertyIsEnumerable.call(globalTh
 
 /** Reports an outcome for each row. */
 export async function runBatch(transform) {
-  for (let row = nextRow(); row !== undefined; row = nextRow()) {
+  for (;;) {
     try {
-      let value = transform(decode(row));
-      if (typeof value?.then === "function") value = await value;
-      finish(encode(value), 0);
+      const row = nextRow(revive);
+      if (row === undefined) return;
+      const value = transform(row);
+      answerRow(typeof value?.then === "function" ? await value : value, encode);
     } catch (error) {
       fail(reportOf(error));
     }

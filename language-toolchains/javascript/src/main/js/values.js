@@ -6,7 +6,7 @@ const { stringify, parse } = JSON;
 const { MAX_SAFE_INTEGER } = Number;
 const { toString: tagOf } = Object.prototype;
 
-/** Gives the JSON text of what is plain data throughout, from values.c. A container has no such thing. */
+/** Gives the JSON text of what is plain data throughout, from value-writer.c. A container has no such thing. */
 const encodePlain = globalThis.hostFunctions?.encodePlain;
 
 /** A container's Node may be older than these methods. */
@@ -154,7 +154,8 @@ function within(step, error) {
   return error;
 }
 
-function revive(value) {
+/** Turns the tags within parsed JSON into what they stand for. */
+export function revive(value) {
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map(revive);
   const keys = Object.keys(value);

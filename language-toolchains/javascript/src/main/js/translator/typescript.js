@@ -9,7 +9,9 @@ const OPTIONS = { transforms: ["typescript"], disableESTransforms: true };
 /** Returns `{ code }`. */
 export function stripTypes(source, options = OPTIONS) {
   if (/\b(?:namespace|module)\s/.test(source)) refuseNamespacesWithValues(source);
-  return { code: transform(source, options).code };
+  // Finding unused imports takes a pass of its own.
+  const keepUnusedImports = !source.includes("import") && !source.includes("export");
+  return { code: transform(source, { keepUnusedImports, ...options }).code };
 }
 
 /** The same for a main program, which may be one function without a name. */

@@ -43,6 +43,12 @@ public final class GuestCalls implements HostCalls, CallContext {
   private final CompletableFuture<Void> cancellation = new CompletableFuture<>();
   private volatile @Nullable CallBroker broker;
   private volatile boolean hasEnded;
+
+  /**
+   * Whether the guest has already waited in vain for what it is owed. Only its thread uses this.
+   */
+  private boolean hasSpun;
+
   private final Runnable beforeEffects;
 
   public GuestCalls(
@@ -73,8 +79,11 @@ public final class GuestCalls implements HostCalls, CallContext {
     if (current == null || !current.isOwedReplies()) {
       return false;
     }
-    meter.spinUntil(current::hasReply, SPIN_NANOS);
-    return current.hasReply();
+    if (!hasSpun && !current.hasReply()) {
+      meter.spinUntil(current::hasReply, SPIN_NANOS);
+    }
+    hasSpun = !current.hasReply();
+    return !hasSpun;
   }
 
   public List<HostCall> close() {
@@ -118,6 +127,7 @@ public final class GuestCalls implements HostCalls, CallContext {
                   this::onReply));
       broker = current;
     }
+    hasSpun = false;
     return current.start(request);
   }
 
@@ -125,6 +135,11 @@ public final class GuestCalls implements HostCalls, CallContext {
   public @Nullable String takeReply() {
     CallBroker current = broker;
     return current == null ? null : current.takeReply();
+  }
+
+  @Override
+  public @Nullable String takeImminentReply() {
+    return replyIsImminent() ? takeReply() : null;
   }
 
   @Override

@@ -43,6 +43,11 @@ public interface HostCalls {
   /** Takes the next reply, if one has come. */
   @Nullable String takeReply();
 
+  /** The same, after the moment in which a quick handler answers. */
+  default @Nullable String takeImminentReply() {
+    return takeReply();
+  }
+
   /** Blocks the guest until there is a reply to take, or for {@code maxNanos}. */
   void awaitReply(long maxNanos);
 }

@@ -50,11 +50,7 @@ final class HostFunctions {
           "compileModule",
           "evaluateModule",
           "collectGarbage",
-          "runJobs",
           "translate",
-          "startHostCall",
-          "takeReply",
-          "nextRow",
           "finish",
           "fail");
 
@@ -84,6 +80,17 @@ final class HostFunctions {
     return outcome;
   }
 
+  /** Takes what has been reported, which in a batch is a row's outcome. */
+  @Nullable Outcome takeOutcome() {
+    Outcome last = outcome;
+    outcome = null;
+    return last;
+  }
+
+  void report(Value value) {
+    outcome = Outcome.ok(value);
+  }
+
   long call(String name, long first, long second) {
     return switch (name) {
       case "write" -> write((int) js.toNumber(first), second);
@@ -109,12 +116,10 @@ final class HostFunctions {
       case "compileModule" -> compileModule(first, nameOf(second));
       case "evaluateModule" -> js.evaluate(first, nameOf(second), MODULE);
       case "collectGarbage" -> collectGarbage();
-      case "runJobs" -> runJobs();
+
       case "translate" ->
           js.newString(host.runTool(Translator.INSTANCE, js.readText(first, this::sourceAt)));
-      case "startHostCall" -> js.newNumber(host.calls().start(js.readText(first, this::valueAt)));
-      case "takeReply" -> textOrUndefined(host.calls().takeReply());
-      case "nextRow" -> nextRow();
+
       case "finish" -> finish(first, (int) js.toNumber(second));
       case "fail" -> fail(first);
       default -> throw new Trap("it called an unknown host function");
@@ -221,23 +226,8 @@ final class HostFunctions {
     return QuickJs.UNDEFINED;
   }
 
-  private long nextRow() {
-    Outcome last = outcome;
-    outcome = null;
-    return textOrUndefined(host.nextRow(last));
-  }
-
-  private long textOrUndefined(@Nullable String text) {
-    return text == null ? QuickJs.UNDEFINED : js.newString(text);
-  }
-
   private Value valueAt(int address, int length) {
     return GuestValues.read(memory, address, length, host.limits());
-  }
-
-  private long runJobs() {
-    js.runJobs();
-    return QuickJs.UNDEFINED;
   }
 
   private long finish(long valueText, int exitCode) {

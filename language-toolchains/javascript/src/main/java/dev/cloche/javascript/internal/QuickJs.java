@@ -99,9 +99,7 @@ final class QuickJs {
 
   /** Runs promise jobs until none is left or one throws. */
   void runJobs() {
-    if ((int) instance.call("cloche_run_jobs") < 0) {
-      throw new PendingException();
-    }
+    checked(instance.call("cloche_run_jobs"));
   }
 
   /** Collects now, before a snapshot, and puts the next collection off. */

@@ -20,6 +20,7 @@ public final class QuickJsImports implements ImportFallback {
   private final Host host;
   private final FileTree libraries;
   private final @Nullable CompiledCode code;
+  private final Messages messages;
   private @Nullable QuickJs js;
   private @Nullable FileFunctions files;
   private @Nullable HostFunctions functions;
@@ -30,6 +31,7 @@ public final class QuickJsImports implements ImportFallback {
     this.instance = instance;
     this.libraries = libraries;
     this.host = host;
+    messages = new Messages(instance, host);
     instance.link(this);
   }
 
@@ -74,6 +76,31 @@ public final class QuickJsImports implements ImportFallback {
     } catch (PendingException e) {
       return QuickJs.EXCEPTION;
     }
+  }
+
+  @Import("host_start_call")
+  public int startHostCall(int request, int length) {
+    return host.calls().start(messages.read(request, length));
+  }
+
+  @Import("host_take_reply")
+  public int takeReply(int inbox, int capacity) {
+    return messages.offer(host.calls().takeImminentReply(), inbox, capacity);
+  }
+
+  @Import("host_next_row")
+  public int nextRow(int inbox, int capacity) {
+    return messages.offer(host.nextRow(functions().takeOutcome()), inbox, capacity);
+  }
+
+  @Import("host_answer_row")
+  public void answerRow(int value, int length) {
+    functions().report(messages.read(value, length));
+  }
+
+  @Import("host_copy_message")
+  public void copyMessage(int inbox) {
+    messages.copyHeld(inbox);
   }
 
   @Import("host_compile")

@@ -125,12 +125,10 @@ static JSValue encode_plain(JSContext *ctx, JSValue this, int argc, JSValue *arg
   return plain_json(argv[0]);
 }
 
-static void install_values(JSValue functions) {
+static void note_date_methods(void) {
   JSValue dates = context->class_proto[JS_CLASS_DATE];
   date_method_names[TO_ISO_STRING] = JS_NewAtom(context, "toISOString");
   for (size_t i = 0; i < countof(date_methods); i++) {
     date_methods[i] = JS_GetProperty(context, dates, date_method_names[i]);
   }
-  JS_SetPropertyStr(context, functions, "encodePlain",
-                    JS_NewCFunction(context, encode_plain, "encodePlain", 1));
 }
