@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.core.type.TypeReference;
+import dev.cloche.Binding;
 import dev.cloche.GuestException;
 import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
+import dev.cloche.PreparedProgram;
 import dev.cloche.Result;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -14,6 +16,9 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,6 +44,67 @@ class ValuesTest extends WithSandbox {
       })
   void aValueComesBackAsItWentIn(String json) {
     assertThat(sandbox.run(Job.javascript("input").inputJson(json)).valueJson()).isEqualTo(json);
+  }
+
+  @Test
+  void aReplyAndARowAreReadAsAnInputIs() {
+    var random = new Random(17);
+    List<Object> values = Stream.generate(() -> generated(random, 4)).limit(300).toList();
+    Job echo =
+        Job.javascript("await Promise.all(input.map((_, i) => valueAt(i)))")
+            .input(values)
+            .bind("valueAt", Binding.function(Integer.class, values::get));
+    Object expected = sandbox.run(Job.javascript("input").input(values)).value();
+    assertThat(sandbox.run(echo).value()).isEqualTo(expected);
+
+    List<Object> rows = new ArrayList<>();
+    try (PreparedProgram program =
+        sandbox.prepare(Job.javascript("function same(row) { return row }"))) {
+      program.batch("same", values.stream(), row -> rows.add(row.value()));
+    }
+    assertThat(rows).isEqualTo(expected);
+  }
+
+  private static Object generated(Random random, int depth) {
+    List<String> texts =
+        List.of(
+            "",
+            "0",
+            "12",
+            "a",
+            "$ref",
+            "__proto__",
+            "é",
+            "😀",
+            "\ud800",
+            "\"\\",
+            "a\n\0",
+            "],}",
+            "x".repeat(505));
+    List<Object> scalars =
+        List.of(
+            true,
+            false,
+            0,
+            -7,
+            999_999_999,
+            1L << 40,
+            Long.MAX_VALUE,
+            -2.5e-9,
+            Double.NaN,
+            new BigDecimal("1.10"));
+    int size = random.nextInt(4);
+    return switch (random.nextInt(depth == 0 ? 2 : 4)) {
+      case 0 -> texts.get(random.nextInt(texts.size()));
+      case 1 -> scalars.get(random.nextInt(scalars.size()));
+      case 2 -> Stream.generate(() -> generated(random, depth - 1)).limit(size).toList();
+      default ->
+          random
+              .ints(size, 0, texts.size())
+              .distinct()
+              .mapToObj(texts::get)
+              .collect(Collectors.toMap(key -> key, key -> generated(random, depth - 1)));
+    };
   }
 
   @Test
