@@ -66,6 +66,7 @@ class ValuesTest extends WithSandbox {
   }
 
   private static Object generated(Random random, int depth) {
+    // The last is no key, since the host refuses a lone surrogate there.
     List<String> texts =
         List.of(
             "",
@@ -76,11 +77,11 @@ class ValuesTest extends WithSandbox {
             "__proto__",
             "é",
             "😀",
-            "\ud800",
             "\"\\",
             "a\n\0",
             "],}",
-            "x".repeat(505));
+            "x".repeat(505),
+            "\ud800");
     List<Object> scalars =
         List.of(
             true,
@@ -100,7 +101,7 @@ class ValuesTest extends WithSandbox {
       case 2 -> Stream.generate(() -> generated(random, depth - 1)).limit(size).toList();
       default ->
           random
-              .ints(size, 0, texts.size())
+              .ints(size, 0, texts.size() - 1)
               .distinct()
               .mapToObj(texts::get)
               .collect(Collectors.toMap(key -> key, key -> generated(random, depth - 1)));
