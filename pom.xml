@@ -22,6 +22,7 @@
     <module>runtime</module>
     <module>compiler</module>
     <module>wasi-capabilities</module>
+    <module>language-toolchains/services</module>
     <module>language-toolchains/javascript</module>
     <module>language-toolchains/python</module>
     <module>language-toolchains/wasm</module>

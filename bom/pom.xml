@@ -30,6 +30,11 @@
       </dependency>
       <dependency>
         <groupId>dev.cloche</groupId>
+        <artifactId>cloche-language-services</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.cloche</groupId>
         <artifactId>cloche-javascript</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -29,7 +29,16 @@
     </dependency>
     <dependency>
       <groupId>dev.cloche</groupId>
+      <artifactId>cloche-language-services</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.cloche</groupId>
       <artifactId>cloche-compiler</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.ibm.icu</groupId>
+      <artifactId>icu4j</artifactId>
+      <version>79.1</version>
     </dependency>
   </dependencies>
 

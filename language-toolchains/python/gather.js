@@ -8,7 +8,8 @@ mkdirSync(GUEST, { recursive: true });
 cpSync("node_modules/pyodide/pyodide.asm.wasm", `${GUEST}/python.wasm`);
 cpSync("node_modules/pyodide/python_stdlib.zip", `${GUEST}/stdlib.zip`);
 rmSync(`${GUEST}/python`, { recursive: true, force: true });
-cpSync("src/main/python", `${GUEST}/python`, { recursive: true });
+cpSync("src/main/python/_cloche", `${GUEST}/python/_cloche`, { recursive: true });
+cpSync("src/main/python/library", `${GUEST}/python`, { recursive: true });
 
 // A container's own Python runs some of the same sources.
 cpSync("src/main/python/_cloche", "target/classes/dev/cloche/python/container/_cloche", { recursive: true });

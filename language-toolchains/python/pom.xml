@@ -25,13 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.cloche</groupId>
-      <artifactId>cloche-compiler</artifactId>
+      <artifactId>cloche-language-services</artifactId>
     </dependency>
     <dependency>
-      <groupId>joda-time</groupId>
-      <artifactId>joda-time</artifactId>
-      <version>2.15.1</version>
-      <scope>provided</scope>
+      <groupId>dev.cloche</groupId>
+      <artifactId>cloche-compiler</artifactId>
     </dependency>
   </dependencies>
 

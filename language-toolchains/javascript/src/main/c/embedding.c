@@ -46,13 +46,19 @@ static JSValue run_jobs(JSContext *ctx, JSValue this, int argc, JSValue *argv) {
 static const JSCFunctionListEntry FUNCTIONS_IN_C[] = {
     JS_CFUNC_DEF("encodePlain", 1, encode_plain),
     JS_CFUNC_DEF("runJobs", 0, run_jobs),
-    JS_CFUNC_DEF("startHostCall", 3, start_host_call),
+    JS_CFUNC_DEF("startHostCall", 4, start_host_call),
     JS_CFUNC_DEF("awaitsReplies", 0, awaits_replies),
     JS_CFUNC_DEF("deliverReplyWith", 2, deliver_reply),
     JS_CFUNC_DEF("abandonHostCall", 2, abandon_host_call),
     JS_CFUNC_DEF("forgetHostCalls", 0, forget_host_calls),
     JS_CFUNC_DEF("nextRow", 1, next_row),
     JS_CFUNC_DEF("answerRow", 2, answer_row),
+    JS_CFUNC_DEF("watchEnvironment", 1, watch_environment),
+    JS_CFUNC_DEF("lastMatch", 0, last_match),
+    JS_CFUNC_DEF("forgetMatch", 0, forget_match),
+    JS_CFUNC_DEF("copyIterator", 1, copy_iterator),
+    JS_CFUNC_DEF("heapBytes", 0, heap_bytes),
+    JS_CFUNC_DEF("wrapReactionsWith", 1, wrap_reactions_with),
 };
 
 /** Returns an object for the host's functions, which already has those that are written in C. */
@@ -68,6 +74,7 @@ JSValue EXPORT(cloche_start)(size_t stack_bytes) {
   JS_SetHostPromiseRejectionTracker(runtime, track_rejection, NULL);
   JS_SetModuleLoaderFunc(runtime, resolve_module, load_module, NULL);
   until_sample = sample_period;
+  own_file = JS_NewAtom(context, "cloche:prelude");
   note_date_methods();
   JSValue functions = JS_NewObject(context);
   JS_SetPropertyFunctionList(context, functions, FUNCTIONS_IN_C, countof(FUNCTIONS_IN_C));

@@ -5,8 +5,10 @@
 
 #include <quickjs.h>
 
+struct DynBuf;
 struct JSFunctionBytecode;
 struct JSStackFrame;
+struct JSString;
 
 /** A compiled function. `argc` may have CONSTRUCTING added, or be VISITING. */
 typedef JSValue Code(JSValue function, JSValue this, int argc, JSValue *argv);
@@ -65,6 +67,12 @@ static inline int define_quickly(JSContext *ctx, JSValue target, JSAtom name, JS
 static JSValue json_number(const uint8_t *start, const uint8_t *end);
 static JSValue iso_date(const double *fields);
 static JSValue plain_json(JSValue value);
+static void write_heading(struct DynBuf *out, JSValue error);
+static JSValue throw_not_a_function(void);
+static int local_offset(int64_t milliseconds, bool is_local);
+static JSValue with_zone_name(const char *text, int length, JSValue date);
+static void note_match(struct JSString *program, JSValue subject, int start);
+static JSValue reaction_for(JSValue handler);
 
 /** A string for each Latin-1 character, so that indexing a string allocates nothing. */
 static JSValue characters[256];

@@ -20,8 +20,8 @@ static Waiter **waiters;
 static int waiters_capacity, waiter_count;
 
 /** No program can settle it, so it needs no resolving functions. */
-static JSValue new_bare_promise(void) {
-  JSValue promise = JS_NewObjectClass(context, JS_CLASS_PROMISE);
+static JSValue new_bare_promise(JSValue prototype) {
+  JSValue promise = JS_NewObjectProtoClass(context, prototype, JS_CLASS_PROMISE);
   JSPromiseData *state = JS_IsException(promise) ? NULL : js_mallocz(context, sizeof *state);
   if (!state) {
     release(promise);
@@ -112,7 +112,7 @@ static int send_request(JSValue name, JSValue arguments, JSValue encode) {
 static JSValue start_host_call(JSContext *ctx, JSValue this, int argc, JSValue *argv) {
   // The handler works while the promise is made.
   int id = send_request(argv[0], argv[1], argv[2]);
-  JSValue promise = id >= 0 && make_room_for(id) ? new_bare_promise() : JS_EXCEPTION;
+  JSValue promise = id >= 0 && make_room_for(id) ? new_bare_promise(argv[3]) : JS_EXCEPTION;
   if (JS_IsException(promise)) return promise;
   waiters[id] = new_waiter(promise);
   if (!waiters[id]) {

@@ -26,4 +26,8 @@ static JSContext *context;
 #include "value-reader.c"
 #include "messages.c"
 #include "host-calls.c"
+#include "error-texts.c"
+#include "local-time.c"
+#include "last-match.c"
+#include "internals.c"
 #include "embedding.c"

@@ -2,6 +2,7 @@
 
 import { abandonHostCall, deliverReplyWith, startHostCall } from "./host.js";
 import { defineHidden } from "./platform/properties.js";
+import { replyPrototype } from "./reply.js";
 import { encode, revive } from "./values.js";
 
 /** Takes names such as `orders.find`. `fetch` is left to the global of that name, which calls it. */
@@ -26,7 +27,7 @@ export function installBindings(functionNames) {
  */
 export function callHost(name, args, signal) {
   try {
-    const reply = startHostCall(name, args, encode);
+    const reply = startHostCall(name, args, encode, REPLY);
     if (signal) abandonOnAbort(reply, signal);
     return reply;
   } catch (error) {
@@ -41,8 +42,10 @@ function abandonOnAbort(reply, signal) {
 /** Settles one call, and returns whether there was a reply. */
 export const deliverReply = () => deliverReplyWith(revive, errorLike);
 
+const REPLY = replyPrototype(deliverReply);
+
 function errorLike({ stack }, { name, message }) {
   const error = name === "TypeError" ? new TypeError(message) : new Error(message);
-  defineHidden(error, { name, stack });
+  defineHidden(error, { name, stack: stack.replace(/^Error/, () => `${name}: ${message}`) });
   return error;
 }

@@ -8,7 +8,7 @@ import { mainFile } from "./main-file.js";
 import { nameMainFile, placeScript, renewMainExports } from "./modules/index.js";
 import { renewProcess } from "./platform/process.js";
 import { beginLoading, endLoading, functionNamed, runBatch } from "./prepared.js";
-import { compileProgram, encodeResult, runAsScript, runCell, runProgram } from "./program.js";
+import { compileProgram, encodeResult, loadCell, runAsScript, runCell, runProgram } from "./program.js";
 import { forgetRandomBatch } from "./random.js";
 import { reportOf } from "./report.js";
 import { decode, encode } from "./values.js";
@@ -55,7 +55,7 @@ export function load(source, isTypeScript, inputText, functionNames) {
   if (isTypeScript) nameMainFile("main.ts");
   enterProgram(inputText, functionNames);
   beginLoading();
-  return run(() => runCell(source, isTypeScript), AS_LOADING);
+  return run(() => loadCell(source, isTypeScript), AS_LOADING);
 }
 
 export function call(name, _isTypeScript, argumentsText, functionNames) {

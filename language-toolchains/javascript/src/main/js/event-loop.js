@@ -2,11 +2,11 @@
 // `run` and `resume` return how many milliseconds to wait, unless they have reported the end.
 
 import { deliverReply } from "./bindings.js";
-import { awaitsReplies, fail, finish, forgetHostCalls, runJobs } from "./host.js";
+import { awaitsReplies, fail, finish, forgetHostCalls, forgetMatch, runJobs } from "./host.js";
 import { runNextTicks } from "./platform/next-tick.js";
 import { process } from "./platform/process.js";
 import { reportOf } from "./report.js";
-import { clearAllTimers, fireNextTimer, timeToNextTimer } from "./timers.js";
+import { clearAllTimers, fireNextTimer, isTimerDue, timeToNextTimer } from "./timers.js";
 
 const unhandledRejections = new Map();
 
@@ -38,8 +38,11 @@ export function run(main, howItEnds) {
 }
 
 export function resume() {
+  let hasDelivered = false;
   for (settle(); !failure; settle()) {
-    if (awaitsReplies() && deliverReply()) continue;
+    // Replies and timers take turns, so that neither starves the other.
+    hasDelivered = !(hasDelivered && isTimerDue()) && awaitsReplies() && deliverReply();
+    if (hasDelivered) continue;
     const wait = timeToNextTimer(awaitsReplies());
     if (wait === undefined && !awaitsReplies()) break;
     // A reply that nothing awaits any more would end the wait at once.
@@ -116,6 +119,7 @@ function dropUnfinishedWork() {
   if (unhandledRejections.size > 0) unhandledRejections.clear();
   clearAllTimers();
   forgetHostCalls();
+  forgetMatch();
   completion = undefined;
   failure = undefined;
 }

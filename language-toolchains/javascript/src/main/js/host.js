@@ -35,8 +35,26 @@ export const {
   decodeUtf8,
   /** digest(algorithm, uint8Array): a Uint8Array. "MD5", "SHA-1", "SHA-256", "SHA-384", "SHA-512". */
   digest,
-  /** zoneOffset(ianaName, epochMs): seconds east of UTC, or undefined for an unknown zone. */
-  zoneOffset,
+  /** ask(requestJson, isForIntl): the reply of one of the host's Services. */
+  ask,
+  /** collate(locale, first, second): a number whose sign tells their order. Both are decomposed. */
+  collate,
+  /** loadPart(name): the function that bundle.js has made of a script in parts/. */
+  loadPart,
+  /** memoryCap(): the most memory that the call may use, in bytes. */
+  memoryCap,
+  /** heapBytes(): how much the interpreter has allocated. */
+  heapBytes,
+  /** watchEnvironment(env): has the local zone follow that object's TZ. */
+  watchEnvironment,
+  /** lastMatch(): the text of the program's last match, then each group's start and end. */
+  lastMatch,
+  /** forgetMatch(): lets go of that. */
+  forgetMatch,
+  /** copyIterator(it): a copy of a Map's or a Set's, and whether it gives entries. */
+  copyIterator,
+  /** wrapReactionsWith(wrap): has `then` and `await` pass each of their callbacks through it. */
+  wrapReactionsWith,
   /** promiseState(promise): 0 while pending, 1 once fulfilled, 2 once rejected. */
   promiseState,
   /** promiseResult(promise): the value or reason of a settled promise. */
@@ -71,12 +89,14 @@ export const {
   runJobs,
   /** translate(requestJson): the reply of translator/main.js, which runs in another isolate. */
   translate,
-  /** startHostCall(name, args, encode): a promise of the reply. `encode` takes what is not plain data. */
+  /** startHostCall(name, args, encode, prototype): a promise of the reply. `encode` takes odd data. */
   startHostCall,
   /** awaitsReplies(): whether any such promise is pending. */
   awaitsReplies,
   /** deliverReplyWith(revive, errorLike): settles one, and returns whether a reply had come. */
   deliverReplyWith,
+  /** awaitReply(): blocks until there is one to deliver. */
+  awaitReply,
   /** abandonHostCall(promise, reason): rejects one now. */
   abandonHostCall,
   /** forgetHostCalls(): drops them all, since ids start again with each call. */

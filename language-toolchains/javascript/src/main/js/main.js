@@ -2,7 +2,9 @@
 
 import { installFetch } from "./http/index.js";
 import { installModules } from "./modules/index.js";
-import { unavailable } from "./platform/absent.js";
+import { surroundPartsWith } from "./lazy.js";
+import { builtins } from "./modules/builtins.js";
+import { shared } from "./shared.js";
 import { installGlobals } from "./platform/index.js";
 import { defineHidden } from "./platform/properties.js";
 import { random } from "./random.js";
@@ -18,23 +20,9 @@ installFetch();
 defineHidden(globalThis, { ...timerFunctions, input: null });
 defineHidden(Math, { random });
 
-// The interpreter lacks these, and they would quietly be undefined.
-for (const name of ["lastMatch", ...Array.from("123456789", (digit) => `$${digit}`)]) {
-  Object.defineProperty(RegExp, name, {
-    configurable: true,
-    get() {
-      throw unavailable(`RegExp.${name}`, "Use the match that exec or replace gives.");
-    },
-  });
+// A program may replace any global, so parts get them as they are now.
+const globals = { __proto__: null };
+for (const name of Object.getOwnPropertyNames(globalThis)) {
+  globals[name] = Object.getOwnPropertyDescriptor(globalThis, name).value;
 }
-
-// The interpreter's own `timeOrigin` would be the moment of the build.
-const { now } = performance;
-defineHidden(globalThis, {
-  performance: {
-    now,
-    get timeOrigin() {
-      return Math.round(Date.now() - now());
-    },
-  },
-});
+surroundPartsWith({ globals, require: (id) => shared[id] ?? builtins.get(id) });

@@ -29,6 +29,7 @@ const LEADING_FUNCTION = new RegExp(String.raw`^${TRIVIA}(?:async\s+)?function\b
 const LOADING = /\b(?:require|import|__cloche\.link)\b(?:\(["'](?:node:)?([\w/]+)["'])?/g;
 const LEXICAL = /\b(?:let|const|class)\b/;
 
+let givenSource;
 let mainSource;
 
 /** Returns the program's value, or a promise of it. Throws what it throws before it waits. */
@@ -41,10 +42,21 @@ export function runAsScript(source, isTypeScript) {
   return runScript(compileProgram(source, isTypeScript), () => {});
 }
 
-/** The same for one of a session's calls. Its names are globals, and nothing is called for it. */
-export function runCell(source, isTypeScript) {
+/** The same for one of a session's calls. Its names are globals. */
+export const runCell = (source, isTypeScript) => runAmongGlobals(source, isTypeScript, valueOfCell);
+
+/** The same for a prepared program, for which nothing is called. */
+export const loadCell = (source, isTypeScript) => runAmongGlobals(source, isTypeScript, lastExpressionOf);
+
+function runAmongGlobals(source, isTypeScript, valueOfCompletion) {
   setMainSource(source, isTypeScript && "stripCellTypes");
-  return runScript(compileCell(mainSource, isTypeScript), lastExpressionOf);
+  return runScript(compileCell(mainSource, isTypeScript), valueOfCompletion);
+}
+
+/** A cell that is only a function with no name declares nothing, and so is meant to be run. */
+function valueOfCell({ value }) {
+  const isProgram = typeof value === "function" && value.name === "" && !isClass(value) && isWholeProgram(value);
+  return isProgram ? value(globalThis.input) : lastExpressionOf({ value });
 }
 
 function runScript({ script, mayAwait }, valueOfCompletion) {
@@ -78,6 +90,9 @@ export function compileProgram(source, isTypeScript) {
 }
 
 function setMainSource(source, translation) {
+  givenSource = source;
+  mainFile.shift = 0;
+  mainFile.text = source;
   mainSource = source.includes("#!") ? source.replace(/^(\s*)#!/, "$1//") : source;
   if (translation) mainSource = translated(translation, mainSource, mainFile.name);
 }
@@ -107,8 +122,8 @@ function compileInBlock(source) {
   const directive = source.includes("use strict") && STRICT.test(source) ? '"use strict";' : "";
   const name = source.includes("function") && LEADING_FUNCTION.exec(source)?.[1];
   const note = name ? `void(typeof ${name}=="function"&&(__cloche.leadingFunction=${name}));` : "";
-  if (isBetterWithoutBlock(source)) return tryCompile(`${directive}${note}${source}`);
-  return tryCompile(`${directive}try{${note}${source}\n}finally{}`);
+  if (isBetterWithoutBlock(source)) return tryCompile(source, `${directive}${note}`);
+  return tryCompile(source, `${directive}try{${note}`, "\n}finally{}");
 }
 
 /**
@@ -136,25 +151,27 @@ function compileEndingInReturn(source) {
   const at = source.lastIndexOf("return");
   if (at < 0 || /[\w$]return|return[\w$]/.test(source.slice(Math.max(0, at - 1), at + 7))) return;
   return (
-    tryCompile(`(async () => {${source.slice(0, at)}})`) &&
-    tryCompile(`(async () => {${source}\n})()`)
+    tryCompile(source.slice(0, at), "(async () => {", "})") &&
+    tryCompile(source, "(async () => {", "\n})()")
   );
 }
 
 function compileAnonymousFunction(source) {
   if (LEADING_FUNCTION.exec(source)?.[1] !== "") return;
-  return tryCompile(`(${source.trimEnd().replace(/;$/, "")}\n)`);
+  return tryCompile(source.trimEnd().replace(/;$/, ""), "(", "\n)");
 }
 
 /** A script that cannot await is spared its promise. */
-function compileMain(source) {
+function compileMain(source, before = "", after = "") {
   const mayAwait = source.includes("await");
-  return { script: (mayAwait ? compileAsync : compile)(source, mainFile.name), mayAwait };
+  mainFile.shift = before.length;
+  mainFile.text = source === givenSource ? source : "";
+  return { script: (mayAwait ? compileAsync : compile)(before + source + after, mainFile.name), mayAwait };
 }
 
-function tryCompile(source) {
+function tryCompile(source, before, after) {
   try {
-    return compileMain(source);
+    return compileMain(source, before, after);
   } catch {
     return undefined;
   }
@@ -166,11 +183,12 @@ function rewrite(source, interpreterError) {
 }
 
 function rewritten(task, source, interpreterError) {
-  const { code, message, line } = ask(task, source);
+  const { code, message, line, column } = ask(task, source);
   if (code !== undefined) return code;
+  Object.assign(mainFile, { shift: 0, text: source === givenSource ? source : "" });
   // The interpreter words it better, but stops at the first `import` or `return`.
   const isSame = interpreterError && line === userLineOf(interpreterError);
-  throw isSame ? interpreterError : syntaxError(message, mainFile.name, line);
+  throw isSame ? interpreterError : syntaxError(message, mainFile.name, line, column);
 }
 
 function valueOfProgram({ value }) {

@@ -1,6 +1,7 @@
 // Timers that one task sets in quick succession all count from when it set the last of them. So they
 // fire in the order of their delays, even on a cold JVM, and never early.
 
+import { inThisContext } from "./async-context.js";
 import { checkFunction } from "./platform/arguments.js";
 import { TimerQueue } from "./timer-queue.js";
 
@@ -28,7 +29,7 @@ export class Timeout {
 
   constructor(callback, args, delay, repeats) {
     checkFunction("callback", callback);
-    this.#callback = callback;
+    this.#callback = inThisContext(callback);
     this.#args = args;
     this.#delay = delay;
     this.#repeats = repeats;
@@ -102,6 +103,8 @@ export function timeToNextTimer(isKeptAlive) {
   return queue.peek() && queue.peek().due - now();
 }
 
+export const isTimerDue = () => (unscheduled.length > 0 || queue.peek()) && timeToNextTimer(true) <= 0;
+
 /** Runs the timer that `timeToNextTimer` has just found to be due. */
 export function fireNextTimer() {
   const { timer } = queue.peek();
@@ -158,6 +161,10 @@ function promised(start, value, { signal, ref = true } = {}) {
 
 /** Node's `timers/promises`. */
 export const timerPromises = {
+  scheduler: {
+    wait: (delay, options) => timerPromises.setTimeout(delay, undefined, options),
+    yield: () => timerPromises.setImmediate(),
+  },
   setTimeout: (delay, value, options) =>
     promised((done) => setTimeout(done, delay), value, options),
   setImmediate: (value, options) => promised(setImmediate, value, options),

@@ -6,7 +6,7 @@ export const ask = (task, source) => JSON.parse(translate(JSON.stringify({ task,
 
 /** The code that a task makes of a file's source. */
 export function translated(task, source, file) {
-  const { code, message, line } = ask(task, source);
-  if (code === undefined) throw syntaxError(message, file, line);
+  const { code, message, line, column } = ask(task, source);
+  if (code === undefined) throw syntaxError(message, file, line, column);
   return code;
 }

@@ -1,11 +1,31 @@
 """The ways out of the isolate besides system calls. HostFunctions.java implements them."""
 
+from collections.abc import Callable
 from typing import NoReturn
 
 def sleep(seconds: float, /) -> None: ...
 def needs_container(what: bytes, /) -> NoReturn: ...
 def has_writable_files(unused: None, /) -> bool: ...
 def has_read_stdin(unused: None, /) -> bool: ...
+def has_printed(unused: None, /) -> bool: ...
+def memory_bytes(unused: None, /) -> int: ...
+def ask(request_json: bytes, /) -> bytes:
+    """Returns the reply of one of the host's Services."""
+
+def set_zone(variable: bytes, /) -> None:
+    """Takes a value of TZ."""
+
+def on_os_error(arguments_of: Callable[[int, object, object], tuple[object, ...]], /) -> None:
+    """Takes what gives an OSError's arguments, from WASI's number and two paths. Keep it alive."""
+
+def on_tick(tick: Callable[[], int], /) -> None:
+    """Takes what is called every few milliseconds, and returns a signal or 0. Keep it alive."""
+
+def set_ticking(is_ticking: bool, /) -> None: ...
+def add_thread(body: Callable[[], int], /) -> int:
+    """Returns the thread's number, or -1. `body` returns that of the thread to go on with."""
+
+def switch_to(number: int, /) -> None: ...
 def start_host_call(request_json: bytes, /) -> int:
     """Returns the call's id. The host's HostCalls interface has the format."""
 

@@ -83,11 +83,10 @@ static Way *vacancy(Cache *cache, WayKind kind) {
   return &cache->ways[i];
 }
 
-/** Whether an object may have a property of that name which its shape does not show. */
-static bool may_hide(JSObject *object, JSAtom name) {
+/** Whether an object may have properties which its shape does not show. */
+static bool may_hide(JSObject *object) {
   if (!object->is_exotic) return false;
-  if (is_typed_array(object->class_id)) return JS_AtomIsNumericIndex(context, name) != 0;
-  return object->class_id != JS_CLASS_ARRAY && object->class_id != JS_CLASS_STRING &&
+  return !is_typed_array(object->class_id) && object->class_id != JS_CLASS_ARRAY && object->class_id != JS_CLASS_STRING &&
          object->class_id != JS_CLASS_ARGUMENTS && object->class_id != JS_CLASS_MAPPED_ARGUMENTS;
 }
 
@@ -101,13 +100,14 @@ typedef struct {
 
 static Found look_up(JSObject *receiver, JSAtom name) {
   bool is_unsteady = !receiver->shape->is_hashed && receiver->reshapings == MAX_RESHAPINGS;
-  if (is_unsteady || __JS_AtomIsTaggedInt(name)) return (Found){0};
+  // A typed array treats such names as `Infinity` as indices, and may share a shape with anything.
+  if (is_unsteady || __JS_AtomIsTaggedInt(name) || JS_AtomIsNumericIndex(context, name)) return (Found){0};
   for (JSObject *object = receiver; object; object = object->shape->proto) {
     JSProperty *property;
     JSShapeProperty *entry = find_own_property(&property, object, name);
     if (entry) return (Found){true, object, property, entry->flags};
     // A proxy has the shape of an empty object with no prototype.
-    if (may_hide(object, name) || !receiver->shape->proto) return (Found){0};
+    if (may_hide(object) || !receiver->shape->proto) return (Found){0};
   }
   return (Found){true, NULL, &absent, 0};
 }

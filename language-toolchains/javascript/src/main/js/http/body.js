@@ -1,51 +1,69 @@
-// What Request and Response share. A body is held whole, as there are no streams.
+// What Request and Response share.
 
-import { unavailable } from "../platform/absent.js";
-import { bytesOf } from "../platform/bytes.js";
+import { part } from "../lazy.js";
+import { bytesOf, concatBytes } from "../platform/bytes.js";
 import { TextDecoder, TextEncoder } from "../platform/text-encoding.js";
 import { URLSearchParams } from "../platform/url.js";
 
-/** The bytes of a request or a response, or null, without using them up. */
+/** What another body can be made from, without using this one up. Null if it has none. */
 export let contentOf;
 
+export let hasContent;
+
+const encoded = (chunk) => typeof chunk === "string" ? new TextEncoder().encode(chunk) : bytesOf("body", chunk);
+
+/** Returns the content, and the type that goes with it. */
+function extract(source) {
+  if (source === undefined || source === null) return [null];
+  if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer) return [encoded(source).slice()];
+  const kind = source[Symbol.toStringTag];
+  if (kind === "Blob" || kind === "File") return [source.stream(), source.type];
+  if (kind === "FormData") return part("blob").encodeForm(source);
+  if (source[Symbol.asyncIterator]) return [source];
+  const type = source instanceof URLSearchParams ? "application/x-www-form-urlencoded" : "text/plain";
+  return [encoded(String(source)), `${type};charset=UTF-8`];
+}
+
 export class Body {
+  /** Null, bytes, or what gives chunks of them. */
   #content;
   #isUsed = false;
 
   static {
+    hasContent = (body) => body.#content !== null;
     contentOf = (body) => {
-      if (body.#isUsed) throw new TypeError("The body has already been read. Clone it first.");
-      return body.#content;
+      if (body.bodyUsed) throw new TypeError("The body has already been read. Clone it first.");
+      if (body.#content === null || body.#content instanceof Uint8Array) return body.#content;
+      const [own, copy] = body.body.tee();
+      body.#content = own;
+      return copy;
     };
   }
 
   /** Gives `headers` the content type that goes with `source`, unless they have one. */
   constructor(source, headers) {
-    if (source === undefined || source === null) {
-      this.#content = null;
-    } else if (ArrayBuffer.isView(source) || source instanceof ArrayBuffer) {
-      this.#content = bytesOf("body", source).slice();
-    } else {
-      this.#content = new TextEncoder().encode(String(source));
-      const isForm = source instanceof URLSearchParams;
-      const type = isForm ? "application/x-www-form-urlencoded" : "text/plain";
-      if (!headers.has("content-type")) headers.set("content-type", `${type};charset=UTF-8`);
-    }
+    const [content, type] = extract(source);
+    this.#content = content;
+    if (type && !headers.has("content-type")) headers.set("content-type", type);
   }
 
   get body() {
-    if (this.#content === null) return null;
-    throw unavailable("A body as a stream", "Use text(), json() or bytes().");
+    if (this.#content !== null && !this.#content.getReader) {
+      const chunks = this.#content instanceof Uint8Array ? [this.#content] : this.#content;
+      this.#content = part("web-streams").ReadableStream.from(chunks);
+    }
+    return this.#content;
   }
 
   get bodyUsed() {
-    return this.#isUsed;
+    return this.#isUsed || this.#content?.locked === true;
   }
 
   async bytes() {
-    const content = contentOf(this);
-    this.#isUsed = content !== null;
-    return content ?? new Uint8Array();
+    if (this.bodyUsed) throw new TypeError("The body has already been read. Clone it first.");
+    this.#isUsed = this.#content !== null;
+    if (this.#content === null || this.#content instanceof Uint8Array) return this.#content ?? new Uint8Array();
+    return concatBytes(await Array.fromAsync(this.#content, encoded));
   }
 
   async arrayBuffer() {
@@ -61,6 +79,11 @@ export class Body {
   }
 
   async blob() {
-    throw unavailable("Blob", "Use bytes() or arrayBuffer().");
+    const { Blob } = part("blob");
+    return new Blob([await this.bytes()], { type: this.headers.get("content-type") ?? "" });
+  }
+
+  async formData() {
+    return part("blob").decodeForm(await this.bytes(), this.headers.get("content-type") ?? "");
   }
 }

@@ -34,6 +34,10 @@ export class Headers {
     return this.#values.get(keyOf(name)) ?? null;
   }
 
+  getSetCookie() {
+    return this.get("set-cookie")?.split(/, (?=[^;,=\s]+=)/) ?? [];
+  }
+
   has(name) {
     return this.#values.has(keyOf(name));
   }

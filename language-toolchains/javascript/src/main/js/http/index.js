@@ -2,7 +2,7 @@
 
 import { callHost } from "../bindings.js";
 import { defineHidden, restoreNames } from "../platform/properties.js";
-import { contentOf } from "./body.js";
+import { hasContent } from "./body.js";
 import { Headers } from "./headers.js";
 import { Request } from "./request.js";
 import { Response } from "./response.js";
@@ -20,7 +20,7 @@ async function fetch(resource, init) {
     url,
     method,
     headers: Object.fromEntries(request.headers),
-    body: contentOf(request),
+    body: hasContent(request) ? await request.bytes() : null,
     redirect: redirect === "error" ? "manual" : redirect,
   };
   const reply = await callHost("fetch", [sent], signal);

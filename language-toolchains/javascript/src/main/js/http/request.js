@@ -1,5 +1,5 @@
 import { AbortSignal } from "../platform/abort.js";
-import { Body, contentOf } from "./body.js";
+import { Body, contentOf, hasContent } from "./body.js";
 import { Headers } from "./headers.js";
 
 export class Request extends Body {
@@ -12,7 +12,7 @@ export class Request extends Body {
     this.headers = headers;
     this.redirect = init?.redirect ?? base?.redirect ?? "follow";
     this.signal = init?.signal ?? base?.signal ?? new AbortSignal();
-    if (contentOf(this) && ["GET", "HEAD"].includes(this.method)) {
+    if (hasContent(this) && ["GET", "HEAD"].includes(this.method)) {
       throw new TypeError(`A ${this.method} request cannot have a body. Give it a method.`);
     }
   }

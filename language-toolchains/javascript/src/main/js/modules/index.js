@@ -4,8 +4,9 @@ import { collectGarbage } from "../host.js";
 import { mainFile } from "../main-file.js";
 import { pathOf } from "../platform/fs/arguments.js";
 import { defineHidden, defineLazy } from "../platform/properties.js";
+import { process } from "../platform/process.js";
 import { urlModule } from "../platform/url.js";
-import { builtins } from "./builtins.js";
+import { builtinNameOf, builtins } from "./builtins.js";
 import { enter, leave } from "./graph.js";
 import { describe } from "./import.js";
 import { link } from "./link.js";
@@ -16,10 +17,11 @@ import { loadUnlessEsModule, requireIn } from "./require.js";
 
 export function installModules() {
   builtins.set("module", {
-    builtinModules: [...builtins.keys(), "module"].sort(),
+    builtinModules: [...builtins.keys(), "module"].filter((name) => name !== "test").sort(),
     createRequire,
-    isBuiltin: (name) => builtins.has(name.replace(/^node:/, "")),
+    isBuiltin: (name) => builtinNameOf(name) !== undefined,
   });
+  process.getBuiltinModule = (name) => builtins.get(builtinNameOf(name));
   // What generated code calls.
   const hooks = {
     describe,
@@ -45,6 +47,7 @@ export function installModules() {
 export function nameMainFile(name) {
   mainFile.name = name;
   mainModule.filename = `/work/${name}`;
+  mainFile.path = mainModule.filename;
   globalThis.__filename = mainModule.filename;
 }
 

@@ -1,7 +1,7 @@
 // CommonJS and JSON modules, and `require`.
 
 import { invalidType } from "../platform/arguments.js";
-import { BUILTIN_PREFIX, builtins } from "./builtins.js";
+import { BUILTIN_PREFIX, builtinNameOf, builtins } from "./builtins.js";
 import { mainModule } from "./main-module.js";
 import { evaluateEsModule, namespaces } from "./namespaces.js";
 import { folderOf, readJson } from "./packages.js";
@@ -21,7 +21,7 @@ export function requireIn(folder) {
     const module = loadUnlessEsModule(id);
     return module ? module.exports : requireEsModule(id);
   }
-  require.resolve = (specifier) => (builtins.has(specifier) ? specifier : idOf(specifier));
+  require.resolve = (specifier) => (builtinNameOf(specifier) ? specifier : idOf(specifier));
   return Object.assign(require, { cache, main: mainModule });
 }
 

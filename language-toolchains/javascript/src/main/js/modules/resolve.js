@@ -4,7 +4,7 @@
 import { exports as exportedBy, imports as importedBy } from "resolve.exports";
 import { adviceOnMissingModule, files } from "../host.js";
 import { urlModule } from "../platform/url.js";
-import { BUILTIN_PREFIX, builtins } from "./builtins.js";
+import { BUILTIN_PREFIX, builtinNameOf } from "./builtins.js";
 import { folderOf, isFile, manifestIn, packageAround } from "./packages.js";
 
 const EXTENSIONS = [".js", ".json", ".ts", ".mjs", ".cjs", ".mts", ".cts"];
@@ -13,13 +13,13 @@ const PACKAGE_AND_SUBPATH = /^((?:@[^/]+\/)?[^/]*)(.*)$/s;
 
 /** The id of a module: its real path, or its name after `node:`. `how` is "import" or "require". */
 export function resolve(specifier, folder, how) {
-  const name = specifier.replace(/^node:/, "");
-  if (builtins.has(name)) return BUILTIN_PREFIX + name;
-  const path = name === specifier ? find(specifier, folder, how) : undefined;
+  const name = builtinNameOf(specifier);
+  if (name) return BUILTIN_PREFIX + name;
+  const path = specifier.startsWith(BUILTIN_PREFIX) ? undefined : find(specifier, folder, how);
   if (path) return path.startsWith(BUILTIN_PREFIX) ? path : files.realpath(path);
   const advice = /^(?:[./#]|file:)/.test(specifier)
     ? ` from ${folder || "/"}.`
-    : `. ${adviceOnMissingModule()} Of Node's modules an isolate has only: ${[...builtins.keys()].sort().join(", ")}.`;
+    : `. ${adviceOnMissingModule()}`;
   const code = how === "import" ? "ERR_MODULE_NOT_FOUND" : "MODULE_NOT_FOUND";
   throw Object.assign(new Error(`Cannot find module '${specifier}'${advice}`), { code });
 }

@@ -3,12 +3,14 @@
 
 import { Buffer, INSPECT_MAX_BYTES, kMaxLength } from "buffer/index.js";
 import { decodeUtf8, encodeUtf8 } from "../host.js";
-import { absentFunctions } from "./absent.js";
+import { defineFromPart } from "../lazy.js";
+import { bytesOf } from "./bytes.js";
 import { hexPreview } from "./inspect/describe.js";
 import { inspect } from "./inspect/index.js";
 import { defineHidden } from "./properties.js";
 import { encodeUtf8Within } from "./text-encoding.js";
 
+const MAX_STRING_LENGTH = 2 ** 30 - 1;
 const UTF_8 = { toBytes: encodeUtf8, toText: decodeUtf8 };
 const CODECS = new Map([
   ["utf8", UTF_8],
@@ -100,8 +102,12 @@ export const bufferModule = {
   INSPECT_MAX_BYTES,
   atob,
   btoa,
-  constants: { MAX_LENGTH: kMaxLength },
+  constants: { MAX_LENGTH: kMaxLength, MAX_STRING_LENGTH },
   kMaxLength,
-  ...absentFunctions("buffer", ["Blob", "File", "transcode"], "Use Buffer instead."),
-  ...absentFunctions("buffer", ["isAscii", "isUtf8"], "Use TextDecoder with { fatal: true }."),
+  isAscii: (input) => bytesOf("input", input).every((byte) => byte < 0x80),
+  isUtf8: (input) => Buffer.from(decodeUtf8(bytesOf("input", input))).equals(bytesOf("input", input)),
+  kStringMaxLength: MAX_STRING_LENGTH,
+  SlowBuffer: (size) => Buffer.allocUnsafeSlow(size),
+  transcode: (source, from, to) => Buffer.from(Buffer.from(source).toString(from), to),
 };
+defineFromPart(bufferModule, "blob", "Blob File");

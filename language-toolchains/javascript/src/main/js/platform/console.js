@@ -1,27 +1,32 @@
-import { write } from "../host.js";
-import { absentFunctions } from "./absent.js";
 import { formatTable } from "./console-table.js";
 import { formatList } from "./inspect/format.js";
 import { inspect } from "./inspect/index.js";
 
-const STDOUT = 1;
-const STDERR = 2;
+import { stderr, stdout } from "./stdio.js";
+
 const GROUP_INDENT = "  ";
 
+function formatDuration(milliseconds) {
+  if (milliseconds < 1000) return `${Number(milliseconds.toFixed(3))}ms`;
+  return `${(milliseconds / 1000).toFixed(3)}s`;
+}
+
+/** The methods of a console that writes to two streams. */
+function methodsFor(out, err) {
 const counts = new Map();
 const startTimes = new Map();
 let indent = "";
 
-function print(fd, text) {
-  write(fd, indent === "" ? `${text}\n` : `${indent}${text.replaceAll("\n", `\n${indent}`)}\n`);
+function print(stream, text) {
+  stream.write(indent === "" ? `${text}\n` : `${indent}${text.replaceAll("\n", `\n${indent}`)}\n`);
 }
 
 function log(...values) {
-  print(STDOUT, formatList(values));
+  print(out, formatList(values));
 }
 
 function error(...values) {
-  print(STDERR, formatList(values));
+  print(err, formatList(values));
 }
 
 function group(...label) {
@@ -35,12 +40,8 @@ function timeLog(label = "default", ...values) {
   else log("%s: %s", `${label}`, formatDuration(performance.now() - start), ...values);
 }
 
-function formatDuration(milliseconds) {
-  if (milliseconds < 1000) return `${Number(milliseconds.toFixed(3))}ms`;
-  return `${(milliseconds / 1000).toFixed(3)}s`;
-}
 
-export const console = {
+const methods = {
   log,
   info: log,
   debug: log,
@@ -53,16 +54,16 @@ export const console = {
     indent = indent.slice(GROUP_INDENT.length);
   },
   dir(value, options) {
-    print(STDOUT, inspect(value, { customInspect: false, ...options }));
+    print(out, inspect(value, { customInspect: false, ...options }));
   },
   table(data, columns) {
-    if (typeof data === "object" && data !== null) print(STDOUT, formatTable(data, columns));
+    if (typeof data === "object" && data !== null) print(out, formatTable(data, columns));
     else log(data);
   },
   trace(...values) {
     const trace = new Error(formatList(values));
     trace.name = "Trace";
-    Error.captureStackTrace(trace, console.trace);
+    Error.captureStackTrace(trace, methods.trace);
     error(trace);
   },
   assert(condition, ...values) {
@@ -73,7 +74,7 @@ export const console = {
   count(label = "default") {
     const count = (counts.get(`${label}`) ?? 0) + 1;
     counts.set(`${label}`, count);
-    print(STDOUT, `${label}: ${count}`);
+    print(out, `${label}: ${count}`);
   },
   countReset(label = "default") {
     counts.delete(`${label}`);
@@ -90,5 +91,13 @@ export const console = {
   clear() {
     // As in Node when stdout is not a terminal.
   },
-  ...absentFunctions("console", ["Console"], "Use the global console, or util.format."),
 };
+return methods;
+}
+
+function Console(options, errors) {
+  const [out, err] = options.write ? [options, errors] : [options.stdout, options.stderr];
+  return Object.assign(Object.create(Console.prototype), methodsFor(out, err ?? out));
+}
+
+export const console = Object.assign(methodsFor(stdout, stderr), { Console });

@@ -1,20 +1,20 @@
-// The global `crypto` and Node's module of that name: randomness and hashes, and no ciphers.
+// The global `crypto` and Node's module of that name: randomness and hashes. A part has the rest.
 
 import { randomBytes as hostRandomBytes } from "../host.js";
+import { defineFromPart, forwarded } from "../lazy.js";
+import { askHost } from "../services.js";
 import { absentFunctions } from "./absent.js";
 import { checkInteger } from "./arguments.js";
 import { adoptAsBuffer } from "./buffer.js";
 import { bytesOf } from "./bytes.js";
-import { createHash, createHmac, getHashes, hash, subtleDigest } from "./hash.js";
+import { algorithmFor, copyOf, createHash, createHmac, getHashes, hash, subtleDigest } from "./hash.js";
 import { nextTick } from "./next-tick.js";
 import { isTypedArray } from "./util/types.js";
 
 const MOST_RANDOM_VALUE_BYTES = 65536;
 const RANDOM_INT_BYTES = 6;
 const RANDOM_INT_RANGE = 2 ** (8 * RANDOM_INT_BYTES);
-const WHAT_EXISTS =
-  "There are hashes, HMACs and random values (createHash, createHmac, randomBytes); " +
-  "anything more needs a container.";
+const DEFAULT_SCRYPT_BYTES = 32 << 20;
 
 function randomFillSync(target, offset = 0, size = undefined) {
   const unit = target?.BYTES_PER_ELEMENT ?? 1;
@@ -70,6 +70,20 @@ function timingSafeEqual(first, second) {
   return left.reduce((difference, byte, index) => difference | (byte ^ right[index]), 0) === 0;
 }
 
+function pbkdf2Sync(password, salt, iterations, length, digest) {
+  const secrets = [copyOf("password", password), copyOf("salt", salt)];
+  return adoptAsBuffer(askHost("pbkdf2", algorithmFor(digest).name, ...secrets, iterations, length));
+}
+
+function scryptSync(password, salt, length, options = {}) {
+  const { cost = 16384, blockSize = 8, parallelization = 1, maxmem = DEFAULT_SCRYPT_BYTES } = options;
+  const { N = cost, r = blockSize, p = parallelization } = options;
+  if (128 * r * (N + p + 2) > maxmem) {
+    throw Object.assign(new RangeError("Invalid scrypt params: memory limit exceeded"), { code: "ERR_CRYPTO_INVALID_SCRYPT_PARAMS" });
+  }
+  return adoptAsBuffer(askHost("scrypt", copyOf("password", password), copyOf("salt", salt), N, r, p, length));
+}
+
 /** Lets a function also take a Node-style callback as its last argument. */
 function withOptionalCallback(produce) {
   return (...args) => {
@@ -81,14 +95,7 @@ function withOptionalCallback(produce) {
 
 const subtle = {
   digest: subtleDigest,
-  ...absentFunctions(
-    "crypto.subtle",
-    [
-      ...["decrypt", "deriveBits", "deriveKey", "encrypt", "exportKey", "generateKey"],
-      ...["importKey", "sign", "unwrapKey", "verify", "wrapKey"],
-    ],
-    `Use require("crypto"). ${WHAT_EXISTS}`,
-  ),
+  ...forwarded("subtle", "decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey"),
 };
 
 export const webCrypto = { getRandomValues, randomUUID, subtle };
@@ -105,14 +112,16 @@ export const cryptoModule = {
   randomInt: withOptionalCallback(randomInt),
   timingSafeEqual,
   webcrypto: webCrypto,
-  ...absentFunctions(
-    "crypto",
-    [
-      ...["createCipheriv", "createDecipheriv", "createDiffieHellman", "createECDH"],
-      ...["createPrivateKey", "createPublicKey", "createSecretKey", "createSign", "createVerify"],
-      ...["generateKeyPair", "generateKeyPairSync", "hkdf", "hkdfSync", "pbkdf2", "pbkdf2Sync"],
-      ...["privateDecrypt", "publicEncrypt", "scrypt", "scryptSync", "sign", "verify"],
-    ],
-    WHAT_EXISTS,
-  ),
+  pbkdf2: withOptionalCallback(pbkdf2Sync),
+  pbkdf2Sync,
+  scrypt: withOptionalCallback(scryptSync),
+  scryptSync,
+  ...forwarded("crypto", `createCipheriv createDecipheriv createECDH createPrivateKey createPublicKey createSecretKey
+    createSign createVerify diffieHellman generateKey generateKeyPair generateKeyPairSync generateKeySync
+    getCiphers getCurves hkdf hkdfSync privateDecrypt publicEncrypt sign verify`),
+  constants: { RSA_PKCS1_PADDING: 1, RSA_PKCS1_OAEP_PADDING: 4, RSA_PKCS1_PSS_PADDING: 6, RSA_PSS_SALTLEN_DIGEST: -1, RSA_PSS_SALTLEN_MAX_SIGN: -2, RSA_PSS_SALTLEN_AUTO: -2 },
+  ...absentFunctions("crypto", ["X509Certificate", "createDiffieHellman", "privateEncrypt", "publicDecrypt"], "It needs a container."),
 };
+defineFromPart(cryptoModule, "crypto", "KeyObject");
+
+cryptoModule.generateKeyPair[Symbol.for("nodejs.util.promisify.custom")] = async (...args) => cryptoModule.generateKeyPairSync(...args);

@@ -1,4 +1,4 @@
-// The `events` library, and the two functions that Node has added since.
+// The `events` library, and the functions that Node has added since.
 
 import EventEmitter from "events/events.js";
 
@@ -54,7 +54,23 @@ export function valuesOf(emitter, name, last) {
   })();
 }
 
+const { once } = EventEmitter;
+
 EventEmitter.on = on;
+EventEmitter.once = async (emitter, name, { signal } = {}) => {
+  signal?.throwIfAborted();
+  const aborted = signal && once(signal, "abort").then(() => signal.throwIfAborted());
+  return aborted ? Promise.race([once(emitter, name), aborted]) : once(emitter, name);
+};
+EventEmitter.setMaxListeners = (count, ...emitters) => {
+  if (emitters.length === 0) EventEmitter.defaultMaxListeners = count;
+  for (const emitter of emitters) emitter.setMaxListeners?.(count);
+};
+EventEmitter.addAbortListener = (signal, listener) => {
+  if (signal.aborted) queueMicrotask(listener);
+  else signal.addEventListener("abort", listener, { once: true });
+  return { [Symbol.dispose]: () => signal.removeEventListener("abort", listener) };
+};
 EventEmitter.getEventListeners = (emitter, name) => emitter.listeners(name);
 
 export { EventEmitter };

@@ -7,11 +7,13 @@ import { cryptoModule, webCrypto } from "./crypto.js";
 import { CustomEvent, Event, EventTarget } from "./event-target.js";
 import { EventEmitter } from "./events.js";
 import { fsModule } from "./fs/index.js";
-import { installLocaleMethods, intl } from "./intl/index.js";
+import { defineFromPart } from "../lazy.js";
+import { installLastMatch } from "./last-match.js";
+import { installLocaleMethods } from "./locale-methods.js";
 import { lendToLibraries } from "./library-globals.js";
 import { osModule } from "./os.js";
 import { pathModule } from "./path.js";
-import { perfHooksModule } from "./perf-hooks.js";
+import { performance } from "./performance.js";
 import { process } from "./process.js";
 import { defineHidden, restoreNames } from "./properties.js";
 import { readlineModule, readlinePromisesModule } from "./readline.js";
@@ -37,7 +39,6 @@ export const builtinModules = new Map([
   ["os", osModule],
   ["path", pathModule],
   ["path/posix", pathModule],
-  ["perf_hooks", perfHooksModule],
   ["process", process],
   ["readline", readlineModule],
   ["readline/promises", readlinePromisesModule],
@@ -59,16 +60,28 @@ const GLOBAL_CLASSES = {
   URLSearchParams,
 };
 
+const GLOBALS_IN_PARTS = {
+  blob: "Blob File FormData",
+  intl: "Intl",
+  "perf-hooks": "PerformanceObserver",
+  subtle: "CryptoKey",
+  system: "MessageChannel MessagePort",
+  "web-streams": `ByteLengthQueuingStrategy CompressionStream CountQueuingStrategy DecompressionStream
+    ReadableStream TextDecoderStream TextEncoderStream TransformStream WritableStream`,
+};
+
 export function installGlobals() {
   lendToLibraries({ console, process });
   restoreNames({ ...GLOBAL_CLASSES, AssertionError: assert.AssertionError, EventEmitter });
+  installLastMatch();
   installLocaleMethods();
+  for (const [name, names] of Object.entries(GLOBALS_IN_PARTS)) defineFromPart(globalThis, name, names, false);
   defineHidden(globalThis, {
     ...GLOBAL_CLASSES,
-    Intl: intl,
     console,
     crypto: webCrypto,
     global: globalThis,
+    performance,
     process,
     structuredClone,
   });

@@ -1,3 +1,4 @@
+import { inThisContext } from "../async-context.js";
 import { checkFunction } from "./arguments.js";
 
 let queue = [];
@@ -5,7 +6,7 @@ let head = 0;
 
 export function nextTick(callback, ...args) {
   checkFunction("callback", callback);
-  if (queue.push({ callback, args }) === 1) queueMicrotask(runNextTicks);
+  if (queue.push({ callback: inThisContext(callback), args }) === 1) queueMicrotask(runNextTicks);
 }
 
 /**

@@ -1,6 +1,7 @@
 // The `path-browserify` library, and what Node has added since.
 
 import path from "path-browserify";
+import { forwarded } from "../lazy.js";
 import { absentFunctions } from "./absent.js";
 
 const { format } = path;
@@ -15,5 +16,5 @@ export const pathModule = Object.assign(path, {
     delimiter: ";",
     ...absentFunctions("path.win32", WINDOWS_FUNCTIONS, "Paths here are POSIX paths."),
   },
-  ...absentFunctions("path", ["matchesGlob"], "Use a regular expression."),
+  ...forwarded("tools", "matchesGlob"),
 });

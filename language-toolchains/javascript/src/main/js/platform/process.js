@@ -1,6 +1,5 @@
-import { exit, files, needsContainer, processInfo } from "../host.js";
+import { exit, files, heapBytes, needsContainer, processInfo, watchEnvironment } from "../host.js";
 import { mainFile } from "../main-file.js";
-import { absentFunctions } from "./absent.js";
 import { invalidType } from "./arguments.js";
 import { EventEmitter } from "./events.js";
 import { systemCall } from "./fs/errors.js";
@@ -10,6 +9,7 @@ import { InputStream, stderr, stdin, stdout } from "./stdio.js";
 
 /** The release of Node whose behaviour the platform follows. */
 const NODE_VERSION = "24.0.0";
+const USER_ID = 1000;
 const NANOSECONDS_PER_SECOND = 1e9;
 
 const nanoseconds = () => Math.round(performance.now() * 1e6);
@@ -19,6 +19,12 @@ function hrtime([seconds, nanos] = [0, 0]) {
   return [Math.floor(elapsed / NANOSECONDS_PER_SECOND), elapsed % NANOSECONDS_PER_SECOND];
 }
 hrtime.bigint = () => BigInt(nanoseconds());
+
+function memoryUsage() {
+  const used = heapBytes();
+  return { rss: used, heapTotal: used, heapUsed: used, external: 0, arrayBuffers: 0 };
+}
+memoryUsage.rss = () => heapBytes();
 
 let isExiting = false;
 
@@ -69,18 +75,24 @@ export const process = Object.assign(new EventEmitter(), {
   version: `v${NODE_VERSION}`,
   versions: { node: NODE_VERSION },
   [Symbol.toStringTag]: "process",
-  ...absentFunctions(
-    "process",
-    ["cpuUsage", "memoryUsage", "resourceUsage"],
-    "Time code with performance.now(); the result's usage reports peak memory.",
-  ),
+  cpuUsage: ({ user = 0 } = {}) => ({ user: Math.round(nanoseconds() / 1000) - user, system: 0 }),
+  features: {},
+  getegid: () => USER_ID,
+  geteuid: () => USER_ID,
+  getgid: () => USER_ID,
+  getuid: () => USER_ID,
+  memoryUsage,
+  release: { name: "node" },
+  resourceUsage: () => ({ userCPUTime: process.cpuUsage().user, systemCPUTime: 0, maxRSS: heapBytes() >> 10 }),
+  title: "node",
+  umask: () => 0o22,
 });
 
 let argv;
 let env;
 let givenEnv;
 
-const readArgv = () => ["node", mainFile.name, ...JSON.parse(processInfo()).args];
+const readArgv = () => ["node", mainFile.path, ...JSON.parse(processInfo()).args];
 const readEnv = () => JSON.parse(processInfo()).env;
 
 defineLazy(process, "argv", () => {
@@ -90,6 +102,7 @@ defineLazy(process, "argv", () => {
 defineLazy(process, "env", () => {
   givenEnv = readEnv();
   env = { ...givenEnv };
+  watchEnvironment(env);
   return env;
 });
 

@@ -2,7 +2,6 @@
 // between two awaited questions, which is what a program that asks several expects.
 
 import { setImmediate } from "../timers.js";
-import { absentFunctions } from "./absent.js";
 import { checkFunction, invalidType } from "./arguments.js";
 import { EventEmitter, valuesOf } from "./events.js";
 import { TextDecoder } from "./text-encoding.js";
@@ -135,9 +134,6 @@ export const readlineModule = {
   Interface,
   createInterface: (input, output) => new Interface(input, output),
   promises: readlinePromisesModule,
-  ...absentFunctions(
-    "readline",
-    ["clearLine", "clearScreenDown", "cursorTo", "emitKeypressEvents", "moveCursor"],
-    "There is no terminal: read and print whole lines.",
-  ),
+  // No stream is a terminal, so these have nothing to do.
+  ...Object.fromEntries(["clearLine", "clearScreenDown", "cursorTo", "emitKeypressEvents", "moveCursor"].map((name) => [name, () => true])),
 };

@@ -34,27 +34,30 @@ class OutputStream extends EventEmitter {
     return true;
   }
 
+  cork() {}
+
+  uncork() {}
+
+  setDefaultEncoding() {
+    return this;
+  }
+
   end(...args) {
     if (typeof args[0] === "function") nextTick(args[0]);
     else if (args[0] !== undefined) this.write(...args);
+    nextTick(() => this.emit("finish"));
     return this;
   }
 }
 
-/** Gives what `readAll` returns as one chunk. */
 export class InputStream extends EventEmitter {
+  fd = 0;
   readable = true;
   readableEnded = false;
-  #readAll;
   #unread;
   #encoding;
   /** Undefined until the program first asks for data or pauses. */
   #isFlowing;
-
-  constructor(readAll) {
-    super();
-    this.#readAll = readAll;
-  }
 
   /** Forgets that a stream has been read. */
   static rewind(stream) {
@@ -99,7 +102,7 @@ export class InputStream extends EventEmitter {
   }
 
   read(size) {
-    this.#unread ??= this.#readAll();
+    this.#unread ??= readAllStdin();
     if (this.#encoding && typeof this.#unread !== "string") {
       this.#unread = this.#unread.toString(this.#encoding);
     }
@@ -109,6 +112,10 @@ export class InputStream extends EventEmitter {
     if (chunk.length === 0) return null;
     this.emit("data", chunk);
     return chunk;
+  }
+
+  unpipe() {
+    return this.removeAllListeners("data").removeAllListeners("end");
   }
 
   pipe(destination, { end = true } = {}) {
@@ -129,6 +136,6 @@ export class InputStream extends EventEmitter {
   }
 }
 
-export const stdin = Object.assign(new InputStream(readAllStdin), { fd: 0 });
+export const stdin = new InputStream();
 export const stdout = new OutputStream(1);
 export const stderr = new OutputStream(2);

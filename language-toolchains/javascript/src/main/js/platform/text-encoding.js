@@ -2,7 +2,7 @@
 // JavaScript, which an interpreter makes slow.
 
 import { decodeUtf8, encodeUtf8 } from "../host.js";
-import { unavailable } from "./absent.js";
+import { askHost } from "../services.js";
 import { invalidType } from "./arguments.js";
 import { bytesOf, concatBytes, textOfCodeUnits } from "./bytes.js";
 
@@ -70,6 +70,20 @@ const ENCODINGS = new Map([
   ["windows-1252", WINDOWS_1252],
 ]);
 
+function hostsEncoding(label) {
+  try {
+    const name = askHost("encodingName", label);
+    return {
+      name,
+      unfinished: (bytes) => askHost("decodeText", name, bytes, false, true)[1],
+      decode: (bytes, fatal) => askHost("decodeText", name, bytes, fatal)[0] ?? undefined,
+    };
+  } catch {
+    const error = new RangeError(`The "${label}" encoding is not supported`);
+    throw Object.assign(error, { code: "ERR_ENCODING_NOT_SUPPORTED" });
+  }
+}
+
 function sequenceLength(leadByte) {
   return Math.clz32(~leadByte << 24);
 }
@@ -107,10 +121,8 @@ export class TextDecoder {
   #isAtStart = true;
 
   constructor(label = "utf-8", options = undefined) {
-    this.#encoding = ENCODINGS.get(`${label}`.trim().toLowerCase());
-    if (!this.#encoding) {
-      throw unavailable(`The encoding "${label}"`, "Use utf-8, utf-16le or latin1.", RangeError);
-    }
+    const name = `${label}`.trim().toLowerCase();
+    this.#encoding = ENCODINGS.get(name) ?? hostsEncoding(name);
     this.#fatal = Boolean(options?.fatal);
     this.#ignoreBOM = Boolean(options?.ignoreBOM);
   }

@@ -2,7 +2,7 @@
 
 import StandardUrl from "core-js-pure/stable/url/index.js";
 import URLSearchParams from "core-js-pure/stable/url-search-params/index.js";
-import { absentFunctions, unavailable } from "./absent.js";
+import { forwarded, part } from "../lazy.js";
 import { inspect } from "./inspect/index.js";
 import { process } from "./process.js";
 import { defineHidden } from "./properties.js";
@@ -73,10 +73,7 @@ function pathToFileURL(path) {
 
 function format(url, options) {
   if (url instanceof URL && options === undefined) return url.href;
-  throw unavailable(
-    "url.format with parts or options",
-    "Set the parts on a URL and read its href.",
-  );
+  return part("legacy-url").format(url, options);
 }
 
 export { URLSearchParams };
@@ -87,9 +84,5 @@ export const urlModule = {
   fileURLToPath,
   format,
   pathToFileURL,
-  ...absentFunctions(
-    "url",
-    ["domainToASCII", "domainToUnicode", "parse", "resolve"],
-    "Use new URL(input, base) instead.",
-  ),
+  ...forwarded("legacy-url", "domainToASCII domainToUnicode parse resolve resolveObject urlToHttpOptions"),
 };

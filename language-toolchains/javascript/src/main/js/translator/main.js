@@ -17,13 +17,15 @@ const TASKS = {
   stripTypes,
 };
 
-/** Answers `{ task, source }` with the task's result, or with `{ message, line }`. */
+/** Answers `{ task, source }` with the task's result, or with `{ message, line, column }`. */
 export function translate(requestText) {
   const { task, source } = JSON.parse(requestText);
   try {
     return JSON.stringify(TASKS[task](source));
   } catch (error) {
     const message = error.message.replace(/ \(\d+:\d+\)$/, "");
-    return JSON.stringify({ message, line: error.loc?.line ?? 1 });
+    // Acorn counts columns from 0, and Sucrase from 1.
+    const column = (error.loc?.column ?? 0) + ("raisedAt" in error ? 1 : 0);
+    return JSON.stringify({ message, line: error.loc?.line ?? 1, column });
   }
 }

@@ -35,7 +35,7 @@ class _Loader(SourceFileLoader):
 
 
 def _matplotlib(module: Any) -> Iterator[None]:
-    """It remembers where its settings and caches are, and there is no home folder."""
+    """It remembers where its settings and caches are, which must not be among the job's files."""
     with _replaced(os, "environ", {"MPLCONFIGDIR": "/tmp/matplotlib", **os.environ}):
         yield
         module.get_configdir()
@@ -81,6 +81,24 @@ def _sympy_random(module: Any) -> Iterator[None]:
     randomness.add_generator(module, lambda entropy: module.rng.seed(int.from_bytes(entropy)))
 
 
+def _urllib3(module: Any) -> Iterator[None]:
+    """On Emscripten it would look for a browser."""
+    from .http_socket import HttpSocket
+
+    browser: Any = ModuleType("urllib3.contrib.emscripten")
+    browser.inject_into_urllib3 = lambda: None
+    sys.modules[browser.__name__] = browser
+    yield
+    module.util.connection.create_connection = HttpSocket
+
+
+def _httpx(module: Any) -> Iterator[None]:
+    from . import httpx_transport
+
+    yield
+    httpx_transport.adapt(module)
+
+
 def _find_no_program(*args: object, **kwargs: object) -> NoReturn:
     raise FileNotFoundError
 
@@ -98,9 +116,11 @@ def _replaced(owner: object, name: str, replacement: object) -> Iterator[None]:
 # Each yields where its module runs.
 _ADAPTATIONS: dict[str, Callable[[Any], Iterator[None]]] = {
     "PIL.Image": _pillow,
+    "httpx": _httpx,
     "matplotlib": _matplotlib,
     "matplotlib.font_manager": _font_manager,
     "matplotlib.pyplot": _pyplot,
     "numpy.random": _numpy_random,
     "sympy.core.random": _sympy_random,
+    "urllib3": _urllib3,
 }

@@ -1,17 +1,16 @@
-"""The job's bindings, as built-ins. A call is awaitable in an event loop, and blocks outside."""
+"""The job's bindings, as built-ins. A call can be awaited in an event loop, and need not be."""
 
 import asyncio
 import builtins
 import keyword
-import math
 import sys
 from collections.abc import Callable, Coroutine
 from types import SimpleNamespace
 from typing import Any
 
-import _cloche_host as host
-
-from . import values
+from . import call_sites, replies, values
+from .pending import Pending
+from .replies import Reply
 
 
 class HostError(Exception):
@@ -28,11 +27,6 @@ class NotGranted(HostError):
 
 _ERRORS = {error.__name__: error for error in (HostError, Refusal, NotGranted, TypeError)}
 
-type Reply = dict[str, Any]
-
-# Who waits for each unanswered call's reply, by its id.
-_pending: dict[int, Callable[[Reply], None]] = {}
-
 # The built-ins that are bindings, this call's or an earlier one's.
 _installed_names: set[str] = set()
 
@@ -42,34 +36,44 @@ class Function:
         self.__name__ = name
 
     def __call__(self, *args: object, **kwargs: object) -> Any:
-        if asyncio._get_running_loop() is None:
-            return self.blocking(*args, **kwargs)
-        return self.awaitable(*args, **kwargs)
+        return as_the_caller_uses(
+            lambda: self._call(args, kwargs), lambda: self.blocking(*args, **kwargs)
+        )
 
     def blocking(self, *args: object, **kwargs: object) -> Any:
         """Waits for the answer, even inside an event loop."""
-        replies: list[Reply] = []
-        self._start(args, kwargs, replies.append)
-        while not replies:
-            host.await_reply(math.inf)
-            deliver_replies()
-        return _value_of(replies[0])
+        return _value_of(replies.await_one(self._request(args, kwargs)))
 
     def awaitable(self, *args: object, **kwargs: object) -> Coroutine[Any, Any, Any]:
         """Returns a coroutine, even outside an event loop."""
         return self._call(args, kwargs)
 
     async def _call(self, args: tuple[object, ...], kwargs: dict[str, object]) -> Any:
-        future: asyncio.Future[Reply] = asyncio.get_running_loop().create_future()
-        self._start(args, kwargs, lambda reply: None if future.done() else future.set_result(reply))
+        loop = asyncio.get_running_loop()
+        future: asyncio.Future[Reply] = loop.create_future()
+
+        def take(reply: Reply) -> None:
+            if not future.done():
+                future.set_result(reply)
+                # Another thread may have taken the reply, while the loop's own waits.
+                loop._write_to_self()  # pyright: ignore[reportAttributeAccessIssue]
+
+        replies.start(self._request(args, kwargs), take)
         return _value_of(await future)
 
-    def _start(
-        self, args: object, kwargs: dict[str, object], take: Callable[[Reply], None]
-    ) -> None:
+    def _request(self, args: object, kwargs: dict[str, object]) -> bytes:
         named = {_unescaped(name): value for name, value in kwargs.items()}
-        request = values.encode({"name": self.__name__, "args": args, "kwargs": named})
-        _pending[host.start_host_call(request)] = take
+        return values.encode({"name": self.__name__, "args": args, "kwargs": named})
+
+
+def as_the_caller_uses(
+    later: Callable[[], Coroutine[Any, Any, Any]], now: Callable[[], Any]
+) -> Any:
+    """Makes a call for the caller's caller: a coroutine if that awaits it, and otherwise a value."""
+    use = call_sites.use_of_result(sys._getframe(2)) if asyncio._get_running_loop() else None
+    if use is call_sites.Use.AWAITED:
+        return later()
+    return Pending(later, now) if use is call_sites.Use.UNKNOWN else now()
 
 
 def install(function_names: list[str]) -> None:
@@ -89,23 +93,6 @@ def install(function_names: list[str]) -> None:
         else:
             setattr(builtins, name, binding)
             _installed_names.add(name)
-
-
-def forget_calls() -> None:
-    """Ids start again with each call."""
-    _pending.clear()
-
-
-def awaits_replies() -> bool:
-    return bool(_pending)
-
-
-def deliver_replies() -> None:
-    while text := host.take_reply(None):
-        reply = values.decode(text)
-        # In a batch, a reply may be for a guest that was stopped.
-        if settle := _pending.pop(reply["id"], None):
-            settle(reply)
 
 
 def _unescaped(name: str) -> str:

@@ -9,6 +9,7 @@ import contextlib
 import gc
 import io
 import logging
+import math
 import os
 import sys
 import time
@@ -18,7 +19,19 @@ from typing import Any
 
 import _cloche_host as host
 
-from . import bindings, errors, outputs, prepared, program, randomness, values
+from . import (
+    bindings,
+    clock,
+    errors,
+    outputs,
+    prepared,
+    program,
+    randomness,
+    replies,
+    scheduler,
+    thread_endings,
+    values,
+)
 from .loop import EventLoop
 from .program import Program
 
@@ -127,14 +140,24 @@ def _enter(setup_json: bytes) -> None:
         name, value = _given_environment.popitem()
         if os.environ.get(name) == value:
             del os.environ[name]
+            _apply_variable(name, "")
     if setup_json:
         arguments, environment, has_files, function_names = values.decode(setup_json)
         bindings.install(function_names)
         sys.argv += arguments
         os.environ.update(environment)
         _given_environment.update(environment)
+        for name, value in environment.items():
+            _apply_variable(name, value)
         if has_files:
             program.let_files_shadow_modules()
+
+
+def _apply_variable(name: str, value: str) -> None:
+    if name == "TZ":
+        clock.use_zone(value)
+    elif name == "CLOCHE_DECIMALS":
+        values.use_floats(value == "float")
 
 
 def _end(value: object, error: BaseException | None = None) -> None:
@@ -143,6 +166,8 @@ def _end(value: object, error: BaseException | None = None) -> None:
     if isinstance(error, SystemExit) and not isinstance(error.code, int | None):
         print(error.code, file=sys.stderr)
         error = SystemExit(1)
+    if scheduler.is_busy():
+        error = _end_threads(error)
     if _lasts:
         _drop_unfinished_work(has_failed=error is not None)
     else:
@@ -165,11 +190,23 @@ def _end(value: object, error: BaseException | None = None) -> None:
     return host.finish(encoded)
 
 
+def _end_threads(error: BaseException | None) -> BaseException | None:
+    """Returns the call's error, which waiting for its threads may raise."""
+    try:
+        if scheduler.others and (error is None or isinstance(error, SystemExit)):
+            thread_endings.await_threads(_lasts)
+    except BaseException as problem:
+        error = problem
+    scheduler.alarm.due = math.inf
+    thread_endings.stop_threads(_lasts)
+    return error
+
+
 def _drop_unfinished_work(has_failed: bool) -> None:
     """Nothing that this call began may run in the next."""
     if has_failed and _loop is not None and not _loop.is_closed():
         _loop.abandon_tasks()
-    bindings.forget_calls()
+    replies.forget()
     if host.has_read_stdin(None):
         _forget_stdin(sys.__stdin__)
 

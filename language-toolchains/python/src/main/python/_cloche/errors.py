@@ -4,10 +4,12 @@ import json
 import os
 import sys
 from traceback import StackSummary, TracebackException
+from types import TracebackType
 
-from . import program
+from . import hints, program
 
 MAX_TEXT = 8000
+MAX_FRAMES = 60
 
 _NOT_OWN = (os.path.dirname(json.__path__[0]), os.path.dirname(__file__), "<frozen ")
 
@@ -16,14 +18,28 @@ def report(error: BaseException) -> bytes:
     """The JSON that the host's `fail` takes."""
     fields: dict[str, object] = {"name": type(error).__name__[:MAX_TEXT]}
     try:
-        summary = TracebackException.from_exception(error, lookup_lines=False)
+        left_out = _shorten_traceback(error)
+        summary = TracebackException.from_exception(error, limit=-MAX_FRAMES, lookup_lines=False)
         _keep_own_frames(summary)
         fields["message"] = _message_of(error)[:MAX_TEXT]
         fields["line"] = _line_of(error, summary)
-        fields["stack"] = "".join(summary.format()).rstrip()[-MAX_TEXT:]
+        fields["stack"] = ("".join(summary.format()).rstrip() + left_out)[-MAX_TEXT:]
     except Exception:
         fields.setdefault("message", "The program raised an error that cannot be described.")
     return json.dumps(fields).encode()
+
+
+def _shorten_traceback(error: BaseException) -> str:
+    """Describing each frame of a runaway recursion would take more fuel than the program did."""
+    links: list[TracebackType] = []
+    link = error.__traceback__
+    while link is not None:
+        links.append(link)
+        link = link.tb_next
+    if len(links) <= MAX_FRAMES:
+        return ""
+    links[MAX_FRAMES // 2 - 1].tb_next = links[-MAX_FRAMES // 2]
+    return f"\n[{len(links) - MAX_FRAMES} frames in the middle of the traceback are left out]"
 
 
 def _keep_own_frames(summary: TracebackException) -> None:
@@ -45,7 +61,7 @@ def _message_of(error: BaseException) -> str:
         return error.msg
     if isinstance(error, ModuleNotFoundError) and _is_package(error.name):
         return f"{error}. {_advice_on_missing_module()}"
-    return str(error)
+    return str(error) + hints.hint_for(error)
 
 
 def _advice_on_missing_module() -> str:

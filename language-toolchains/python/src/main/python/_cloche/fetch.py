@@ -1,13 +1,12 @@
 """The built-in `fetch`. The binding of that name makes the request, and decides whether to."""
 
-import asyncio
 import builtins
 import math
 from collections.abc import Coroutine, Iterator, Mapping
 from json import dumps, loads
 from typing import Any
 
-from .bindings import Function
+from .bindings import Function, as_the_caller_uses
 
 binding = Function("fetch")
 
@@ -64,7 +63,7 @@ def fetch(
     json: object = None,
     timeout: float | None = None,
 ) -> Response | Coroutine[Any, Any, Response]:
-    """Makes an HTTP request. Await it in an event loop; outside one, it blocks."""
+    """Makes an HTTP request. It blocks unless it is awaited."""
     sent = {name.lower(): str(value) for name, value in (headers or {}).items()}
     if json is not None:
         if body is not None:
@@ -79,9 +78,9 @@ def fetch(
     if body and method.upper() in ("GET", "HEAD"):
         raise TypeError(f'A {method} request cannot have a body. Pass method="POST".')
     request = request_of(url, method, sent, body, timeout)
-    if asyncio._get_running_loop() is None:
-        return Response(url, binding.blocking(request))
-    return _fetch_later(url, request)
+    return as_the_caller_uses(
+        lambda: _fetch_later(url, request), lambda: Response(url, binding.blocking(request))
+    )
 
 
 def request_of(

@@ -1,36 +1,43 @@
-"""An event loop for asyncio that needs no socket and no thread."""
+"""An event loop for asyncio that needs no socket."""
 
 import asyncio
 import asyncio.unix_events
 import contextlib
 import heapq
 import math
-import time
 from collections.abc import Callable
 from typing import Any
 
 import _cloche_host as host
 
-from . import bindings
+from . import locks, replies, scheduler
 
 STUCK = "The program waits for something that can never happen. Resolve every future it awaits."
+
+scheduler.atomic_modules.add(__name__)
 
 # A task may ignore its cancellation for ever.
 UNWINDING_TURNS = 100
 
 
 class _Selector:
-    """There are no sockets, so it only sleeps, and takes the replies of host calls."""
+    """There are no sockets, so it only waits: for a timer, a reply or another thread."""
+
+    waiter: scheduler.Strand | None = None
+    is_woken = False
 
     def select(self, timeout: float | None) -> list[object]:
-        if bindings.awaits_replies():
-            if timeout != 0:
-                host.await_reply(math.inf if timeout is None else float(timeout))
-            bindings.deliver_replies()
-        elif timeout is None:
+        # Another thread may have added work since the loop chose its timeout.
+        if self.is_woken:
+            timeout, self.is_woken = 0, False
+        if timeout is None and not (replies.are_awaited() or scheduler.is_busy()):
             raise RuntimeError(STUCK)
-        elif timeout > 0:
-            time.sleep(timeout)
+        if timeout != 0 or replies.are_awaited():
+            self.waiter = scheduler.current
+            try:
+                scheduler.wait(locks.deadline_after(timeout))
+            finally:
+                self.waiter = None
         return []
 
 
@@ -55,9 +62,13 @@ class EventLoop(asyncio.BaseEventLoop):
         self._run_forever_setup()
         try:
             while not main.done() or not (main.cancelled() or main.exception()):
-                bindings.deliver_replies()
+                replies.deliver()
                 wait = self._time_to_next_callback()
-                if wait is None and bindings.awaits_replies():
+                # A guest that has other stacks cannot be parked.
+                if scheduler.is_busy() and (wait is not None or not main.done()):
+                    self._run_once()
+                    continue
+                if wait is None and replies.are_awaited():
                     return math.inf
                 if wait is None and not main.done():
                     raise RuntimeError(STUCK)
@@ -83,21 +94,6 @@ class EventLoop(asyncio.BaseEventLoop):
         self._scheduled.clear()
         self._timer_cancelled_count = 0
 
-    def run_in_executor(  # pyright: ignore[reportIncompatibleMethodOverride]
-        self, executor: object, func: Callable[..., object], *args: object
-    ) -> asyncio.Future[object]:
-        """Runs the function at once, since there is no other thread to run it on."""
-        future = self.create_future()
-        # On a thread it would see no running loop, and so its host calls would block.
-        asyncio._set_running_loop(None)
-        try:
-            future.set_result(func(*args))
-        except Exception as error:
-            future.set_exception(error)
-        finally:
-            asyncio._set_running_loop(self)
-        return future
-
     def _time_to_next_callback(self) -> float | None:
         if self._ready:
             return 0
@@ -113,7 +109,9 @@ class EventLoop(asyncio.BaseEventLoop):
         pass
 
     def _write_to_self(self) -> None:
-        pass
+        self._selector.is_woken = True
+        if self._selector.waiter is not None:
+            scheduler.wake(self._selector.waiter)
 
 
 def install() -> None:

@@ -66,6 +66,9 @@ def finish(value: object) -> bytes:
     except TypeError:
         if _is_drawn(value) or (is_seen and not _is_from(value, "pandas.core")):
             return b"null"
+        # What a program has printed is its answer. Nothing returns a dict by the way.
+        if host.has_printed(None) and not isinstance(value, dict):
+            return b"null"
         raise
 
 

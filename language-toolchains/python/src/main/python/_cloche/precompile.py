@@ -11,47 +11,59 @@ from .system import LIBRARY
 
 NO_TERMINAL = "it needs a terminal or a display"
 NO_INSTALLING = "an isolate cannot install packages"
-NO_UNIX = "an isolate has no users, limits or logs of a Unix system"
-WINDOWS = "it is for Windows"
+NO_PROCESSES = "an isolate is one process"
 
-ABSENT = {
+TKINTER = "colorchooser constants filedialog font messagebox scrolledtext simpledialog ttk"
+
+# These import, and say why they cannot work when they are used.
+STAND_INS = {
     "_interpreters": "an isolate has one interpreter",
-    "antigravity": NO_TERMINAL,
-    "curses": NO_TERMINAL,
-    "dbm": "it is not in this build of Python; use sqlite3",
+    "_interpqueues": "an isolate has one interpreter",
+    "_multiprocessing": NO_PROCESSES,
+    "_posixshmem": NO_PROCESSES,
     "ensurepip": NO_INSTALLING,
-    "grp": NO_UNIX,
     "idlelib": NO_TERMINAL,
-    "msvcrt": WINDOWS,
-    "nt": WINDOWS,
-    "pwd": NO_UNIX,
-    "pydoc_data": "it is not in this build of Python",
-    "readline": NO_TERMINAL,
-    "resource": NO_UNIX,
-    "ssl": "an isolate has no sockets",
-    "syslog": NO_UNIX,
-    "tkinter": NO_TERMINAL,
+    "syslog": "an isolate has no system log",
     "turtle": NO_TERMINAL,
     "turtledemo": NO_TERMINAL,
     "venv": NO_INSTALLING,
-    "webbrowser": NO_TERMINAL,
-    "winreg": WINDOWS,
-    "winsound": WINDOWS,
+    **{f"curses/{name}": NO_TERMINAL for name in ("__init__", "ascii", "panel", "textpad")},
+    **{f"tkinter/{name}": NO_TERMINAL for name in ("__init__", *TKINTER.split())},
+}
+
+# As on Linux, these do not import. Programs tell which system they are on by that.
+FOR_WINDOWS = ("msvcrt", "nt", "winreg", "winsound")
+
+SMALL_MODULES = {
+    "dbm/dumb": "from dbm import error, open",
+    "dbm/sqlite3": "from dbm import error, open",
+    "pydoc_data/__init__": "",
+    "pydoc_data/topics": "topics = {}",
 }
 
 # What to run after a module that is not imported into the snapshot.
 ADAPTATIONS = {
     "multiprocessing/process.py": "BaseProcess.start = needing_container('multiprocessing')",
-    "multiprocessing/context.py": "BaseContext.Pool = needing_container('multiprocessing')",
+    "multiprocessing/context.py": (
+        "BaseContext.Pool = needing_container('multiprocessing')\n"
+        "from _cloche.system import PipelessQueue; BaseContext.SimpleQueue = PipelessQueue"
+    ),
     "concurrent/futures/process.py": (
         "ProcessPoolExecutor.__init__ = needing_container('ProcessPoolExecutor')"
     ),
     # It would run `uname`.
     "platform.py": "_Processor.get_emscripten = lambda: ''",
-    "urllib/request.py": "from _cloche.urllib_transport import adapt; adapt(HTTPHandler)",
+    "urllib/request.py": "from _cloche.urllib_transport import adapt; adapt(AbstractHTTPHandler)",
+    "http/client.py": (
+        "from _cloche.http_socket import adapt_http_client; adapt_http_client(HTTPConnection)"
+    ),
+    # A ThreadPool would tell its own threads of changes through a pipe.
+    "multiprocessing/pool.py": (
+        "Pool._wait_for_updates = staticmethod(lambda sentinels, changes: changes.get())"
+    ),
 }
 
-LEFT_OUT = {"_pyodide", "pyodide", "_ssl", *ABSENT}
+LEFT_OUT = {"_pyodide", "pyodide"}
 
 
 def standard_library() -> None:
@@ -64,10 +76,18 @@ def standard_library() -> None:
             if adaptation := ADAPTATIONS.get(str(relative)):
                 source += f"\nfrom _cloche.system import needing_container\n{adaptation}\n"
             _write(f"{relative}c", source, str(path))
-    for name, reason in ABSENT.items():
-        message = f"No module named {name!r}: {reason}"
-        source = f"raise ModuleNotFoundError({message!r}, name={name!r})"
+    for name, source in _written_modules().items():
         _write(f"{name}.pyc", source, f"{LIBRARY}/{name}.py")
+
+
+def _written_modules() -> dict[str, str]:
+    sources = dict(SMALL_MODULES)
+    for name, reason in STAND_INS.items():
+        sources[name] = f"__import__('_cloche.absent').absent.stand_in(globals(), {reason!r})"
+    for name in FOR_WINDOWS:
+        message = f"No module named {name!r}: it is for Windows"
+        sources[name] = f"raise ModuleNotFoundError({message!r}, name={name!r})"
+    return sources
 
 
 def site_packages() -> None:

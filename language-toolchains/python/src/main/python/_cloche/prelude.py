@@ -7,20 +7,37 @@ import os
 import sys
 from collections.abc import Iterable
 
-from . import adaptations, call, fetch, loop, outputs, program, randomness, system
+from . import (
+    adaptations,
+    call,
+    clock,
+    fetch,
+    hashes,
+    loop,
+    outputs,
+    pending,
+    program,
+    randomness,
+    signals,
+    system,
+)
 
 PRELOADED = """
     abc argparse array ast asyncio base64 bisect calendar collections collections.abc contextlib
-    copy csv dataclasses datetime decimal difflib encodings.ascii encodings.cp437
-    encodings.latin_1 encodings.utf_8_sig enum fnmatch fractions functools glob hashlib heapq
-    hmac io itertools json logging math operator pathlib pickle pprint queue random re secrets
-    shutil sqlite3 statistics string struct tempfile textwrap time traceback typing unicodedata
-    unittest urllib.parse uuid warnings zipfile zoneinfo _strptime
+    concurrent.futures.thread copy csv dataclasses datetime decimal difflib
+    encodings.ascii encodings.cp437 encodings.latin_1 encodings.utf_8_sig enum fnmatch fractions
+    functools glob hashlib heapq hmac io itertools json logging math operator pathlib pickle
+    pprint queue random re secrets shutil sqlite3 statistics string struct tempfile textwrap
+    time traceback typing unicodedata unittest urllib.parse uuid warnings zipfile zoneinfo _strptime
 """
 
 
 def prepare() -> None:
     system.install()
+    clock.install()
+    signals.install()
+    hashes.install()
+    pending.install()
     loop.install()
     randomness.install()
     fetch.install()

@@ -1,10 +1,11 @@
-"""Makes what needs a real system sleep through the host, ask for a container, or say why not."""
+"""Makes what needs a real system ask for a container, or say why it cannot work."""
 
 import errno
 import importlib
-import operator
 import os
-import time
+import posix
+import pwd
+import queue
 from collections.abc import Callable
 from typing import NoReturn
 
@@ -12,30 +13,30 @@ import _cloche_host as host
 
 LIBRARY = "/lib/python3.14"
 
+IDENTITIES = "getuid geteuid getgid getegid"
+
 PROCESS_FUNCTIONS = """
     fork forkpty execl execle execlp execlpe execv execve execvp execvpe popen posix_spawn
     posix_spawnp spawnl spawnle spawnlp spawnlpe spawnv spawnve spawnvp spawnvpe system
 """
 
 
-def install() -> None:
+class PipelessQueue(queue.SimpleQueue[object]):
+    """The `SimpleQueue` of `multiprocessing`, between the threads of the one process."""
 
-    time.sleep = sleep
+    _reader = None
+
+
+def install() -> None:
+    (user,) = pwd.getpwall()
+    for module in (os, posix):
+        vars(module).update(dict.fromkeys(IDENTITIES.split(), lambda: user.pw_uid))
+        vars(module).update(getlogin=lambda: user.pw_name)
     for name in PROCESS_FUNCTIONS.split():
         setattr(os, name, needing_container(f"os.{name}"))
     _replace("subprocess", "Popen.__init__", needing_container("subprocess"))
-    _replace("threading", "_start_joinable_thread", _refuse_thread)
     for name in ("socket.__init__", "getaddrinfo", "gethostbyname", "socketpair"):
         _replace("socket", name, _refuse_network)
-
-
-def sleep(seconds: float, /) -> None:
-    """Suspends execution for the given number of seconds."""
-    if not isinstance(seconds, float):
-        seconds = operator.index(seconds)
-    if not seconds >= 0:
-        raise ValueError("sleep length must be non-negative")
-    host.sleep(float(seconds))
 
 
 def needing_container(what: str) -> Callable[..., NoReturn]:
@@ -43,10 +44,6 @@ def needing_container(what: str) -> Callable[..., NoReturn]:
         host.needs_container(what.encode())
 
     return stand_in
-
-
-def _refuse_thread(*args: object, **kwargs: object) -> NoReturn:
-    raise RuntimeError("can't start new thread: an isolate has one. Use asyncio, or a plain loop.")
 
 
 def _refuse_network(*args: object, **kwargs: object) -> NoReturn:

@@ -1,33 +1,30 @@
 """Carries `urllib.request` over the `fetch` binding. Its other handlers work as they always do."""
 
-import io
-from http.client import HTTPResponse, responses
+from http.client import HTTPResponse
 from types import SimpleNamespace
 from typing import Any
 from urllib.error import URLError
 
+from . import http_socket
 from .bindings import HostError
-from .fetch import binding, request_of
+from .fetch import binding
 
 
 def adapt(handler: Any) -> None:
-    """Takes `HTTPHandler`, which serves both schemes, as no `HTTPSHandler` exists without `ssl`."""
-    handler.http_open = handler.https_open = _open
-    handler.https_request = handler.http_request
+    """Takes `AbstractHTTPHandler`. Going through a socket would not make refusals `URLError`s."""
+    handler.do_open = _open
 
 
-def _open(_handler: object, request: Any) -> HTTPResponse:
-    # The host frames the request itself, and refuses these two.
-    added = request.unredirected_hdrs.items()
-    headers = {name: value for name, value in added if name not in ("Host", "Transfer-encoding")}
-    headers = {name: _text_of(value) for name, value in (request.headers | headers).items()}
-    method = request.get_method()
-    sent = request_of(request.full_url, method, headers, _bytes_of(request.data), request.timeout)
+def _open(_handler: object, _connection: object, request: Any, **_tls: object) -> HTTPResponse:
+    given = request.headers | request.unredirected_hdrs
+    headers = {name: _text_of(value) for name, value in given.items()}
+    url, method = request.full_url, request.get_method()
+    sent = http_socket.request(url, method, headers, _bytes_of(request.data), request.timeout)
     try:
-        reply = binding.blocking(sent | {"redirect": "manual"})
+        reply = binding.blocking(sent)
     except HostError as error:
         raise URLError(error) from None
-    return _response_of(reply, method, request.full_url)
+    return _response_of(reply, method, url)
 
 
 def _text_of(value: object) -> str:
@@ -44,12 +41,7 @@ def _bytes_of(data: Any) -> bytes:
 
 
 def _response_of(reply: dict[str, Any], method: str, url: str) -> HTTPResponse:
-    """Spells the reply out as HTTP, so that programs get the library's own response class."""
-    reason = reply["statusText"] or responses.get(reply["status"], "")
-    lines = [f"HTTP/1.1 {reply['status']} {reason}"]
-    lines += [f"{name}: {value}" for name, value in reply["headers"].items()]
-    wire = io.BytesIO("\r\n".join([*lines, "", ""]).encode("latin-1", "replace") + reply["body"])
-    socket: Any = SimpleNamespace(makefile=lambda _mode: io.BufferedReader(wire))
+    socket: Any = SimpleNamespace(makefile=lambda _mode: http_socket.wire_of(reply))
     response: Any = HTTPResponse(socket, method=method)
     response.begin()
     response.url = url

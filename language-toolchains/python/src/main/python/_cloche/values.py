@@ -53,6 +53,10 @@ def decode(text: bytes) -> Any:
     return _revive(value) if b'{"$' in text else value
 
 
+def use_floats(are_wanted: bool = True) -> None:
+    _REVIVERS["$decimal"] = float if are_wanted else Decimal
+
+
 def _simplify(value: Any, ancestors: set[int]) -> object:
     kind = type(value)
     if kind is str or kind is bool or value is None:
@@ -94,6 +98,8 @@ def _simplify_scalar(value: object, ancestors: set[int]) -> object:
             return _simplify(int(value), ancestors)
         case float():
             return _simplify(float(value), ancestors)
+    if hasattr(type(value), "__cloche_value__"):
+        return _simplify(vars(type(value))["__cloche_value__"](value), ancestors)
     plain = scientific.plain_form(value)
     if type(plain) is not type(value):
         return _simplify(plain, ancestors)

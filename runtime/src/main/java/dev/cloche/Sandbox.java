@@ -10,6 +10,7 @@ import dev.cloche.internal.container.Leases;
 import dev.cloche.internal.container.NoBackend;
 import dev.cloche.internal.isolate.IsolateTier;
 import dev.cloche.internal.isolate.SlotPool;
+import dev.cloche.internal.isolate.ThreadQuota;
 import dev.cloche.internal.job.Application;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.job.Owner;
@@ -461,7 +462,10 @@ public final class Sandbox implements AutoCloseable {
                   budget,
                   Application.here(mapping)),
               new Admit(),
-              new Route(new IsolateTier(languages, scheduler, slots, handlers), containers),
+              new Route(
+                  new IsolateTier(
+                      languages, scheduler, slots, handlers, new ThreadQuota(ThreadMaker.DAEMONS)),
+                  containers),
               new FallBack(containers),
               audit,
               new Publish(scheduler::isContended));

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final String RUNTIME = "runtime";
-  private static final List<String> LANGUAGE = List.of("compiler", "wasi");
+  private static final List<String> LANGUAGE = List.of("compiler", "services", "wasi");
 
   /** What each module may use besides the runtime, by the package under {@code dev.cloche}. */
   private static final Map<String, List<String>> MAY_USE =
@@ -24,6 +24,8 @@ class ArchitectureTest {
           "compiler",
           List.of(),
           "wasi",
+          List.of(),
+          "services",
           List.of(),
           "javascript",
           LANGUAGE,

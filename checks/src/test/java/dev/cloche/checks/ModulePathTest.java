@@ -52,6 +52,7 @@ class ModulePathTest {
                 + ")|(runtime|wasi-capabilities|"
                 + module
                 + ").target|"
+                + "language-services|services.target|joda-time|icu4j|"
                 + "cloche-compiler|compiler.target|chicory.wasm|ow2.asm|"
                 + "jspecify|error_prone_annotations|json-schema-validator|slf4j-api|com.fasterxml.jackson.(core|datatype)");
     String path =

@@ -70,3 +70,5 @@ export function encodeName(name, { encoding }) {
   if (!encoding) return name;
   return encoding === "buffer" ? Buffer.from(name) : Buffer.from(name).toString(encoding);
 }
+
+export const millisecondsOf = (time) => (time instanceof Date ? time.getTime() : Number(time) * 1000);

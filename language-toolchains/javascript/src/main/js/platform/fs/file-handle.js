@@ -10,7 +10,7 @@ import {
   writeSync,
 } from "./descriptors.js";
 import { systemError } from "./errors.js";
-import { ReadStream, WriteStream } from "./streams.js";
+import { part } from "../../lazy.js";
 
 const DEFAULT_READ_BYTES = 16384;
 
@@ -64,11 +64,11 @@ export class FileHandle {
   }
 
   createReadStream(options) {
-    return this.#stream(ReadStream, options);
+    return this.#stream(part("fs-streams").ReadStream, options);
   }
 
   createWriteStream(options) {
-    return this.#stream(WriteStream, options);
+    return this.#stream(part("fs-streams").WriteStream, options);
   }
 
   readLines(options) {
@@ -87,7 +87,7 @@ export class FileHandle {
 
   /** The handle does the closing, so that it never keeps a number that another file has taken. */
   #stream(Stream, options) {
-    const stream = new Stream(undefined, { ...options, fd: this.#open("open"), autoClose: false });
+    const stream = new Stream(undefined, { ...options, fd: this.#open("open"), ownsDescriptor: false });
     return options?.autoClose === false ? stream : stream.once("close", () => this.close());
   }
 

@@ -3,6 +3,7 @@
 import { setImmediate } from "../../timers.js";
 import { absentFunctions } from "../absent.js";
 import { checkFunction } from "../arguments.js";
+import { Buffer } from "../buffer.js";
 import { constants } from "./constants.js";
 import {
   appendFileSync,
@@ -25,31 +26,16 @@ import { FileHandle, readArguments } from "./file-handle.js";
 import * as folders from "./folders.js";
 import * as names from "./names.js";
 import { Dirent, Stats } from "./stats.js";
-import { ReadStream, WriteStream } from "./streams.js";
+import * as extras from "./extras.js";
+import { defineFromPart, forwarded, part } from "../../lazy.js";
 
-const ABSENT = [
-  "chown",
-  "fchmod",
-  "fchown",
-  "futimes",
-  "glob",
-  "lchown",
-  "lutimes",
-  "opendir",
-  "readv",
-  "statfs",
-  "writev",
-];
-const INSTEAD = "Use readFile, writeFile, readdir (which can be recursive), stat and their kin.";
+const NO_WATCHING = "Nothing but the program itself changes its files.";
 
 const ON_PATHS = {
   ...folders,
   ...names,
-  ...absentFunctions(
-    "fs",
-    ABSENT.map((name) => `${name}Sync`),
-    INSTEAD,
-  ),
+  ...extras.onPaths,
+  ...forwarded("tools", "globSync"),
   appendFileSync,
   copyFileSync,
   readFileSync,
@@ -57,6 +43,7 @@ const ON_PATHS = {
   writeFileSync,
 };
 const ON_DESCRIPTORS = {
+  ...extras.onDescriptors,
   closeSync,
   fdatasyncSync: fsyncSync,
   fstatSync,
@@ -99,8 +86,16 @@ const promises = {
       async (...args) =>
         sync(...args),
   ),
-  ...absentFunctions("fs.promises", ["watch"], INSTEAD),
+  ...absentFunctions("fs.promises", ["watch"], NO_WATCHING),
   constants,
+  async *glob(...args) {
+    yield* ON_PATHS.globSync(...args);
+  },
+  async writeFile(file, data, options) {
+    const isIterable = typeof data === "object" && data !== null && !ArrayBuffer.isView(data);
+    const chunks = isIterable && (data[Symbol.asyncIterator] ?? data[Symbol.iterator]) && (await Array.fromAsync(data, (chunk) => Buffer.from(chunk)));
+    writeFileSync(file.fd ?? file, chunks ? Buffer.concat(chunks) : data, options);
+  },
   open: async (path, flags, mode) => new FileHandle(openSync(path, flags, mode)),
 };
 
@@ -108,17 +103,15 @@ export const fsModule = {
   ...ON_PATHS,
   ...ON_DESCRIPTORS,
   ...callbacks,
-  ...absentFunctions("fs", ["openAsBlob", "unwatchFile", "watch", "watchFile"], INSTEAD),
+  ...absentFunctions("fs", ["unwatchFile", "watch", "watchFile"], NO_WATCHING),
+  ...forwarded("fs-streams", "createReadStream createWriteStream"),
   Dirent,
-  ReadStream,
   Stats,
-  WriteStream,
   constants,
   existsSync,
   promises,
   close: (fd, callback = () => {}) => callbacks.close(fd, callback),
-  createReadStream: (path, options) => new ReadStream(path, options),
-  createWriteStream: (path, options) => new WriteStream(path, options),
+  openAsBlob: async (path, options) => new (part("blob").Blob)([readFileSync(path)], options),
   exists: (path, callback) => void setImmediate(callback, existsSync(path)),
   read: withCallback((fd, ...rest) => {
     const [buffer, ...range] = readArguments(...rest);
@@ -126,6 +119,10 @@ export const fsModule = {
   }),
   write: withCallback((fd, data, ...rest) => [writeSync(fd, data, ...rest), data]),
 };
+
+defineFromPart(fsModule, "fs-streams", "ReadStream WriteStream");
+fsModule.realpath.native = fsModule.realpath;
+fsModule.realpathSync.native = fsModule.realpathSync;
 
 const PROMISIFIED = Symbol.for("nodejs.util.promisify.custom");
 fsModule.exists[PROMISIFIED] = async (path) => existsSync(path);

@@ -1,7 +1,7 @@
 // The functions of `fs` that work on one name, or on what it names.
 
 import { files } from "../../host.js";
-import { encodeName, modeOf, optionsOf, pathOf } from "./arguments.js";
+import { encodeName, millisecondsOf, modeOf, optionsOf, pathOf } from "./arguments.js";
 import { constants } from "./constants.js";
 import { systemCall, systemError } from "./errors.js";
 import { statsOf } from "./stats.js";
@@ -28,8 +28,6 @@ function stat(syscall, file, options) {
     if (throwIfNoEntry || !["ENOENT", "ENOTDIR"].includes(error.code)) throw error;
   }
 }
-
-const millisecondsOf = (time) => (time instanceof Date ? time.getTime() : Number(time) * 1000);
 
 export const statSync = (path, options) => stat("stat", path, options);
 export const lstatSync = (path, options) => stat("lstat", path, options);

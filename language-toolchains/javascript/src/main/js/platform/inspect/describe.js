@@ -6,7 +6,7 @@
 //   items   a function that prints the contents that are not properties
 //   isList  whether the entries may be arranged in columns
 
-import { promiseResult, promiseState } from "../../host.js";
+import { copyIterator, promiseResult, promiseState } from "../../host.js";
 import * as types from "../util/types.js";
 import { describeError } from "./errors.js";
 import { countOf } from "./primitives.js";
@@ -37,7 +37,7 @@ export function describe(value, printer) {
   if (typeof value === "function") shape.label = printer.paint(functionLabel(value), "special");
   else if (value instanceof Error) Object.assign(shape, describeError(value, shape, printer));
   else if (types.isMap(value) || types.isSet(value)) describeCollection(value, shape, printer);
-  else if (!describeScalar(value, shape, printer)) {
+  else if (!describeIterator(value, shape, printer) && !describeScalar(value, shape, printer)) {
     if (types.isArgumentsObject(value)) shape.open = "[Arguments] {";
     else if (name !== "Object") shape.open = `${name} {`;
     shape.items = internalsOf(value, printer);
@@ -128,6 +128,18 @@ function describeCollection(collection, shape, printer) {
   };
 }
 
+/** Lists what an iterator of a Map or a Set has left, and tells whether it is one. */
+function describeIterator(value, shape, printer) {
+  const [copy, givesEntries] = copyIterator(value) ?? [];
+  if (!copy) return false;
+  const tag = copy[Symbol.toStringTag];
+  shape.open = `[${givesEntries ? tag.replace("Iterator", "Entries") : tag}] {`;
+  const printEntry = (entry) => `[ ${entry.map((part) => printer.print(part)).join(", ")} ]`;
+  const items = [...copy];
+  shape.items = () => givesEntries ? items.slice(0, printer.settings.maxArrayLength).map(printEntry) : printElements(items, printer);
+  return true;
+}
+
 function functionLabel(target) {
   const name = typeof target.name === "string" ? target.name : "";
   if (!CLASS_SOURCE.test(functionSource.call(target))) {
@@ -166,12 +178,7 @@ function internalsOf(value, printer) {
     return () => fields.map((field) => `[${field}]: ${printer.print(value[field])}`);
   }
   if (value instanceof WeakRef) return () => [printer.print(value.deref())];
-  // An iterator cannot be read without using it up.
-  const isOpaque =
-    types.isWeakMap(value) ||
-    types.isWeakSet(value) ||
-    types.isMapIterator(value) ||
-    types.isSetIterator(value);
+  const isOpaque = types.isWeakMap(value) || types.isWeakSet(value);
   return isOpaque ? () => [printer.paint("<items unknown>", "special")] : undefined;
 }
 

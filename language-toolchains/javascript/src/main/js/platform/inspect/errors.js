@@ -12,13 +12,14 @@ export function describeError(error, shape, printer) {
   return { keys, label: printer.indent(text.includes(`\n${FRAME}`) ? text : `[${text}]`) };
 }
 
-// QuickJS's `stack` holds only the frames, where V8's starts with the name and the message.
 function textOf(error, className) {
   const stack = typeof error.stack === "string" ? error.stack.trimEnd() : "";
-  if (stack !== "" && !stack.startsWith(FRAME)) return stack;
   const name = nameOf(error, className);
-  const heading = error.message ? `${name}: ${String(error.message)}` : name;
-  return stack === "" ? heading : `${heading}\n${stack}`;
+  const message = error.message ? `: ${String(error.message)}` : "";
+  // The stack has the name that the error was made with, which its class may since have changed.
+  const madeWith = /^\w*Error\b/.exec(stack)?.[0];
+  if (madeWith && stack.startsWith(message, madeWith.length)) return name + stack.slice(madeWith.length);
+  return stack === "" ? name + message : stack;
 }
 
 /** A subclass that sets no name of its own is still shown by its class. */

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "assert/build/internal/util/comparisons.js";
-import { absentFunctions } from "../absent.js";
+import { forwarded } from "../../lazy.js";
 import { checkFunction } from "../arguments.js";
 import { format, formatWithOptions } from "../inspect/format.js";
 import { stripEscapes } from "../inspect/terminal.js";
@@ -62,6 +62,10 @@ export const utilModule = {
   promisify,
   stripVTControlCharacters: stripEscapes,
   types: { ...types },
-  ...absentFunctions("util", ["parseArgs"], "Read process.argv instead."),
-  ...absentFunctions("util", ["debuglog", "styleText"], "Print plain text with console instead."),
+  _extend: Object.assign,
+  debuglog: () => Object.assign(() => {}, { enabled: false }),
+  // Standard output is no terminal, so Node would add no style either.
+  styleText: (_format, text) => text,
+  toUSVString: (text) => `${text}`.toWellFormed(),
+  ...forwarded("tools", "parseArgs"),
 };

@@ -2,6 +2,7 @@ package dev.cloche.compiler.spi;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -20,6 +21,7 @@ public final class CompilerOptions {
       (module, name) -> Optional.empty();
   private Predicate<String> exports = name -> true;
   private Optional<StackBounds> stackArea = Optional.empty();
+  private Set<String> replaced = Set.of();
   private boolean isInterpreter;
   private boolean isLinkable;
   private int wholeWeight = 3500;
@@ -71,6 +73,16 @@ public final class CompilerOptions {
   /** Sets {@link #exports()}. */
   public CompilerOptions withExports(Predicate<String> exports) {
     return changed(copy -> copy.exports = exports);
+  }
+
+  /** The exported functions whose bodies give way to the hosts' imports of the same names. */
+  public Set<String> replaced() {
+    return replaced;
+  }
+
+  /** Sets {@link #replaced()}. */
+  public CompilerOptions withReplaced(String... exports) {
+    return changed(copy -> copy.replaced = Set.of(exports));
   }
 
   /** Where the C stack is. By default it is guarded if the module names its pointer. */
@@ -140,6 +152,7 @@ public final class CompilerOptions {
     copy.externals = externals;
     copy.exports = exports;
     copy.stackArea = stackArea;
+    copy.replaced = replaced;
     copy.isInterpreter = isInterpreter;
     copy.isLinkable = isLinkable;
     copy.wholeWeight = wholeWeight;

@@ -9,10 +9,13 @@ import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -72,18 +75,23 @@ public record HostFunction(
    *
    * @throws ValueException if that is wrong
    */
-  List<@Nullable Object> argumentsFrom(List<?> positional, Map<?, ?> named, Mapping mapping) {
+  List<@Nullable Object> argumentsFrom(List<?> positional, Map<?, ?> keywords, Mapping mapping) {
     if (tool != null) {
-      return Collections.singletonList(tool.argumentFrom(positional, named));
+      return Collections.singletonList(tool.argumentFrom(positional, keywords));
     }
     if (positional.size() > parameters.size()) {
       throw new ValueException(
           "takes " + parameters.size() + " arguments, but was given " + positional.size());
     }
     List<Parameter> rest = parameters.subList(positional.size(), parameters.size());
+    Map<?, ?> named = withRecordFilled(keywords, rest);
     for (Object name : named.keySet()) {
-      if (rest.stream().noneMatch(parameter -> parameter.name().equals(name))) {
-        throw new ValueException("has no further parameter named " + name);
+      if (!isAmong(name, rest)) {
+        throw new ValueException(
+            "has no further parameter named "
+                + name
+                + ". Its parameters are: "
+                + parameters.stream().map(Parameter::name).collect(Collectors.joining(", ")));
       }
     }
     List<@Nullable Object> arguments = new ArrayList<>();
@@ -96,6 +104,38 @@ public record HostFunction(
               mapping));
     }
     return Collections.unmodifiableList(arguments);
+  }
+
+  /** Keywords that name no parameter are the fields of the next one, if that has fields. */
+  private static Map<?, ?> withRecordFilled(Map<?, ?> keywords, List<Parameter> rest) {
+    if (rest.isEmpty()
+        || keywords.keySet().stream().allMatch(name -> isAmong(name, rest))
+        || !hasFields(rest.get(0).type())) {
+      return keywords;
+    }
+    List<Parameter> later = rest.subList(1, rest.size());
+    Map<Object, @Nullable Object> fields = new LinkedHashMap<>();
+    Map<Object, @Nullable Object> named = new HashMap<>();
+    named.put(rest.get(0).name(), fields);
+    keywords.forEach((name, value) -> (isAmong(name, later) ? named : fields).put(name, value));
+    return named;
+  }
+
+  private static boolean isAmong(Object name, List<Parameter> parameters) {
+    return parameters.stream().anyMatch(parameter -> parameter.name().equals(name));
+  }
+
+  /** Whether it is a map, or a record or a bean of the application's. */
+  private static boolean hasFields(Type type) {
+    if (type instanceof ParameterizedType generic) {
+      return hasFields(
+          generic.getRawType() == Optional.class
+              ? generic.getActualTypeArguments()[0]
+              : generic.getRawType());
+    }
+    return type instanceof Class<?> raw
+        && (Map.class.isAssignableFrom(raw)
+            || !(raw.isEnum() || raw.isArray() || raw.getPackageName().startsWith("java.")));
   }
 
   private static @Nullable Object convert(

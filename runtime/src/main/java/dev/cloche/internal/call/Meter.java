@@ -136,6 +136,26 @@ public final class Meter implements Supervisor {
     computeNanosLeft -= ThreadClock.nanos() - threadNanosAtStart;
   }
 
+  /** Does work of the host's own, which takes the call's time but none of its {@code compute}. */
+  public <T> T uncounted(Supplier<T> work) {
+    stopComputing();
+    try {
+      return work.get();
+    } finally {
+      enterThread();
+    }
+  }
+
+  /** Stops counting this thread's time, as the guest goes on in another. */
+  public void leaveThread() {
+    stopComputing();
+  }
+
+  /** Counts this thread's time from now on. */
+  public void enterThread() {
+    startComputing(requireNonNull(turn));
+  }
+
   /** Runs something that may block, with the processor left to other calls meanwhile. */
   public void offProcessor(Runnable work) {
     Turn held = turn;

@@ -9,6 +9,7 @@ import dev.cloche.internal.job.JobSpec;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.GuestThreads;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.language.HostCalls;
 import dev.cloche.spi.language.SystemState;
@@ -43,9 +44,14 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
   private final SystemState.@Nullable Saved earlierSystem;
   private final StandardInput stdin;
   private final RandomGenerator random;
+  private final ThreadQuota threadQuota;
   private @Nullable SystemState system;
+  private @Nullable CallThreads threads;
+  private boolean hasPrinted;
+  private long guestHeapBytes;
 
-  CallHost(IsolateJob job, Isolate isolate, HostCalls calls, Tools tools) {
+  CallHost(IsolateJob job, Isolate isolate, HostCalls calls, Tools tools, ThreadQuota threadQuota) {
+    this.threadQuota = threadQuota;
     this.isolate = isolate;
     this.job = job;
     this.calls = calls;
@@ -89,10 +95,19 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
     return !spec.inputs().stdin().isRepeatable() && stdin.hasGivenAny();
   }
 
-  /** Drops the files that a discarded guest has changed. */
-  void forgetSystem() {
+  /** Drops the files that a discarded guest has changed, and what was reserved for it. */
+  void forgetGuest() {
+    meter.releaseHeap(guestHeapBytes);
+    guestHeapBytes = 0;
     closeSystem();
     system = null;
+  }
+
+  void closeThreads() {
+    if (threads != null) {
+      threads.close();
+      threads = null;
+    }
   }
 
   void closeSystem() {
@@ -133,6 +148,7 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
 
   @Override
   public void writeStdout(ByteBuffer bytes) {
+    hasPrinted = true;
     output.writeStdout(bytes);
   }
 
@@ -186,6 +202,24 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
   }
 
   @Override
+  public GuestThreads threads() {
+    if (threads == null) {
+      threads = new CallThreads(spec, meter, threadQuota);
+    }
+    return threads;
+  }
+
+  @Override
+  public boolean hasPrinted() {
+    return hasPrinted;
+  }
+
+  @Override
+  public byte @Nullable [] programAt(String path) {
+    return job.programAt(path);
+  }
+
+  @Override
   public HostCalls calls() {
     return calls;
   }
@@ -221,6 +255,18 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
   @Override
   public void reserveHeap(long bytes) {
     meter.reserveHeap(bytes);
+  }
+
+  @Override
+  public boolean tryReserveForGuest(long bytes) {
+    boolean isReserved = meter.account().tryReserve(bytes);
+    guestHeapBytes += isReserved ? bytes : 0;
+    return isReserved;
+  }
+
+  @Override
+  public <T> T uncounted(Supplier<T> work) {
+    return meter.uncounted(work);
   }
 
   @Override

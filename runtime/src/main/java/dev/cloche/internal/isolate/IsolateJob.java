@@ -1,5 +1,7 @@
 package dev.cloche.internal.isolate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cloche.InvalidJobException;
 import dev.cloche.internal.call.Batch;
 import dev.cloche.internal.call.Call;
@@ -54,6 +56,15 @@ record IsolateJob(Call call, Language language, Program program, BorrowedState s
           : interpreted.fullImage();
     }
     return ((Language.Compiled) language).imageOf(program, host);
+  }
+
+  /** The program's own text, if that is where its language says that it is. */
+  byte @Nullable [] programAt(String path) {
+    boolean isThere =
+        language instanceof Language.Interpreted interpreted
+            && program.function() == null
+            && path.equals(interpreted.mainFile());
+    return isThere ? program.code().getBytes(UTF_8) : null;
   }
 
   /** What the author of a program can do about a module that is missing. */

@@ -72,6 +72,7 @@ final class IsolateRun implements Task {
       Tools tools,
       Scheduler scheduler,
       HandlerThreads handlers,
+      ThreadQuota threads,
       ExecutionTier.Sequel sequel) {
     this.job = job;
     this.isolate = isolate;
@@ -88,7 +89,7 @@ final class IsolateRun implements Task {
             () -> sequel.beforeEffect(Tier.ISOLATE),
             this::wake,
             this::awaitReply);
-    host = new CallHost(job, isolate, calls, tools);
+    host = new CallHost(job, isolate, calls, tools, threads);
   }
 
   /** Joins its tenant's queue, unless there is no room in that or in the heap. */
@@ -162,7 +163,7 @@ final class IsolateRun implements Task {
   private @Nullable Outcome advance() {
     try {
       meter.check();
-      Step step = isolate.hasStarted() ? resume() : isolate.start(host);
+      Step step = step();
       if (step instanceof Step.Waiting waiting) {
         waitNanos = waiting.nanos();
         waitingSinceNanos = System.nanoTime();
@@ -184,10 +185,18 @@ final class IsolateRun implements Task {
         return outcomeOf(e);
       }
       // The guest was stopped at an arbitrary point, so the other rows get a new one.
-      host.forgetSystem();
+      host.forgetGuest();
       isolate.discardGuest();
       waitNanos = 0;
       return null;
+    }
+  }
+
+  private Step step() {
+    try {
+      return isolate.hasStarted() ? resume() : isolate.start(host);
+    } finally {
+      host.closeThreads();
     }
   }
 

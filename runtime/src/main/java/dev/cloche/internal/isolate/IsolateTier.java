@@ -17,9 +17,15 @@ public final class IsolateTier implements ExecutionTier {
   private final SlotPool slots;
   private final HandlerThreads handlers;
   private final Tools tools;
+  private final ThreadQuota threads;
 
   public IsolateTier(
-      Languages languages, Scheduler scheduler, SlotPool slots, HandlerThreads handlers) {
+      Languages languages,
+      Scheduler scheduler,
+      SlotPool slots,
+      HandlerThreads handlers,
+      ThreadQuota threads) {
+    this.threads = threads;
     this.languages = languages;
     this.scheduler = scheduler;
     this.slots = slots;
@@ -35,6 +41,6 @@ public final class IsolateTier implements ExecutionTier {
             state.language(), languages.find(call.job().tenant(), call.job().language()));
     IsolateJob job = IsolateJob.of(call, language, state);
     var isolate = new Isolate(job, call.meter(), slots);
-    new IsolateRun(job, isolate, tools, scheduler, handlers, sequel).queue();
+    new IsolateRun(job, isolate, tools, scheduler, handlers, threads, sequel).queue();
   }
 }

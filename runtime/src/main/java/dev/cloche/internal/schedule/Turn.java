@@ -1,6 +1,9 @@
 package dev.cloche.internal.schedule;
 
-/** A running {@link Task}'s hold on a processor. Only its own thread may use it. */
+/**
+ * A running {@link Task}'s hold on a processor. Only the thread that is running the task may use
+ * it.
+ */
 public interface Turn {
   /** Whether it has had its quantum while another task waits. */
   boolean isOver(long nowNanos);

@@ -32,11 +32,16 @@ final class Worker implements Turn {
 
   private final Scheduler scheduler;
   private volatile boolean granted;
+
+  /** Its own thread, or one that its task's guest has started. */
+  private volatile Thread waiter;
+
   private @Nullable Runnable afterwards;
 
   Worker(Scheduler scheduler, ThreadMaker maker) {
     this.scheduler = scheduler;
     thread = maker.make("cloche-guest", Instance.THREAD_STACK_BYTES, this::work);
+    waiter = thread;
   }
 
   static boolean isCurrentThread() {
@@ -46,7 +51,7 @@ final class Worker implements Turn {
   void grant() {
     turnStartNanos = System.nanoTime();
     granted = true;
-    LockSupport.unpark(thread);
+    LockSupport.unpark(waiter);
   }
 
   @Override
@@ -67,10 +72,12 @@ final class Worker implements Turn {
 
   @Override
   public void retake() {
+    waiter = Thread.currentThread();
     scheduler.requestTurn(this);
     while (!granted) {
       park(KEEP_ALIVE_NANOS);
     }
+    waiter = thread;
   }
 
   @Override

@@ -64,6 +64,21 @@ public interface Host {
   /** Blocks the guest, which keeps its thread but not its turn on a processor. */
   void sleep(long nanos);
 
+  /** The further threads that the guest may start. */
+  default GuestThreads threads() {
+    return GuestThreads.NONE;
+  }
+
+  /** Whether this call has written to standard output. */
+  default boolean hasPrinted() {
+    return false;
+  }
+
+  /** The program's own text, if this is the absolute path that it runs under. */
+  default byte @Nullable [] programAt(String path) {
+    return null;
+  }
+
   /** The way to the job's bindings. */
   HostCalls calls();
 
@@ -86,6 +101,17 @@ public interface Host {
 
   /** Reserves heap for something that the host holds for the guest. */
   void reserveHeap(long bytes);
+
+  /** Reserves heap for as long as this guest lasts, if there is any to be had without a wait. */
+  default boolean tryReserveForGuest(long bytes) {
+    reserveHeap(bytes);
+    return true;
+  }
+
+  /** Does work that the program has not asked for, so that it does not count as its own. */
+  default <T> T uncounted(Supplier<T> work) {
+    return work.get();
+  }
 
   /** Gives back what {@link #reserveHeap} took. */
   void releaseHeap(long bytes);

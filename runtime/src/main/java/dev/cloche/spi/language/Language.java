@@ -26,6 +26,13 @@ public interface Language {
   /** A language whose programs are text, run by an interpreter in one image. */
   interface Interpreted extends Language {
     /**
+     * The path that a program runs under. It can be read there, though it is not among the files.
+     */
+    default String mainFile() {
+      return "";
+    }
+
+    /**
      * The image that each call starts from. It is loaded on first use, and then always the same.
      */
     Image image();

@@ -44,9 +44,15 @@ public final class ControlOps {
   /** Moves the C stack pointer, which must stay within its area. */
   public static void setStackPointer(int address, int low, int high, Instance instance) {
     if (address < low || address > high) {
-      throw stackExhausted();
+      checkSideStack(address, instance);
     }
     instance.stackPointer = address;
+  }
+
+  private static void checkSideStack(int address, Instance instance) {
+    if (!instance.isInSideStack(address)) {
+      throw stackExhausted();
+    }
   }
 
   static Halt stackExhausted() {

@@ -16,16 +16,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Instance extends Memory {
   /** The stack that a thread needs to run guests. */
-  public static final long THREAD_STACK_BYTES = 64L << 20;
+  public static final long THREAD_STACK_BYTES = 96L << 20;
+
+  /** The stack of a thread that a guest starts. */
+  public static final long SIDE_THREAD_STACK_BYTES = 16L << 20;
 
   /** The most results that a function may have, and the most values in an exception. */
   public static final int MAX_VALUES = 120;
 
   /** What guest frames may take, by the compiler's estimate. The rest is for host calls. */
-  private static final int GUEST_STACK_BYTES = 40 << 20;
+  private static final int GUEST_STACK_BYTES = 72 << 20;
 
   /** Where a guest is warned, so that it can raise an error of its own before the limit. */
-  static final int DEEP_STACK_BYTES = 32 << 20;
+  static final int DEEP_STACK_BYTES = 64 << 20;
+
+  /** A side thread's count starts this far before the warning, and may go this far past it. */
+  private static final int SIDE_ROOM_BYTES = 3 << 20;
+
+  private static final int SIDE_GRACE_BYTES = 1 << 20;
 
   private static final int BYTES_PER_FUEL = 64;
   private static final Object[] NO_HOSTS = {};
@@ -55,6 +63,10 @@ public final class Instance extends Memory {
   private @Nullable Supervisor supervisor;
   private @Nullable StackWatcher stackWatcher;
   private long fuelGranted;
+
+  // The C stack of the side thread that is running. The first thread has none.
+  private int sideStackLow;
+  private int sideStackHigh;
 
   /** The heap reserved for tables, links and exceptions since {@link #attach}. */
   private long sideHeapBytes;
@@ -137,6 +149,36 @@ public final class Instance extends Memory {
     } finally {
       stackBytes = callerStackBytes;
     }
+  }
+
+  /** Notes the running thread's stacks as it is switched from. The result brings them back. */
+  public Runnable suspendStack() {
+    int pointer = stackPointer;
+    int used = stackBytes;
+    int low = sideStackLow;
+    int high = sideStackHigh;
+    boolean deep = wasDeep;
+    StackWatcher watcher = stackWatcher;
+    return () -> {
+      stackPointer = pointer;
+      stackBytes = used;
+      sideStackLow = low;
+      sideStackHigh = high;
+      wasDeep = deep;
+      stackWatcher = watcher;
+    };
+  }
+
+  /**
+   * Begins the stacks of a thread that the guest has started. Its C stack is a block of its heap.
+   */
+  public void beginSideStack(int low, int high, StackWatcher watcher) {
+    stackPointer = high;
+    stackBytes = DEEP_STACK_BYTES - SIDE_ROOM_BYTES;
+    sideStackLow = low;
+    sideStackHigh = high;
+    wasDeep = false;
+    stackWatcher = watcher;
   }
 
   /** The function at an index of the first table, which is what a C function pointer is. */
@@ -285,13 +327,18 @@ public final class Instance extends Memory {
   }
 
   void stackIsDeep(int usedBytes) {
-    if (usedBytes > GUEST_STACK_BYTES) {
+    if (usedBytes
+        > (sideStackHigh == 0 ? GUEST_STACK_BYTES : DEEP_STACK_BYTES + SIDE_GRACE_BYTES)) {
       throw ControlOps.stackExhausted();
     }
     if (stackWatcher != null) {
       wasDeep = true;
       stackWatcher.onDeep(stackPointer);
     }
+  }
+
+  boolean isInSideStack(int address) {
+    return address > sideStackLow && address <= sideStackHigh;
   }
 
   void stackIsShallow() {
@@ -345,5 +392,7 @@ public final class Instance extends Memory {
     Arrays.fill(values, 0);
     thrownTag = 0;
     stackBytes = 0;
+    sideStackLow = 0;
+    sideStackHigh = 0;
   }
 }

@@ -36,6 +36,7 @@ public final class FileSystem {
   private final PathResolver resolver;
   private final Directory work;
   private Directory current;
+  private @Nullable RegularFile program;
 
   /** Null until the call's own files are in place. */
   private @Nullable ChangeScan changeScan;
@@ -91,13 +92,13 @@ public final class FileSystem {
 
   /** Finds what a path names, which must exist. */
   public Node find(Location location, boolean follow) {
-    return resolver.resolve(location, follow || location.path().endsWith("/")).existing();
+    return orProgram(resolver.resolve(location, follow || location.path().endsWith("/")), location);
   }
 
   /** The absolute path, free of links, of something that exists. */
   public String realPath(Location location) {
     Target target = resolver.resolve(location, true);
-    if (target.existing() instanceof Directory directory) {
+    if (orProgram(target, location) instanceof Directory directory) {
       return directory.path();
     }
     return (target.parent() == root ? "" : target.parent().path()) + "/" + target.name();
@@ -114,7 +115,7 @@ public final class FileSystem {
     Node node =
         target.node() == null && flags.contains(Flag.CREATE)
             ? createFile(target, flags)
-            : target.existing();
+            : flags.contains(Flag.WRITE) ? target.existing() : orProgram(target, location);
     if (node instanceof Node.Link) {
       throw Errno.LOOP.failure();
     }
@@ -211,6 +212,21 @@ public final class FileSystem {
   /** What has changed under {@link #WORK}, by relative path, with null for a deleted file. */
   Map<String, byte @Nullable []> changes() {
     return changeScan == null ? Map.of() : changeScan.run();
+  }
+
+  /** A program can read itself by its full path, though it is in no folder and so in no result. */
+  private Node orProgram(Target target, Location location) {
+    byte[] text = target.node() == null ? quota.host().programAt(location.path()) : null;
+    if (text == null) {
+      return target.existing();
+    }
+    quota.payForBytes(text.length);
+    if (program == null) {
+      quota.reserveHeap(text.length);
+      program = quota.stamp(new RegularFile(RegularFile.Original.of(text)));
+      program.links = 1;
+    }
+    return program;
   }
 
   private Node createFile(Target target, Set<Flag> flags) {

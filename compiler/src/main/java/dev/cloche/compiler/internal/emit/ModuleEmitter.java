@@ -1,5 +1,6 @@
 package dev.cloche.compiler.internal.emit;
 
+import com.dylibso.chicory.wasm.types.Export;
 import com.dylibso.chicory.wasm.types.FunctionImport;
 import dev.cloche.compiler.internal.ir.FlowGraph;
 import dev.cloche.compiler.internal.ir.SideSymbols;
@@ -16,6 +17,7 @@ import dev.cloche.compiler.internal.pass.TailCopying;
 import dev.cloche.compiler.spi.CompilerOptions;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** Takes each function through the passes, and gathers the classes. */
 public final class ModuleEmitter {
@@ -36,6 +38,10 @@ public final class ModuleEmitter {
 
   /** Returns the class files by binary name. */
   public Map<String, byte[]> emit() {
+    Map<Integer, String> replaced =
+        module.exports().stream()
+            .filter(export -> options.replaced().contains(export.name()))
+            .collect(Collectors.toMap(Export::index, Export::name));
     for (int function = 0; function < module.functionCount(); function++) {
       options.checkpoint().run();
       if (isBoundElsewhere(function)) {
@@ -47,6 +53,8 @@ public final class ModuleEmitter {
       }
       if (function < module.importedFunctions().size()) {
         emitImport(function, method);
+      } else if (replaced.containsKey(function)) {
+        emitHostCall(function, method, new FunctionImport("env", replaced.get(function), 0));
       } else {
         emitFunction(function, method);
       }
@@ -68,7 +76,10 @@ public final class ModuleEmitter {
           method, code -> CrossingEmitter.emitImport(code, module, side, function, slot));
       return;
     }
-    FunctionImport entry = module.importedFunctions().get(function);
+    emitHostCall(function, method, module.importedFunctions().get(function));
+  }
+
+  private void emitHostCall(int function, StaticMethod method, FunctionImport entry) {
     classes.define(method, code -> imports.emit(code, entry, module.typeOfFunction(function)));
   }
 

@@ -9,9 +9,11 @@ import dev.cloche.javascript.internal.hot.StencilReader;
 import dev.cloche.javascript.internal.hot.Toolkit;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.support.Records;
+import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.wasi.spi.FileTree;
 import java.io.IOException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,6 +28,9 @@ public final class BuildImages {
 
   /** Left for C code that does not check the stack. */
   private static final int STACK_MARGIN = 256 << 10;
+
+  /** The file name of all of Cloche's own code in a guest. embedding.c has it too. */
+  private static final String OWN_FILE = "cloche:prelude";
 
   private BuildImages() {}
 
@@ -52,12 +57,34 @@ public final class BuildImages {
                   Files.readAllBytes(wasm),
                   bare.read(facts, bare.stringLength(facts, bare.size())));
           build.writeResource(HotFunctions.TOOLKIT, Records.toJson(toolkit));
+          compileParts(build, instantiated, guest.resolve(Parts.FOLDER));
           for (String name : List.of("prelude", "translator")) {
             String bundle = Files.readString(guest.resolve(name + ".js"));
             build.snapshot(
                 name + ".image", instantiated, (instance, host) -> start(instance, host, bundle));
           }
         });
+  }
+
+  private static void compileParts(ImageBuild build, Image instantiated, Path folder)
+      throws IOException {
+    Instance instance =
+        build.start(
+            instantiated,
+            (fresh, host) -> {
+              var unused = new QuickJsImports(fresh, host, FileTree.EMPTY, null);
+              QuickJs.initialize(fresh, STACK_END - STACK_MARGIN);
+            });
+    var js = new QuickJs(instance);
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      for (Path file : files) {
+        build.writeResource(
+            Parts.FOLDER + file.getFileName().toString().replace(".js", ""),
+            js.compileToBytecode(js.newString(Files.readString(file)), OWN_FILE));
+      }
+    } catch (QuickJs.PendingException e) {
+      throw new IllegalStateException(js.takeException(), e);
+    }
   }
 
   private static void start(Instance instance, Host host, String bundle) {
@@ -106,7 +133,7 @@ public final class BuildImages {
 
   private static long evaluate(QuickJs js, String script) {
     long source = js.newString(script);
-    long value = js.evaluate(source, "cloche:prelude", 0);
+    long value = js.evaluate(source, OWN_FILE, 0);
     js.free(source);
     return value;
   }

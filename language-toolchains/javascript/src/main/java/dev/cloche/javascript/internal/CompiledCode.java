@@ -1,5 +1,6 @@
 package dev.cloche.javascript.internal;
 
+import dev.cloche.javascript.internal.hot.Allowance;
 import dev.cloche.javascript.internal.hot.HotFunctions;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Instance;
@@ -19,11 +20,13 @@ final class CompiledCode {
   private final Instance instance;
   private final Host host;
   private final HotFunctions hot;
+  private final Allowance allowance;
 
   CompiledCode(Instance instance, Host host, HotFunctions hot) {
     this.instance = instance;
     this.host = host;
     this.hot = hot;
+    allowance = new Allowance(host);
   }
 
   void startCall() {
@@ -46,6 +49,7 @@ final class CompiledCode {
             instance.read(description, length),
             samples,
             Math.min(newSamples, MAX_NEW_SAMPLES),
+            allowance,
             host);
     if (compiled == null) {
       return NOT_YET;
@@ -54,7 +58,13 @@ final class CompiledCode {
       return NEVER;
     }
     // The cache may drop the classes while this call keeps them.
-    host.reserveHeap(compiled.bytes());
+    if (!host.tryReserveForGuest(compiled.bytes())) {
+      if (!host.isSeeded()) {
+        return NOT_YET;
+      }
+      // Its fuel must not depend on how busy the sandbox is.
+      host.reserveHeap(compiled.bytes());
+    }
     try {
       int index = new Linker(instance, HotFunctions.symbols()).linkCode(compiled.module());
       return instance.call("hot_install", function, compiled.cacheCount()) == 0 ? NOT_YET : index;

@@ -1,8 +1,12 @@
 package dev.cloche.javascript.internal;
 
+import static dev.cloche.javascript.internal.QuickJs.COMPILE_ONLY;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.Limit;
+import dev.cloche.javascript.internal.intl.Intl;
+import dev.cloche.services.spi.Hashes;
+import dev.cloche.services.spi.Services;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Value;
@@ -15,12 +19,6 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CoderResult;
 import java.nio.charset.CodingErrorAction;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.time.DateTimeException;
-import java.time.Instant;
-import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -41,7 +39,11 @@ final class HostFunctions {
           "encodeUtf8",
           "decodeUtf8",
           "digest",
-          "zoneOffset",
+          "ask",
+          "collate",
+          "loadPart",
+          "awaitReply",
+          "memoryCap",
           "promiseState",
           "promiseResult",
           "compile",
@@ -54,8 +56,10 @@ final class HostFunctions {
           "finish",
           "fail");
 
+  private static final Services PLAIN_SERVICES = Services.COMMON.with(Encodings.SERVICES);
+
   private static final int MODULE = 1;
-  private static final int COMPILE_ONLY = 1 << 5;
+
   private static final int BACKTRACE_BARRIER = 1 << 6;
   private static final int ALLOW_AWAIT = 1 << 7;
   private static final int MAX_NAME_BYTES = 4096;
@@ -68,6 +72,8 @@ final class HostFunctions {
   private final Instance memory;
   private final Host host;
   private @Nullable Outcome outcome;
+  private @Nullable Services intlServices;
+  private @Nullable Intl intl;
 
   HostFunctions(QuickJs js, Host host) {
     this.js = js;
@@ -91,7 +97,7 @@ final class HostFunctions {
     outcome = Outcome.ok(value);
   }
 
-  long call(String name, long first, long second) {
+  long call(String name, long first, long second, long third) {
     return switch (name) {
       case "write" -> write((int) js.toNumber(first), second);
       case "readStdin" -> readStdin();
@@ -106,7 +112,17 @@ final class HostFunctions {
       case "encodeUtf8" -> js.readText(first, this::encodeUtf8);
       case "decodeUtf8" -> js.readBytes(first, this::decodeUtf8);
       case "digest" -> digest(nameOf(first), second);
-      case "zoneOffset" -> zoneOffset(nameOf(first), (long) js.toNumber(second));
+      case "ask" ->
+          js.newString(
+              js.readText(
+                  first,
+                  (address, length) ->
+                      (js.toNumber(second) == 0 ? PLAIN_SERVICES : intlServices())
+                          .answer(memory, address, length, host)));
+      case "collate" -> collate(nameOf(first), second, third);
+      case "loadPart" -> js.evaluateBytecode(Parts.bytecodeOf(nameOf(first)));
+      case "awaitReply" -> awaitReply();
+      case "memoryCap" -> js.newNumber((double) host.limits().memoryBytes());
       case "promiseState" -> js.newNumber((int) js.api("JS_PromiseState", first));
       case "promiseResult" -> js.valueFrom("JS_PromiseResult", first);
       case "compile" -> js.evaluate(first, nameOf(second), COMPILE_ONLY | BACKTRACE_BARRIER);
@@ -188,32 +204,46 @@ final class HostFunctions {
   }
 
   private long digest(String algorithm, long data) {
-    MessageDigest digest;
     try {
-      digest = MessageDigest.getInstance(algorithm);
-    } catch (NoSuchAlgorithmException e) {
+      byte[] hash =
+          js.readBytes(
+              data,
+              (address, length) -> Hashes.digest(algorithm, memory.view(address, length), host));
+      return js.newUint8Array(hash.length, target -> target.put(hash));
+    } catch (IllegalArgumentException unknown) {
       return QuickJs.UNDEFINED;
     }
-    byte[] hash =
-        js.readBytes(
-            data,
-            (address, length) -> {
-              for (long done = 0; done < length; done += PIECE_BYTES) {
-                digest.update(
-                    memory.view(address + (int) done, (int) Math.min(PIECE_BYTES, length - done)));
-              }
-              return digest.digest();
-            });
-    return js.newUint8Array(hash.length, target -> target.put(hash));
   }
 
-  private long zoneOffset(String zone, long epochMillis) {
-    try {
-      ZoneOffset offset = ZoneId.of(zone).getRules().getOffset(Instant.ofEpochMilli(epochMillis));
-      return js.newNumber(offset.getTotalSeconds());
-    } catch (DateTimeException e) {
-      return QuickJs.UNDEFINED;
+  /** They are apart from the others so that those do not load ICU. */
+  private Services intlServices() {
+    if (intlServices == null) {
+      intlServices = new Services(intl().services());
     }
+    return intlServices;
+  }
+
+  private Intl intl() {
+    if (intl == null) {
+      intl = new Intl();
+    }
+    return intl;
+  }
+
+  /** Only the first few thousand characters count. */
+  private long collate(String locale, long first, long second) {
+    try {
+      return js.newNumber(intl().compare(locale, nameOf(first), nameOf(second)));
+    } catch (IllegalArgumentException e) {
+      throw new Trap("it asked for a collator that there is not");
+    } finally {
+      host.checkpoint();
+    }
+  }
+
+  private long awaitReply() {
+    host.calls().awaitReply(Long.MAX_VALUE);
+    return QuickJs.UNDEFINED;
   }
 
   private long compileModule(long source, String name) {

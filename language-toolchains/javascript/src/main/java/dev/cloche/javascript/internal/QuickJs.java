@@ -19,6 +19,10 @@ final class QuickJs {
   static final long FALSE = 1L << 32;
 
   static final long EXCEPTION = 6L << 32;
+  static final int COMPILE_ONLY = 1 << 5;
+
+  private static final int BYTECODE = 1;
+  private static final int WITHOUT_SOURCE = 1 << 4;
   private static final int STRING_TAG = -7;
   private static final int STRING_ROPE_TAG = -6;
 
@@ -95,6 +99,21 @@ final class QuickJs {
     int name = copyIn(fileName.getBytes(UTF_8));
     return deallocateAfter(
         name, readText(source, (address, length) -> api("JS_Eval", address, length, name, flags)));
+  }
+
+  /** Compiles a script to bytecode that has no source in it. */
+  byte[] compileToBytecode(long source, String fileName) {
+    long script = evaluate(source, fileName, COMPILE_ONLY);
+    int address = (int) api("JS_WriteObject", anchor, script, BYTECODE | WITHOUT_SOURCE);
+    return instance.read(address, instance.readInt(anchor));
+  }
+
+  /** Runs what {@link #compileToBytecode} made. */
+  long evaluateBytecode(byte[] bytecode) {
+    int address = copyIn(bytecode);
+    long script =
+        deallocateAfter(address, api("JS_ReadObject", address, bytecode.length, BYTECODE));
+    return valueFrom("JS_EvalFunction", script);
   }
 
   /** Runs promise jobs until none is left or one throws. */

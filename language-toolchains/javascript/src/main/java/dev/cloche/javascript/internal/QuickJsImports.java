@@ -23,6 +23,7 @@ public final class QuickJsImports implements ImportFallback {
   private final Messages messages;
   private @Nullable QuickJs js;
   private @Nullable FileFunctions files;
+  private @Nullable LocalZone zone;
   private @Nullable HostFunctions functions;
 
   /** Without {@code code}, nothing is compiled. */
@@ -71,7 +72,7 @@ public final class QuickJsImports implements ImportFallback {
     }
     try {
       return fileNumber < 0
-          ? functions().call(HostFunctions.NAMES.get(number), first, second)
+          ? functions().call(HostFunctions.NAMES.get(number), first, second, third)
           : files().call(FileFunctions.NAMES.get(fileNumber), first, second, third);
     } catch (PendingException e) {
       return QuickJs.EXCEPTION;
@@ -101,6 +102,20 @@ public final class QuickJsImports implements ImportFallback {
   @Import("host_copy_message")
   public void copyMessage(int inbox) {
     messages.copyHeld(inbox);
+  }
+
+  @Import("host_zone_offset")
+  public int zoneOffset(long variable, double millis, int isLocal) {
+    return zone().offsetMillis(variable, (long) millis, isLocal != 0);
+  }
+
+  @Import("host_zone_name")
+  public long zoneName(long variable, double millis) {
+    try {
+      return js().newString(zone().suffix(variable, (long) millis));
+    } catch (PendingException e) {
+      return QuickJs.EXCEPTION;
+    }
   }
 
   @Import("host_compile")
@@ -160,6 +175,13 @@ public final class QuickJsImports implements ImportFallback {
   @Override
   public long[] callImport(String module, String name, long[] arguments) {
     return new long[] {BAD_DESCRIPTOR};
+  }
+
+  private LocalZone zone() {
+    if (zone == null) {
+      zone = new LocalZone(js(), host);
+    }
+    return zone;
   }
 
   private FileFunctions files() {

@@ -40,6 +40,11 @@ abstract sealed class QuickJsLanguage implements Language.Interpreted
   }
 
   @Override
+  public final String mainFile() {
+    return this instanceof TypeScript ? "/work/main.ts" : "/work/main.js";
+  }
+
+  @Override
   public final Launcher launcher() {
     String run =
         "require(process.argv[1] + '/launcher.cjs').launch(%s)"

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.External;
 import dev.cloche.compiler.spi.ImageBuild;
+import dev.cloche.services.spi.TimeZoneFiles;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.wasi.spi.FileTree;
@@ -32,7 +33,7 @@ public final class BuildImage {
   private static final int TAKES_ONE_OBJECT = 8;
   private static final Pattern USED_EXPORTS =
       Pattern.compile(
-          "Py(Bytes|Bool|Object|Float|Long|Import|Module|Run|CFunction|ThreadState|Unstable)?_\\w+|malloc|free|__dl_seterr|__wasm_call_ctors|emscripten_stack_init|__stack_(low|high|pointer)");
+          "Py(Bytes|Bool|Object|Float|Long|Tuple|Err|Eval|Import|Module|Run|CFunction|InterpreterState|ThreadState|Unstable)?_\\w+|malloc|memalign|free|__errno_location|__dl_seterr|__wasm_call_ctors|emscripten_stack_init|__stack_(low|high|pointer)");
 
   private BuildImage() {}
 
@@ -47,6 +48,7 @@ public final class BuildImage {
                 // These are the addresses of functions for graphics, which nothing calls.
                 .withExternals((module, name) -> Optional.of(new External.Global(0)))
                 .withExports(USED_EXPORTS.asMatchPredicate())
+                .withReplaced(OsErrors.REPLACED)
                 .withStackArea(StackGuard.LOW, StackGuard.HIGH));
     build.runAsMain(
         guest.resolve("python.wasm"),
@@ -85,6 +87,7 @@ public final class BuildImage {
   }
 
   private static void loadPrelude(CPython python) {
+    run(python, "__import__('_cloche.foundations').foundations.install()");
     run(python, "__import__('_cloche.prelude').prelude.prepare()");
     int call = python.api("PyImport_ImportModule", python.newCString("_cloche.call"));
     for (CPython.Entry entry : CPython.Entry.values()) {

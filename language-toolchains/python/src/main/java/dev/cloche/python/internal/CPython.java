@@ -8,10 +8,7 @@ import dev.cloche.spi.wasm.Trap;
 
 /** CPython's C API in one instance. An object is its address. */
 final class CPython {
-  /** The module keeps nothing below 1,024, so the host notes its entries there. */
-  private static final int ENTRIES = 512;
 
-  private static final int SCRATCH = 640;
   private static final int NONE_CONSTANT = 0;
 
   /** The functions of call.py that the host calls. */
@@ -39,7 +36,7 @@ final class CPython {
 
     @SuppressWarnings("EnumOrdinal") // The image is built with this very enum.
     private int address() {
-      return ENTRIES + Integer.BYTES * ordinal();
+      return LowMemory.ENTRIES + Integer.BYTES * ordinal();
     }
   }
 
@@ -68,14 +65,20 @@ final class CPython {
     int[] arguments = new int[texts.length];
     for (int i = 0; i < texts.length; i++) {
       arguments[i] = newBytes(texts[i].getBytes(UTF_8));
-      instance.writeInt(SCRATCH + Integer.BYTES * i, arguments[i]);
     }
-    int result =
-        api("PyObject_Vectorcall", instance.readInt(entry.address()), SCRATCH, texts.length, 0);
+    int result = call(instance.readInt(entry.address()), arguments);
     for (int argument : arguments) {
       api("Py_DecRef", argument);
     }
     return result;
+  }
+
+  /** Calls a function that is written in Python. Returns 0 if it raised. */
+  int call(int function, int... arguments) {
+    for (int i = 0; i < arguments.length; i++) {
+      instance.writeInt(LowMemory.SCRATCH + Integer.BYTES * i, arguments[i]);
+    }
+    return api("PyObject_Vectorcall", function, LowMemory.SCRATCH, arguments.length, 0);
   }
 
   int none() {

@@ -33,6 +33,15 @@ public final class EmscriptenDescriptors extends EmscriptenCalls {
     return attempt(() -> writeStat(out, file(descriptor).stat()));
   }
 
+  @Import("__syscall_fstatfs64")
+  public int describeDisk(int descriptor, int size, int out) {
+    return attempt(
+        () -> {
+          file(descriptor);
+          writeDisk(out);
+        });
+  }
+
   @Import("__syscall_ftruncate64")
   public int resize(int descriptor, long size) {
     return attempt(() -> file(descriptor).resize(size));

@@ -11,6 +11,7 @@ import dev.cloche.wasi.spi.GuestSystem;
 import dev.cloche.wasi.spi.Location;
 import dev.cloche.wasi.spi.Node;
 import dev.cloche.wasi.spi.OpenFile;
+import dev.cloche.wasi.spi.Stat;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Map;
@@ -27,6 +28,7 @@ public final class EmscriptenPaths extends EmscriptenCalls {
   private static final int ACCESS_MODE = 3;
   private static final int TIME_NOW = 0x3FFFFFFF;
   private static final int TIME_OMIT = 0x3FFFFFFE;
+  private static final int EXECUTE = 1;
   private static final int DEFAULT_MASK = 0022;
   private static final Map<Flag, Integer> OPEN_BITS =
       Map.of(
@@ -60,7 +62,15 @@ public final class EmscriptenPaths extends EmscriptenCalls {
             flags.add(flag);
           }
         });
-    return result(() -> descriptors().open(files(), at(directory, path), flags));
+    return result(
+        () -> {
+          boolean isNew = flags.contains(Flag.CREATE) && access(directory, path, 0, 0) != 0;
+          int descriptor = descriptors().open(files(), at(directory, path), flags);
+          if (isNew && file(descriptor).stat().kind() == Stat.Kind.FILE) {
+            file(descriptor).node().setPermissions(memory.readInt(mode) & ~mask());
+          }
+          return descriptor;
+        });
   }
 
   @Import("__syscall_newfstatat")
@@ -82,12 +92,23 @@ public final class EmscriptenPaths extends EmscriptenCalls {
 
   @Import("__syscall_faccessat")
   public int access(int directory, int path, int mode, int flags) {
-    return attempt(() -> find(directory, path, flags));
+    return attempt(
+        () -> {
+          int permissions = find(directory, path, flags).stat().permissions();
+          // As for the superuser, only the right to execute depends on them.
+          if ((mode & EXECUTE) != 0 && (permissions & 0111) == 0) {
+            throw Errno.ACCES.failure();
+          }
+        });
   }
 
   @Import("__syscall_mkdirat")
   public int makeDirectory(int directory, int path, int mode) {
-    return attempt(() -> files().makeDirectory(at(directory, path)));
+    return attempt(
+        () -> {
+          files().makeDirectory(at(directory, path));
+          find(directory, path, 0).setPermissions(mode & ~mask());
+        });
   }
 
   @Import("__syscall_unlinkat")
@@ -154,7 +175,19 @@ public final class EmscriptenPaths extends EmscriptenCalls {
 
   @Import("__syscall_umask_js")
   public int setMask(int mask) {
-    return DEFAULT_MASK;
+    int before = mask();
+    memory.writeInt(LowMemory.MASK_CHANGE, (mask & 0777) ^ DEFAULT_MASK);
+    return before;
+  }
+
+  /** The disk is as large as the call's limit on files. How much of that is used is not told. */
+  @Import("__syscall_statfs64")
+  public int describeDisk(int path, int size, int out) {
+    return attempt(
+        () -> {
+          find(CURRENT_DIRECTORY, path, 0);
+          writeDisk(out);
+        });
   }
 
   @Import("__syscall_utimensat")
@@ -182,6 +215,10 @@ public final class EmscriptenPaths extends EmscriptenCalls {
           memory.write(buffer, path);
           return path.length;
         });
+  }
+
+  private int mask() {
+    return memory.readInt(LowMemory.MASK_CHANGE) ^ DEFAULT_MASK;
   }
 
   private OptionalLong timeAt(int times, int offset) {

@@ -19,6 +19,8 @@ public final class ForeignCalls {
   private static final int RESULT_TYPE = 12;
   private static final int KIND = 6;
 
+  private static final int BAD_ABI = 2;
+
   /** libffi's kinds of type, in the order of their codes. */
   private enum Kind {
     VOID,
@@ -78,10 +80,10 @@ public final class ForeignCalls {
     memory.call("free", closure);
   }
 
+  /** C cannot call back into Python, and this makes {@code ctypes} raise a RuntimeError. */
   @Import("ffi_prep_closure_loc_js")
-  @SuppressWarnings("DoNotCallSuggester") // Guests call it.
   public int prepareClosure(int closure, int description, int function, int data, int code) {
-    throw unsupported("back into Python");
+    return BAD_ABI;
   }
 
   private long read(Kind kind, int address) {

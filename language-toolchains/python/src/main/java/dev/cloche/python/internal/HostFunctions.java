@@ -2,6 +2,7 @@ package dev.cloche.python.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cloche.services.spi.Services;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Value;
@@ -10,6 +11,7 @@ import dev.cloche.spi.language.Host;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
 import dev.cloche.wasi.spi.GuestSystem;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +37,16 @@ final class HostFunctions {
           "await_reply",
           "next_row",
           "display",
-          "advice_on_missing_module");
+          "advice_on_missing_module",
+          "has_printed",
+          "memory_bytes",
+          "ask",
+          "set_zone",
+          "on_os_error",
+          "on_tick",
+          "set_ticking",
+          "add_thread",
+          "switch_to");
 
   private static final double NANOS_PER_SECOND = 1e9;
   private static final int MAX_NAME_BYTES = 256;
@@ -43,10 +54,12 @@ final class HostFunctions {
   private final CPython python;
   private final Instance memory;
   private final Host host;
+  private final PythonThreads threads;
   private final Supplier<GuestSystem> system;
   private @Nullable Outcome outcome;
 
-  HostFunctions(CPython python, Host host, Supplier<GuestSystem> system) {
+  HostFunctions(CPython python, Host host, Supplier<GuestSystem> system, PythonThreads threads) {
+    this.threads = threads;
     this.python = python;
     this.memory = python.instance;
     this.host = host;
@@ -96,6 +109,29 @@ final class HostFunctions {
       case "advice_on_missing_module" -> {
         return bytesOrNone(host.adviceOnMissingModule());
       }
+      case "has_printed" -> {
+        return python.api("PyBool_FromLong", host.hasPrinted() ? 1 : 0);
+      }
+      case "memory_bytes" -> {
+        return python.api("PyLong_FromLong", memory.size());
+      }
+      case "ask" -> {
+        return bytesOrNone(
+            python.readBytes(
+                argument, (at, length) -> Services.COMMON.answer(memory, at, length, host)));
+      }
+      case "set_zone" ->
+          setZone(
+              python.readBytes(
+                  argument,
+                  (at, length) -> memory.read(at, Math.min(length, LowMemory.MAX_ZONE_BYTES))));
+      case "on_os_error" -> memory.writeInt(LowMemory.ON_OS_ERROR, argument);
+      case "on_tick" -> memory.writeInt(LowMemory.ON_TICK, argument);
+      case "set_ticking" -> threads.setTicking(python.api("PyObject_IsTrue", argument) == 1);
+      case "add_thread" -> {
+        return python.api("PyLong_FromLong", threads.add(argument));
+      }
+      case "switch_to" -> threads.switchTo(python.api("PyLong_AsLong", argument));
       case "finish" -> outcome = Outcome.ok(valueOf(argument));
       case "fail" ->
           outcome =
@@ -106,6 +142,10 @@ final class HostFunctions {
       default -> throw new Trap("undefined element");
     }
     return python.none();
+  }
+
+  private void setZone(byte[] variable) {
+    memory.write(LowMemory.ZONE, Arrays.copyOf(variable, variable.length + 1));
   }
 
   private int bytesOrNone(@Nullable String text) {

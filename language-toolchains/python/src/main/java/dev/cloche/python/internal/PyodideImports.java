@@ -18,6 +18,12 @@ import dev.cloche.wasi.spi.Errno;
 /** What Pyodide's module expects of its JavaScript, none of which runs here. */
 public final class PyodideImports implements ImportFallback {
   private static final long[] NULL = {0};
+  private static final int NO_SUCH_NAME = -2;
+  private static final int RUNAWAY_DEPTH = 50_000;
+
+  // Two fields of PyThreadState.
+  private static final int RECURSION_LEFT = 32;
+  private static final int RECURSION_LIMIT = 36;
 
   private final Instance instance;
   private final Host host;
@@ -44,16 +50,43 @@ public final class PyodideImports implements ImportFallback {
     return (int) instance.call(callee, first, second, third);
   }
 
-  @Import("_Py_CheckEmscriptenSignals_Helper")
-  public int pendingSignal() {
-    return 0;
+  @Import("__call_sighandler")
+  public void handleSignal(int handler, int signal) {
+    instance.call(instance.calleeAt(handler), signal);
+  }
+
+  @Import("__syscall_getuid32_js")
+  public int userId() {
+    return EmscriptenCalls.USER_ID;
   }
 
   @Import("emscripten_resize_heap")
   public int growMemory(int wantedBytes) {
     long missing = Integer.toUnsignedLong(wantedBytes) - instance.size();
     int pages = (int) Math.max(0, (missing + Memory.WASM_PAGE_BYTES - 1) / Memory.WASM_PAGE_BYTES);
+    if (instance.footprintBytes() + missing > host.limits().memoryBytes()) {
+      blameDeepRecursion();
+    }
     return MemoryOps.memoryGrow(pages, instance) < 0 ? 0 : 1;
+  }
+
+  /** A program that has lifted its limit on recursion runs out of memory before it meets that. */
+  private void blameDeepRecursion() {
+    int threadState = (int) instance.call("PyThreadState_GetUnchecked");
+    int depth =
+        threadState == 0
+            ? 0
+            : instance.readInt(threadState + RECURSION_LIMIT)
+                - instance.readInt(threadState + RECURSION_LEFT);
+    if (depth > RUNAWAY_DEPTH) {
+      throw new Halt(
+          Outcome.failed(
+              GuestError.of(
+                  "RecursionError",
+                  "The program ran out of memory "
+                      + depth
+                      + " calls deep. Look for a recursion that never ends.")));
+    }
   }
 
   @Import("emscripten_get_heap_max")
@@ -88,11 +121,15 @@ public final class PyodideImports implements ImportFallback {
           "_try_shutdown",
           "_maybe_poll_async",
           "_Py_emscripten_runtime",
-          "__syscall_getuid32_js" ->
+          "_emscripten_runtime_keepalive_clear",
+          "_emscripten_lookup_name",
+          "getprotobyname",
+          "__syscall_fadvise64" ->
           NULL;
+      case "getaddrinfo", "getnameinfo" -> new long[] {NO_SUCH_NAME};
       case "_abort_js", "__assert_fail" -> throw new Trap("it aborted");
       default -> {
-        if (name.startsWith("__syscall_") || name.endsWith("map_js")) {
+        if (name.startsWith("__syscall_")) {
           yield new long[] {-Errno.NOSYS.number()};
         }
 

@@ -53,6 +53,11 @@ public final class Python implements Language.Interpreted {
   }
 
   @Override
+  public String mainFile() {
+    return "/work/main.py";
+  }
+
+  @Override
   public Image image() {
     return image.get();
   }
@@ -69,7 +74,7 @@ public final class Python implements Language.Interpreted {
     return Launcher.of(
         Python.class,
         "/dev/cloche/python/container/",
-        Stream.of("__init__", "container", "errors", "program", "scientific", "values")
+        Stream.of("__init__", "container", "errors", "hints", "program", "scientific", "values")
             .map(name -> "_cloche/" + name + ".py")
             .toList(),
         List.of(

@@ -26,6 +26,9 @@ final class PythonGuest implements Guest {
           PyodideImports.class,
           DynamicLoader.class,
           ForeignCalls.class,
+          PythonThreads.class,
+          OsErrors.class,
+          EmscriptenMappings.class,
           EmscriptenTime.class,
           EmscriptenPaths.class,
           EmscriptenDescriptors.class,
@@ -59,12 +62,16 @@ final class PythonGuest implements Guest {
     this.host = host;
     system = () -> GuestSystem.of(host, library);
     python = new CPython(instance);
-    functions = new HostFunctions(python, host, system);
+    var threads = new PythonThreads(python, host);
+    functions = new HostFunctions(python, host, system, threads);
     instance.watchStack(new StackGuard(python));
     instance.link(
         new PyodideImports(instance, host, functions),
         new DynamicLoader(python, nativeModules),
         new ForeignCalls(instance),
+        threads,
+        new OsErrors(python),
+        new EmscriptenMappings(python, host, system),
         new EmscriptenTime(instance, host),
         new EmscriptenPaths(instance, host, system),
         new EmscriptenDescriptors(instance, host, system),

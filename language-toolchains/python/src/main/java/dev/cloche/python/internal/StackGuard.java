@@ -16,13 +16,22 @@ final class StackGuard implements Instance.StackWatcher {
   /** CPython raises this far above its bound, and aborts at half of that. */
   private static final int MARGIN = 16 * 1024;
 
-  private static final int LOOSEST_BOUND = LOW + (1 << 20);
-
   private final CPython python;
-  private int bound = LOOSEST_BOUND;
+  private final int loosestBound;
+  private final int high;
+  private int bound;
 
+  /** Guards the first thread. */
   StackGuard(CPython python) {
+    this(python, LOW, HIGH);
+  }
+
+  /** Leaves a tenth of a stack for C code that does not check it. */
+  StackGuard(CPython python, int low, int high) {
     this.python = python;
+    this.high = high;
+    loosestBound = low + (high - low) / 10;
+    bound = loosestBound;
   }
 
   @Override
@@ -35,7 +44,7 @@ final class StackGuard implements Instance.StackWatcher {
 
   @Override
   public void onShallow() {
-    setBound(LOOSEST_BOUND);
+    setBound(loosestBound);
   }
 
   private void setBound(int address) {
@@ -44,6 +53,6 @@ final class StackGuard implements Instance.StackWatcher {
         "PyUnstable_ThreadState_SetStackProtection",
         python.api("PyThreadState_Get"),
         address,
-        Math.max(HIGH - address, 2 * MARGIN));
+        Math.max(high - address, 2 * MARGIN));
   }
 }

@@ -89,7 +89,8 @@ public final class HotFunctions {
    * @param ownSamples how many the function has had in this guest
    * @param newSamples how many of those have not been told before
    */
-  public @Nullable Compiled find(byte[] description, int ownSamples, int newSamples, Host host) {
+  public @Nullable Compiled find(
+      byte[] description, int ownSamples, int newSamples, Allowance allowance, Host host) {
     String key = new String(description, ISO_8859_1);
     long needed =
         policy == Policy.ALL ? 0 : SAMPLES_TO_COMPILE + (long) SAMPLES_A_BYTE * description.length;
@@ -97,10 +98,10 @@ public final class HotFunctions {
         host.isSeeded()
             ? ownSamples
             : samples.get(host.tenant(), key, AtomicLong::new).addAndGet(newSamples);
-    if (seen < needed) {
+    if (seen < needed || (allowance.isSpent() && !host.isSeeded())) {
       return host.isSeeded() ? null : code.find(host.tenant(), key);
     }
-    return code.get(host.tenant(), key, () -> compile(description, host));
+    return code.get(host.tenant(), key, () -> allowance.spendOn(() -> compile(description, host)));
   }
 
   private static Compiled compile(byte[] description, Host host) {

@@ -1,0 +1,1 @@
+export { brotliDecode, brotliEncode } from "brotli-lib";

@@ -1,0 +1,1 @@
+export { domainToASCII, domainToUnicode, format, parse, resolve, resolveObject, urlToHttpOptions } from "unenv/node/url";

@@ -1,0 +1,3 @@
+import os from "unenv/node/os";
+
+export const { constants } = os;
