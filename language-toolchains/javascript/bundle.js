@@ -37,8 +37,11 @@ async function bundle(entry, file, options) {
 }
 
 /** The globals of the prelude's that parts and their libraries use. */
-const PLATFORM_GLOBALS = `AbortController AbortSignal Buffer Event EventTarget TextDecoder TextEncoder URL
-  URLSearchParams clearImmediate clearTimeout console crypto process setImmediate setTimeout structuredClone`.split(/\s+/);
+const PLATFORM_GLOBALS =
+  `AbortController AbortSignal Buffer Event EventTarget TextDecoder TextEncoder URL
+  URLSearchParams clearImmediate clearTimeout console crypto process setImmediate setTimeout structuredClone`.split(
+    /\s+/,
+  );
 
 /** Parts share the prelude's modules, and those of its files that have state. */
 const linkToPrelude = {
@@ -47,7 +50,8 @@ const linkToPrelude = {
     const shared = readFileSync(`${SOURCES}/shared.js`, "utf8");
     builder.onResolve({ filter: /./ }, ({ path, resolveDir }) => {
       const module = path.replace(/^node:/, "").replace(/^process\/$/, "process");
-      if (isBuiltin(module) || module === "abort-controller") return { path: module, external: true };
+      if (isBuiltin(module) || module === "abort-controller")
+        return { path: module, external: true };
       const file = relative(SOURCES, resolve(resolveDir, path)).replaceAll("\\", "/");
       if (shared.includes(`"${file}":`)) return { path: file, external: true };
     });

@@ -29,6 +29,7 @@ const folders = [
 const paths = folders.flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),
 );
+paths.push("../../checks/packages/jobs.py");
 for (const path of paths.filter((file) => file.endsWith(".py"))) {
   const source = readFileSync(path, "utf8");
   const formatted = workspace.format(source);

@@ -76,11 +76,16 @@ QUICKJS = (
         r"if (!lastIndexOf) ret = string_indexof(p, p1, start); else \g<0>",
     ),
     # See error-texts.c. A stack trace ends without a line break, as V8's does.
-    Edit(r"js_dbuf_init\(ctx, &dbuf\);(?=\s+if \(stack_trace_limit)", r"\g<0> write_heading(&dbuf, error_obj);"),
+    Edit(
+        r"js_dbuf_init\(ctx, &dbuf\);(?=\s+if \(stack_trace_limit)",
+        r"\g<0> write_heading(&dbuf, error_obj);",
+    ),
     Edit(r"(?<=stack = JS_NewStringLen\(ctx, \(char \*\)dbuf.buf, dbuf.size)\)", " - 1)"),
     Edit(r"JS_ThrowTypeErrorNotAFunction\(caller_ctx\)", "throw_not_a_function()"),
     # Node spreads about half as many arguments as this.
-    Edit(r"(?s)(len > )JS_MAX_LOCAL_VARS(\) \{\n +// XXX.*?)JS_MAX_LOCAL_VARS", r"\1 250000\2 250000"),
+    Edit(
+        r"(?s)(len > )JS_MAX_LOCAL_VARS(\) \{\n +// XXX.*?)JS_MAX_LOCAL_VARS", r"\1 250000\2 250000"
+    ),
     # See local-time.c.
     Edit(r"getTimezoneOffset\(ti\)", "local_offset(ti, true)"),
     _at_start_of("getTimezoneOffset", "return local_offset(time, false);"),
@@ -94,7 +99,10 @@ QUICKJS = (
     Edit(r"string_skip_char\(sp, &p, 'T'\)", r"\g<0> || string_skip_char(sp, &p, 't')"),
     Edit(r"sgn != 'Z'", r"\g<0> && sgn != 'z'"),
     # See last-match.c and internals.c.
-    Edit(r"(?m)^    if \(rc != 1\) \{", r"    if (rc == 1) note_match(re->bytecode, str_val, last_index);\n\g<0>"),
+    Edit(
+        r"(?m)^    if \(rc != 1\) \{",
+        r"    if (rc == 1) note_match(re->bytecode, str_val, last_index);\n\g<0>",
+    ),
     Edit(r"rd->handler = js_dup\(handler\)", "rd->handler = reaction_for(handler)"),
     # An array would move for each of its first four elements.
     Edit(r"new_size = max_uint32\(new_len, new_size", r"\g<0> < 4 ? 4 : new_size"),

@@ -8,7 +8,14 @@ import { mainFile } from "./main-file.js";
 import { nameMainFile, placeScript, renewMainExports } from "./modules/index.js";
 import { renewProcess } from "./platform/process.js";
 import { beginLoading, endLoading, functionNamed, runBatch } from "./prepared.js";
-import { compileProgram, encodeResult, loadCell, runAsScript, runCell, runProgram } from "./program.js";
+import {
+  compileProgram,
+  encodeResult,
+  loadCell,
+  runAsScript,
+  runCell,
+  runProgram,
+} from "./program.js";
 import { forgetRandomBatch } from "./random.js";
 import { reportOf } from "./report.js";
 import { decode, encode } from "./values.js";

@@ -26,7 +26,8 @@ export const userLineOf = (error) => userPlaceOf(error)?.line;
 function userPlaceOf(error) {
   for (const [, start, line, column] of userFramesOf(error).matchAll(PLACE)) {
     const before = start.slice(0, -mainFile.name.length);
-    if (start.endsWith(mainFile.name) && /[( ](?:\/work\/)?$/.test(before)) return { line: Number(line), column: Number(column) };
+    if (start.endsWith(mainFile.name) && /[( ](?:\/work\/)?$/.test(before))
+      return { line: Number(line), column: Number(column) };
   }
 }
 

@@ -39,12 +39,18 @@ export function run(main, howItEnds) {
 
 export function resume() {
   let hasDelivered = false;
+  let hasWarned = false;
   for (settle(); !failure; settle()) {
     // Replies and timers take turns, so that neither starves the other.
     hasDelivered = !(hasDelivered && isTimerDue()) && awaitsReplies() && deliverReply();
     if (hasDelivered) continue;
     const wait = timeToNextTimer(awaitsReplies());
-    if (wait === undefined && !awaitsReplies()) break;
+    if (wait === undefined && !awaitsReplies()) {
+      if (hasWarned || ending.lasts || !process.listenerCount("beforeExit")) break;
+      hasWarned = attempt(() => process.emit("beforeExit", process.exitCode ?? 0));
+      continue;
+    }
+    hasWarned = false;
     // A reply that nothing awaits any more would end the wait at once.
     if (wait > 0 && !awaitsReplies() && deliverReply()) continue;
     if (wait === undefined || wait > 0) return wait ?? Number.POSITIVE_INFINITY;

@@ -25,7 +25,10 @@ export function part(name) {
 
 /** Functions that pass their calls on to a part's of the same names, which are given as words. */
 export function forwarded(partName, names) {
-  const forward = (name) => (...args) => part(partName)[name](...args);
+  const forward =
+    (name) =>
+    (...args) =>
+      part(partName)[name](...args);
   return Object.fromEntries(wordsOf(names).map((name) => [name, forward(name)]));
 }
 

@@ -1,13 +1,13 @@
 // The prelude: runs once, before the snapshot. The host calls its exports, which Entry.java lists.
 
 import { installFetch } from "./http/index.js";
-import { installModules } from "./modules/index.js";
 import { surroundPartsWith } from "./lazy.js";
 import { builtins } from "./modules/builtins.js";
-import { shared } from "./shared.js";
+import { installModules } from "./modules/index.js";
 import { installGlobals } from "./platform/index.js";
 import { defineHidden } from "./platform/properties.js";
 import { random } from "./random.js";
+import { shared } from "./shared.js";
 import { timerFunctions } from "./timers.js";
 
 export { batch, call, check, load, start, startCell, startScript } from "./entries.js";

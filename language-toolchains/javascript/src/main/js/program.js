@@ -46,7 +46,8 @@ export function runAsScript(source, isTypeScript) {
 export const runCell = (source, isTypeScript) => runAmongGlobals(source, isTypeScript, valueOfCell);
 
 /** The same for a prepared program, for which nothing is called. */
-export const loadCell = (source, isTypeScript) => runAmongGlobals(source, isTypeScript, lastExpressionOf);
+export const loadCell = (source, isTypeScript) =>
+  runAmongGlobals(source, isTypeScript, lastExpressionOf);
 
 function runAmongGlobals(source, isTypeScript, valueOfCompletion) {
   setMainSource(source, isTypeScript && "stripCellTypes");
@@ -55,7 +56,8 @@ function runAmongGlobals(source, isTypeScript, valueOfCompletion) {
 
 /** A cell that is only a function with no name declares nothing, and so is meant to be run. */
 function valueOfCell({ value }) {
-  const isProgram = typeof value === "function" && value.name === "" && !isClass(value) && isWholeProgram(value);
+  const isProgram =
+    typeof value === "function" && value.name === "" && !isClass(value) && isWholeProgram(value);
   return isProgram ? value(globalThis.input) : lastExpressionOf({ value });
 }
 
@@ -166,7 +168,10 @@ function compileMain(source, before = "", after = "") {
   const mayAwait = source.includes("await");
   mainFile.shift = before.length;
   mainFile.text = source === givenSource ? source : "";
-  return { script: (mayAwait ? compileAsync : compile)(before + source + after, mainFile.name), mayAwait };
+  return {
+    script: (mayAwait ? compileAsync : compile)(before + source + after, mainFile.name),
+    mayAwait,
+  };
 }
 
 function tryCompile(source, before, after) {

@@ -6,6 +6,7 @@ import * as host from "./host.js";
 import * as lazy from "./lazy.js";
 import * as hash from "./platform/hash.js";
 import * as services from "./services.js";
+import * as translation from "./translation.js";
 
 export const shared = {
   "async-context.js": asyncContext,
@@ -14,4 +15,5 @@ export const shared = {
   "lazy.js": lazy,
   "platform/hash.js": hash,
   "services.js": services,
+  "translation.js": translation,
 };

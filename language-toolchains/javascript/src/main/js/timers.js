@@ -49,6 +49,10 @@ export class Timeout {
     return this;
   }
 
+  [Symbol.dispose]() {
+    this.close();
+  }
+
   hasRef() {
     return this.#isRefed;
   }
@@ -103,7 +107,8 @@ export function timeToNextTimer(isKeptAlive) {
   return queue.peek() && queue.peek().due - now();
 }
 
-export const isTimerDue = () => (unscheduled.length > 0 || queue.peek()) && timeToNextTimer(true) <= 0;
+export const isTimerDue = () =>
+  (unscheduled.length > 0 || queue.peek()) && timeToNextTimer(true) <= 0;
 
 /** Runs the timer that `timeToNextTimer` has just found to be due. */
 export function fireNextTimer() {
@@ -119,7 +124,7 @@ export function clearAllTimers() {
   unscheduled = [];
 }
 
-const clamp = (delay) => (delay >= 1 && delay <= MAX_DELAY ? Number(delay) : 1);
+const clamp = (delay) => (delay >= 1 && delay <= MAX_DELAY ? Math.trunc(delay) : 1);
 
 export function setTimeout(callback, delay, ...args) {
   return new Timeout(callback, args, clamp(delay), false);

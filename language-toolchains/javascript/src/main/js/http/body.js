@@ -10,7 +10,8 @@ export let contentOf;
 
 export let hasContent;
 
-const encoded = (chunk) => typeof chunk === "string" ? new TextEncoder().encode(chunk) : bytesOf("body", chunk);
+const encoded = (chunk) =>
+  typeof chunk === "string" ? new TextEncoder().encode(chunk) : bytesOf("body", chunk);
 
 /** Returns the content, and the type that goes with it. */
 function extract(source) {
@@ -20,7 +21,8 @@ function extract(source) {
   if (kind === "Blob" || kind === "File") return [source.stream(), source.type];
   if (kind === "FormData") return part("blob").encodeForm(source);
   if (source[Symbol.asyncIterator]) return [source];
-  const type = source instanceof URLSearchParams ? "application/x-www-form-urlencoded" : "text/plain";
+  const type =
+    source instanceof URLSearchParams ? "application/x-www-form-urlencoded" : "text/plain";
   return [encoded(String(source)), `${type};charset=UTF-8`];
 }
 
@@ -62,7 +64,8 @@ export class Body {
   async bytes() {
     if (this.bodyUsed) throw new TypeError("The body has already been read. Clone it first.");
     this.#isUsed = this.#content !== null;
-    if (this.#content === null || this.#content instanceof Uint8Array) return this.#content ?? new Uint8Array();
+    if (this.#content === null || this.#content instanceof Uint8Array)
+      return this.#content ?? new Uint8Array();
     return concatBytes(await Array.fromAsync(this.#content, encoded));
   }
 

@@ -13,10 +13,12 @@ const IN_PARTS = {
   legacy: "constants punycode querystring",
   "perf-hooks": "perf_hooks",
   stream: "stream stream/consumers stream/promises string_decoder",
-  system: "cluster dgram diagnostics_channel dns dns/promises http2 inspector net repl tls tty v8 worker_threads",
+  system:
+    "cluster dgram diagnostics_channel dns dns/promises http2 inspector net repl tls tty v8 worker_threads",
   test: "test",
   vm: "vm",
   "web-streams": "stream/web",
+  "windows-paths": "path/win32",
   zlib: "zlib",
 };
 
@@ -25,7 +27,9 @@ const modules = new Map([
   ...builtinModules,
   ["timers", { ...timerFunctions, promises: timerPromises }],
   ["timers/promises", timerPromises],
-  ...Object.entries(IN_PARTS).flatMap(([partName, names]) => names.split(" ").map((name) => [name, partName])),
+  ...Object.entries(IN_PARTS).flatMap(([partName, names]) =>
+    names.split(" ").map((name) => [name, partName]),
+  ),
 ]);
 
 export const builtins = {

@@ -3,8 +3,8 @@
 import { collectGarbage } from "../host.js";
 import { mainFile } from "../main-file.js";
 import { pathOf } from "../platform/fs/arguments.js";
-import { defineHidden, defineLazy } from "../platform/properties.js";
 import { process } from "../platform/process.js";
+import { defineHidden, defineLazy } from "../platform/properties.js";
 import { urlModule } from "../platform/url.js";
 import { builtinNameOf, builtins } from "./builtins.js";
 import { enter, leave } from "./graph.js";

@@ -31,8 +31,15 @@ function fieldOf(section) {
   const headEnd = section.indexOf("\r\n\r\n");
   const head = Buffer.from(section.slice(0, headEnd), "latin1").toString();
   const content = Buffer.from(section.slice(headEnd + 4, -2), "latin1");
-  const [name, fileName, type] = [/; name="(.*?)"/, /; filename="(.*?)"/, /^content-type: (.*)/im].map((pattern) => pattern.exec(head)?.[1]);
-  return [name, fileName === undefined ? content.toString() : new File([content], fileName, { type })];
+  const [name, fileName, type] = [
+    /; name="(.*?)"/,
+    /; filename="(.*?)"/,
+    /^content-type: (.*)/im,
+  ].map((pattern) => pattern.exec(head)?.[1]);
+  return [
+    name,
+    fileName === undefined ? content.toString() : new File([content], fileName, { type }),
+  ];
 }
 
 export { Blob, File, FormData };

@@ -5,7 +5,8 @@ import { Readable, Writable } from "node:stream";
 
 const DEFAULT_CHUNK_BYTES = 64 * 1024;
 
-const settingsOf = (options) => (typeof options === "string" ? { encoding: options } : { ...options });
+const settingsOf = (options) =>
+  typeof options === "string" ? { encoding: options } : { ...options };
 
 /** Passes what `work` throws to a callback. */
 function attempt(done, work) {
@@ -46,7 +47,9 @@ function onFile(Base, defaultFlags) {
       fs.open(this.path, flags, mode, (error, fd) => {
         this.fd = fd ?? null;
         done(error);
-        if (error) return; this.emit("open", fd); this.emit("ready");
+        if (error) return;
+        this.emit("open", fd);
+        this.emit("ready");
       });
     }
 
@@ -54,7 +57,10 @@ function onFile(Base, defaultFlags) {
       const { fd } = this;
       this.fd = null;
       if (fd === null || this.#settings.ownsDescriptor === false) return done(error);
-      attempt((failure) => done(error ?? failure), () => fs.closeSync(fd));
+      attempt(
+        (failure) => done(error ?? failure),
+        () => fs.closeSync(fd),
+      );
     }
   };
 }
@@ -71,11 +77,18 @@ export class ReadStream extends onFile(Readable, "r") {
   _read(size) {
     const position = (this.start ?? 0) + this.bytesRead;
     const buffer = Buffer.alloc(Math.max(0, Math.min(size, this.end + 1 - position)));
-    fs.read(this.fd, buffer, 0, buffer.length, this.start === undefined ? null : position, (error, count) => {
-      if (error) return this.destroy(error);
-      this.bytesRead += count;
-      this.push(count === 0 ? null : buffer.subarray(0, count));
-    });
+    fs.read(
+      this.fd,
+      buffer,
+      0,
+      buffer.length,
+      this.start === undefined ? null : position,
+      (error, count) => {
+        if (error) return this.destroy(error);
+        this.bytesRead += count;
+        this.push(count === 0 ? null : buffer.subarray(0, count));
+      },
+    );
   }
 }
 

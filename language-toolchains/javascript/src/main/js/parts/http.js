@@ -28,7 +28,8 @@ class Socket extends EventEmitter {
   setTimeout(milliseconds, callback) {
     clearTimeout(this.#timer);
     if (callback) this.once("timeout", callback);
-    if (milliseconds > 0) this.#timer = setTimeout(() => this.emit("timeout"), milliseconds).unref();
+    if (milliseconds > 0)
+      this.#timer = setTimeout(() => this.emit("timeout"), milliseconds).unref();
     return this;
   }
 
@@ -52,10 +53,18 @@ class IncomingMessage extends Readable {
 
   constructor({ status, statusText, headers, body }, request) {
     super({ read() {} });
-    Object.assign(this, { req: request, socket: request.socket, statusCode: status, statusMessage: statusText || STATUS_CODES[status] });
+    Object.assign(this, {
+      req: request,
+      socket: request.socket,
+      statusCode: status,
+      statusMessage: statusText || STATUS_CODES[status],
+    });
     this.headers = { ...headers };
-    if ("set-cookie" in headers) this.headers["set-cookie"] = headers["set-cookie"].split(COOKIE_SEPARATOR);
-    this.rawHeaders = Object.entries(this.headers).flatMap(([name, values]) => [values].flat().flatMap((value) => [name, value]));
+    if ("set-cookie" in headers)
+      this.headers["set-cookie"] = headers["set-cookie"].split(COOKIE_SEPARATOR);
+    this.rawHeaders = Object.entries(this.headers).flatMap(([name, values]) =>
+      [values].flat().flatMap((value) => [name, value]),
+    );
     this.push(Buffer.from(body ?? []));
     this.push(null);
   }
@@ -76,10 +85,16 @@ class ClientRequest extends Writable {
     super({ autoDestroy: false, signal: options.signal });
     const { protocol, hostname, host, port, path, method, headers, auth, timeout } = options;
     const name = hostname ?? host?.replace(/(?<!:[^:]*):\d+$/, "") ?? "localhost";
-    Object.assign(this, { host: name, method: (method ?? "GET").toUpperCase(), path: path || "/", protocol });
+    Object.assign(this, {
+      host: name,
+      method: (method ?? "GET").toUpperCase(),
+      path: path || "/",
+      protocol,
+    });
     this.#origin = `${protocol}//${/^[^[].*:/.test(name) ? `[${name}]` : name}${port ? `:${port}` : ""}`;
     for (const entry of Object.entries(headers ?? {})) this.setHeader(...entry);
-    if (auth && !this.hasHeader("authorization")) this.setHeader("authorization", `Basic ${Buffer.from(auth).toString("base64")}`);
+    if (auth && !this.hasHeader("authorization"))
+      this.setHeader("authorization", `Basic ${Buffer.from(auth).toString("base64")}`);
     if (onResponse) this.once("response", onResponse);
     this.socket.on("timeout", () => this.emit("timeout")).once("close", () => this.destroy());
     if (timeout) this.setTimeout(timeout);
@@ -127,9 +142,17 @@ class ClientRequest extends Writable {
   }
 
   _final(done) {
-    const headers = [...this.#headers].filter(([name]) => !FRAMING.includes(name)).map(([name, value]) => [name, [value].flat().join(", ")]);
+    const headers = [...this.#headers]
+      .filter(([name]) => !FRAMING.includes(name))
+      .map(([name, value]) => [name, [value].flat().join(", ")]);
     const body = this.#chunks.length > 0 ? Buffer.concat(this.#chunks) : null;
-    const sent = { url: this.#origin + this.path, method: this.method, headers: Object.fromEntries(headers), body, redirect: "manual" };
+    const sent = {
+      url: this.#origin + this.path,
+      method: this.method,
+      headers: Object.fromEntries(headers),
+      body,
+      redirect: "manual",
+    };
     callHost("fetch", [sent], this.#abortion.signal).then(
       // An error in a listener is then uncaught, as in Node.
       (reply) => process.nextTick(() => this.#respond(reply)),
@@ -141,7 +164,10 @@ class ClientRequest extends Writable {
   _destroy(error, done) {
     this.socket.setTimeout(0);
     this.#abortion.abort();
-    done(error ?? (this.res ? null : Object.assign(new Error("socket hang up"), { code: "ECONNRESET" })));
+    done(
+      error ??
+        (this.res ? null : Object.assign(new Error("socket hang up"), { code: "ECONNRESET" })),
+    );
   }
 
   #respond(reply) {
@@ -155,7 +181,9 @@ class ClientRequest extends Writable {
 function moduleFor(protocol) {
   function request(...args) {
     const onResponse = typeof args.at(-1) === "function" ? args.pop() : undefined;
-    const given = args.map((part) => (typeof part === "string" || part instanceof URL ? urlToHttpOptions(new URL(part)) : part));
+    const given = args.map((part) =>
+      typeof part === "string" || part instanceof URL ? urlToHttpOptions(new URL(part)) : part,
+    );
     const options = Object.assign({}, ...given);
     return new ClientRequest({ ...options, protocol: options.protocol ?? protocol }, onResponse);
   }
@@ -171,7 +199,11 @@ function moduleFor(protocol) {
     request,
     validateHeaderName: (name) => void new globalThis.Headers([[name, ""]]),
     validateHeaderValue: (name, value) => void new globalThis.Headers([[name, value]]),
-    ...absentFunctions(protocol.slice(0, -1), ["Server", "ServerResponse", "createServer"], "An isolate has no sockets to listen on; a server needs a container."),
+    ...absentFunctions(
+      protocol.slice(0, -1),
+      ["Server", "ServerResponse", "createServer"],
+      "An isolate has no sockets to listen on; a server needs a container.",
+    ),
   };
 }
 

@@ -1,1 +1,9 @@
-export { domainToASCII, domainToUnicode, format, parse, resolve, resolveObject, urlToHttpOptions } from "unenv/node/url";
+export {
+  domainToASCII,
+  domainToUnicode,
+  format,
+  parse,
+  resolve,
+  resolveObject,
+  urlToHttpOptions,
+} from "unenv/node/url";

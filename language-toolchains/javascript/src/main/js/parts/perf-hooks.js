@@ -13,7 +13,8 @@ class PerformanceEntry {
 
 const finders = (list) => ({
   getEntries: () => list().toSorted((a, b) => a.startTime - b.startTime),
-  getEntriesByName: (name, type) => list().filter((entry) => entry.name === name && (!type || entry.entryType === type)),
+  getEntriesByName: (name, type) =>
+    list().filter((entry) => entry.name === name && (!type || entry.entryType === type)),
   getEntriesByType: (type) => list().filter((entry) => entry.entryType === type),
 });
 
@@ -46,7 +47,11 @@ export class PerformanceObserver {
     if (!observer.#types.includes(entry.entryType) || observer.#unseen.push(entry) > 1) return;
     setImmediate(() => {
       const records = observer.takeRecords();
-      if (records.length > 0) observer.#callback(finders(() => records), observer);
+      if (records.length > 0)
+        observer.#callback(
+          finders(() => records),
+          observer,
+        );
     });
   }
 }
@@ -61,21 +66,27 @@ function record(...fields) {
 function timeOf(point) {
   if (typeof point !== "string") return point;
   const found = getEntriesByName(point, "mark").at(-1);
-  if (!found) throw new DOMException(`The "${point}" performance mark has not been set`, "SyntaxError");
+  if (!found)
+    throw new DOMException(`The "${point}" performance mark has not been set`, "SyntaxError");
   return found.startTime;
 }
 
-export const mark = (name, { startTime = performance.now(), detail } = {}) => record(`${name}`, "mark", startTime, 0, detail);
+export const mark = (name, { startTime = performance.now(), detail } = {}) =>
+  record(`${name}`, "mark", startTime, 0, detail);
 
 export function measure(name, from = {}, to = undefined) {
   const { start, end = to, duration, detail } = typeof from === "object" ? from : { start: from };
-  const last = timeOf(end) ?? (start !== undefined && duration !== undefined ? timeOf(start) + duration : performance.now());
+  const last =
+    timeOf(end) ??
+    (start !== undefined && duration !== undefined ? timeOf(start) + duration : performance.now());
   const first = timeOf(start) ?? (duration === undefined ? 0 : last - duration);
   return record(`${name}`, "measure", first, last - first, detail);
 }
 
 const clearer = (type) => (name) => {
-  entries = entries.filter((entry) => entry.entryType !== type || (name !== undefined && entry.name !== name));
+  entries = entries.filter(
+    (entry) => entry.entryType !== type || (name !== undefined && entry.name !== name),
+  );
 };
 
 export const clearMarks = clearer("mark");
@@ -97,6 +108,10 @@ export const modules = {
     PerformanceEntry,
     PerformanceObserver,
     performance,
-    ...absentFunctions("perf_hooks", ["createHistogram", "monitorEventLoopDelay"], "Subtract two readings of performance.now() instead."),
+    ...absentFunctions(
+      "perf_hooks",
+      ["createHistogram", "monitorEventLoopDelay"],
+      "Subtract two readings of performance.now() instead.",
+    ),
   },
 };

@@ -9,7 +9,8 @@ const { Duplex, Readable, Transform, Writable, finished, promises } = Stream;
 const webStreams = () => part("web-streams");
 
 function webWritableOf(writable) {
-  const settle = (start) => new Promise((resolve, reject) => start((error) => (error ? reject(error) : resolve())));
+  const settle = (start) =>
+    new Promise((resolve, reject) => start((error) => (error ? reject(error) : resolve())));
   return new (webStreams().WritableStream)({
     start: (controller) => void writable.on("error", (error) => controller.error(error)),
     write: (chunk) => settle((done) => writable.write(chunk, done)),
@@ -32,13 +33,20 @@ Readable.fromWeb = (stream, options) => Readable.from(stream, { objectMode: fals
 Readable.toWeb = (readable) => webStreams().ReadableStream.from(readable);
 Writable.fromWeb = writableOfWeb;
 Writable.toWeb = webWritableOf;
-Duplex.fromWeb = ({ readable, writable }, options) => Duplex.from({ readable: Readable.fromWeb(readable, options), writable: writableOfWeb(writable, options) });
+Duplex.fromWeb = ({ readable, writable }, options) =>
+  Duplex.from({
+    readable: Readable.fromWeb(readable, options),
+    writable: writableOfWeb(writable, options),
+  });
 Duplex.toWeb = (duplex) => ({ readable: Readable.toWeb(duplex), writable: webWritableOf(duplex) });
 
 /** Makes a Transform of an object that has `update`, and `digest` or `final`. */
 export function turnIntoStream(hash) {
   const { update, digest, copy } = hash;
-  Object.setPrototypeOf(hash, Object.assign(Object.create(Transform.prototype), { update, digest, copy }));
+  Object.setPrototypeOf(
+    hash,
+    Object.assign(Object.create(Transform.prototype), { update, digest, copy }),
+  );
   Transform.call(hash, {
     transform(chunk, _encoding, done) {
       hash.update(chunk);
@@ -54,7 +62,8 @@ export function turnIntoStream(hash) {
   return hash;
 }
 
-const buffer = async (stream) => Buffer.concat(await Array.fromAsync(stream, (chunk) => Buffer.from(chunk)));
+const buffer = async (stream) =>
+  Buffer.concat(await Array.fromAsync(stream, (chunk) => Buffer.from(chunk)));
 const text = async (stream) => new TextDecoder().decode(await buffer(stream));
 
 const consumers = {

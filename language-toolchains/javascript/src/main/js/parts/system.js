@@ -6,7 +6,8 @@ import diagnostics from "unenv/node/diagnostics_channel";
 import { heapBytes, memoryCap } from "../host.js";
 import { absentFunctions } from "../platform/absent.js";
 
-const NO_SOCKETS = "An isolate has no sockets. Use fetch or node:http, if the job was granted HTTP.";
+const NO_SOCKETS =
+  "An isolate has no sockets. Use fetch or node:http, if the job was granted HTTP.";
 const ONE_THREAD = "An isolate has one thread. Use async functions.";
 const NO_ENGINE = "The engine here is not V8.";
 const IPV4 = /^(?:(?:25[0-5]|2[0-4]\d|1\d\d|[1-9]?\d)(?:\.(?!$)|$)){4}$/;
@@ -57,15 +58,27 @@ export class MessageChannel {
   }
 }
 
-const dns = absent("dns", "Resolver lookup resolve resolve4 resolve6 resolveMx resolveTxt reverse", NO_SOCKETS);
+const dns = absent(
+  "dns",
+  "Resolver lookup resolve resolve4 resolve6 resolveMx resolveTxt reverse",
+  NO_SOCKETS,
+);
 
 export const modules = {
-  cluster: { isMaster: true, isPrimary: true, isWorker: false, ...absent("cluster", "fork", ONE_THREAD) },
+  cluster: {
+    isMaster: true,
+    isPrimary: true,
+    isWorker: false,
+    ...absent("cluster", "fork", ONE_THREAD),
+  },
   dgram: absent("dgram", "Socket createSocket", NO_SOCKETS),
   diagnostics_channel: diagnostics,
   dns: { ...dns, promises: dns },
   "dns/promises": dns,
-  http2: { constants: {}, ...absent("http2", "connect createSecureServer createServer", NO_SOCKETS) },
+  http2: {
+    constants: {},
+    ...absent("http2", "connect createSecureServer createServer", NO_SOCKETS),
+  },
   inspector: { url: () => undefined, ...absent("inspector", "Session open", NO_ENGINE) },
   net: {
     isIP: (text) => (isIPv4(text) ? 4 : isIPv6(text) ? 6 : 0),
@@ -74,10 +87,17 @@ export const modules = {
     ...absent("net", "Server Socket connect createConnection createServer", NO_SOCKETS),
   },
   repl: absent("repl", "start", "There is no terminal."),
-  tls: { rootCertificates: [], ...absent("tls", "Server TLSSocket connect createSecureContext createServer", NO_SOCKETS) },
+  tls: {
+    rootCertificates: [],
+    ...absent("tls", "Server TLSSocket connect createSecureContext createServer", NO_SOCKETS),
+  },
   tty: { isatty: () => false, ...absent("tty", "ReadStream WriteStream", "There is no terminal.") },
   v8: {
-    getHeapStatistics: () => ({ heap_size_limit: memoryCap(), total_heap_size: heapBytes(), used_heap_size: heapBytes() }),
+    getHeapStatistics: () => ({
+      heap_size_limit: memoryCap(),
+      total_heap_size: heapBytes(),
+      used_heap_size: heapBytes(),
+    }),
     ...absent("v8", "deserialize getHeapSnapshot serialize setFlagsFromString", NO_ENGINE),
   },
   worker_threads: {

@@ -3,7 +3,9 @@
 import * as polyfill from "web-streams-polyfill";
 import { part } from "../lazy.js";
 
-export const { ByteLengthQueuingStrategy, CountQueuingStrategy, ReadableStream, TransformStream, WritableStream } = polyfill;
+export * from "web-streams-polyfill";
+
+const { TransformStream } = polyfill;
 
 const COMPRESSORS = { deflate: "Deflate", "deflate-raw": "DeflateRaw", gzip: "Gzip" };
 const DECOMPRESSORS = { deflate: "Inflate", "deflate-raw": "InflateRaw", gzip: "Gunzip" };
@@ -40,8 +42,11 @@ export class TextDecoderStream extends TransformStream {
 }
 
 function zlibPair(kinds, format) {
-  if (!Object.hasOwn(kinds, format)) throw new TypeError(`The format must be one of ${Object.keys(kinds).join(", ")}.`);
-  return part("stream").modules.stream.Duplex.toWeb(new (part("zlib").modules.zlib[kinds[format]])());
+  if (!Object.hasOwn(kinds, format))
+    throw new TypeError(`The format must be one of ${Object.keys(kinds).join(", ")}.`);
+  return part("stream").modules.stream.Duplex.toWeb(
+    new (part("zlib").modules.zlib[kinds[format]])(),
+  );
 }
 
 export class CompressionStream {
@@ -57,5 +62,11 @@ export class DecompressionStream {
 }
 
 export const modules = {
-  "stream/web": { ...polyfill, CompressionStream, DecompressionStream, TextDecoderStream, TextEncoderStream },
+  "stream/web": {
+    ...polyfill,
+    CompressionStream,
+    DecompressionStream,
+    TextDecoderStream,
+    TextEncoderStream,
+  },
 };

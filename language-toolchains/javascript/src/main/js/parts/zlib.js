@@ -6,8 +6,14 @@ import { part } from "../lazy.js";
 import { bytesOf } from "../platform/bytes.js";
 
 const { constants } = library;
-const { BROTLI_PARAM_QUALITY, Z_BUF_ERROR, Z_FINISH, Z_FULL_FLUSH, Z_NO_FLUSH, Z_SYNC_FLUSH } = constants;
-const ERROR_CODES = { 2: "Z_NEED_DICT", "-2": "Z_STREAM_ERROR", "-3": "Z_DATA_ERROR", "-5": "Z_BUF_ERROR" };
+const { BROTLI_PARAM_QUALITY, Z_BUF_ERROR, Z_FINISH, Z_FULL_FLUSH, Z_NO_FLUSH, Z_SYNC_FLUSH } =
+  constants;
+const ERROR_CODES = {
+  2: "Z_NEED_DICT",
+  "-2": "Z_STREAM_ERROR",
+  "-3": "Z_DATA_ERROR",
+  "-5": "Z_BUF_ERROR",
+};
 
 // What `windowBits` is for each wrapper.
 const ZLIB = (bits) => bits;
@@ -15,19 +21,30 @@ const RAW = (bits) => -bits;
 const GZIP = (bits) => bits + 16;
 const EITHER = (bits) => bits + 32;
 
-const failure = (errno, message) => Object.assign(new Error(message), { errno, code: ERROR_CODES[errno] });
+const GZIP_MAGIC = 0x1f;
+
+const failure = (errno, message) =>
+  Object.assign(new Error(message), { errno, code: ERROR_CODES[errno] });
 
 /** An engine is a function that takes bytes and a kind of flush, and returns the chunks that are ready. */
 function pakoEngine(Kind, wrapper) {
   return ({ level = -1, windowBits = 15, memLevel = 8, strategy = 0, dictionary, finishFlush }) => {
-    const engine = new Kind({ level, windowBits: wrapper(windowBits), memLevel, strategy, ...(dictionary && { dictionary }) });
     const ready = [];
-    engine.onData = (chunk) => ready.push(Buffer.from(chunk));
+    const settings = { level, windowBits: wrapper(windowBits), memLevel, strategy };
+    const start = () =>
+      Object.assign(new Kind({ ...settings, ...(dictionary && { dictionary }) }), {
+        onData: (chunk) => ready.push(Buffer.from(chunk)),
+      });
+    let engine = start();
     return (bytes, flush) => {
       const isInflating = Kind === pako.Inflate;
+      // One gzip file may follow another.
+      const mayBeGzip = wrapper === GZIP || wrapper === EITHER;
+      if (engine.ended && isInflating && mayBeGzip && bytes[0] === GZIP_MAGIC) engine = start();
       if (!engine.ended) engine.push(bytes, isInflating ? Z_SYNC_FLUSH : flush);
       if (engine.err) throw failure(engine.err, engine.msg);
-      if (flush === Z_FINISH && !engine.ended && (finishFlush ?? Z_FINISH) === Z_FINISH) throw failure(Z_BUF_ERROR, "unexpected end of file");
+      if (flush === Z_FINISH && !engine.ended && (finishFlush ?? Z_FINISH) === Z_FINISH)
+        throw failure(Z_BUF_ERROR, "unexpected end of file");
       return ready.splice(0);
     };
   };
@@ -52,7 +69,9 @@ const ENGINES = {
   InflateRaw: pakoEngine(pako.Inflate, RAW),
   Gunzip: pakoEngine(pako.Inflate, GZIP),
   Unzip: pakoEngine(pako.Inflate, EITHER),
-  BrotliCompress: wholeEngine((bytes, { params }) => part("brotli").brotliEncode(bytes, { quality: params?.[BROTLI_PARAM_QUALITY] ?? 11 })),
+  BrotliCompress: wholeEngine((bytes, { params }) =>
+    part("brotli").brotliEncode(bytes, { quality: params?.[BROTLI_PARAM_QUALITY] ?? 11 }),
+  ),
   BrotliDecompress: wholeEngine((bytes) => part("brotli").brotliDecode(bytes)),
 };
 
@@ -61,7 +80,9 @@ const inputOf = (data) => (typeof data === "string" ? Buffer.from(data) : bytesO
 function convertAtOnce(makeEngine, data, options = {}) {
   const result = Buffer.concat(makeEngine(options)(inputOf(data), Z_FINISH));
   if (result.length > options.maxOutputLength) {
-    const error = new RangeError(`Cannot create a Buffer larger than ${options.maxOutputLength} bytes`);
+    const error = new RangeError(
+      `Cannot create a Buffer larger than ${options.maxOutputLength} bytes`,
+    );
     throw Object.assign(error, { code: "ERR_BUFFER_TOO_LARGE" });
   }
   return result;
@@ -127,7 +148,10 @@ for (const [name, makeEngine] of Object.entries(ENGINES)) {
   const verb = name[0].toLowerCase() + name.slice(1);
   let Class;
   // Most programs convert at once, and need not load the streams.
-  Object.defineProperty(zlib, name, { get: () => (Class ??= streamClassOf(makeEngine)), enumerable: true });
+  Object.defineProperty(zlib, name, {
+    get: () => (Class ??= streamClassOf(makeEngine)),
+    enumerable: true,
+  });
   zlib[`create${name}`] = (options) => new zlib[name](options);
   zlib[`${verb}Sync`] = (data, options) => convertAtOnce(makeEngine, data, options);
   zlib[verb] = (data, options, done = options) => {

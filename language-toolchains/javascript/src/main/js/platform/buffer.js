@@ -53,6 +53,19 @@ export function adoptAsBuffer(bytes) {
 
 const library = { ...Buffer, toText: Buffer.prototype.toString, write: Buffer.prototype.write };
 
+// Node takes any Uint8Array where the library wants a Buffer.
+for (const name of ["copy", "equals", "indexOf", "lastIndexOf"]) {
+  const method = Buffer.prototype[name];
+  Buffer.prototype[name] = function (other, ...rest) {
+    const isPlain = other instanceof Uint8Array && !Buffer.isBuffer(other);
+    return method.call(
+      this,
+      isPlain ? Buffer.from(other.buffer, other.byteOffset, other.length) : other,
+      ...rest,
+    );
+  };
+}
+
 Object.assign(Buffer, {
   from(value, encodingOrOffset, length) {
     if (typeof value !== "string") return library.from(value, encodingOrOffset, length);
@@ -105,7 +118,8 @@ export const bufferModule = {
   constants: { MAX_LENGTH: kMaxLength, MAX_STRING_LENGTH },
   kMaxLength,
   isAscii: (input) => bytesOf("input", input).every((byte) => byte < 0x80),
-  isUtf8: (input) => Buffer.from(decodeUtf8(bytesOf("input", input))).equals(bytesOf("input", input)),
+  isUtf8: (input) =>
+    Buffer.from(decodeUtf8(bytesOf("input", input))).equals(bytesOf("input", input)),
   kStringMaxLength: MAX_STRING_LENGTH,
   SlowBuffer: (size) => Buffer.allocUnsafeSlow(size),
   transcode: (source, from, to) => Buffer.from(Buffer.from(source).toString(from), to),

@@ -13,86 +13,88 @@ function formatDuration(milliseconds) {
 
 /** The methods of a console that writes to two streams. */
 function methodsFor(out, err) {
-const counts = new Map();
-const startTimes = new Map();
-let indent = "";
+  const counts = new Map();
+  const startTimes = new Map();
+  let indent = "";
 
-function print(stream, text) {
-  stream.write(indent === "" ? `${text}\n` : `${indent}${text.replaceAll("\n", `\n${indent}`)}\n`);
-}
+  function print(stream, text) {
+    stream.write(
+      indent === "" ? `${text}\n` : `${indent}${text.replaceAll("\n", `\n${indent}`)}\n`,
+    );
+  }
 
-function log(...values) {
-  print(out, formatList(values));
-}
+  function log(...values) {
+    print(out, formatList(values));
+  }
 
-function error(...values) {
-  print(err, formatList(values));
-}
+  function error(...values) {
+    print(err, formatList(values));
+  }
 
-function group(...label) {
-  if (label.length > 0) log(...label);
-  indent += GROUP_INDENT;
-}
+  function group(...label) {
+    if (label.length > 0) log(...label);
+    indent += GROUP_INDENT;
+  }
 
-function timeLog(label = "default", ...values) {
-  const start = startTimes.get(`${label}`);
-  if (start === undefined) error(`Warning: no timer is named '${label}'`);
-  else log("%s: %s", `${label}`, formatDuration(performance.now() - start), ...values);
-}
+  function timeLog(label = "default", ...values) {
+    const start = startTimes.get(`${label}`);
+    if (start === undefined) error(`Warning: no timer is named '${label}'`);
+    else log("%s: %s", `${label}`, formatDuration(performance.now() - start), ...values);
+  }
 
-
-const methods = {
-  log,
-  info: log,
-  debug: log,
-  dirxml: log,
-  warn: error,
-  error,
-  group,
-  groupCollapsed: group,
-  groupEnd() {
-    indent = indent.slice(GROUP_INDENT.length);
-  },
-  dir(value, options) {
-    print(out, inspect(value, { customInspect: false, ...options }));
-  },
-  table(data, columns) {
-    if (typeof data === "object" && data !== null) print(out, formatTable(data, columns));
-    else log(data);
-  },
-  trace(...values) {
-    const trace = new Error(formatList(values));
-    trace.name = "Trace";
-    Error.captureStackTrace(trace, methods.trace);
-    error(trace);
-  },
-  assert(condition, ...values) {
-    if (condition) return;
-    if (typeof values[0] === "string") error(`Assertion failed: ${values[0]}`, ...values.slice(1));
-    else error("Assertion failed", ...values);
-  },
-  count(label = "default") {
-    const count = (counts.get(`${label}`) ?? 0) + 1;
-    counts.set(`${label}`, count);
-    print(out, `${label}: ${count}`);
-  },
-  countReset(label = "default") {
-    counts.delete(`${label}`);
-  },
-  time(label = "default") {
-    if (startTimes.has(`${label}`)) error(`Warning: a timer is already named '${label}'`);
-    else startTimes.set(`${label}`, performance.now());
-  },
-  timeLog,
-  timeEnd(label = "default") {
-    timeLog(label);
-    startTimes.delete(`${label}`);
-  },
-  clear() {
-    // As in Node when stdout is not a terminal.
-  },
-};
-return methods;
+  const methods = {
+    log,
+    info: log,
+    debug: log,
+    dirxml: log,
+    warn: error,
+    error,
+    group,
+    groupCollapsed: group,
+    groupEnd() {
+      indent = indent.slice(GROUP_INDENT.length);
+    },
+    dir(value, options) {
+      print(out, inspect(value, { customInspect: false, ...options }));
+    },
+    table(data, columns) {
+      if (typeof data === "object" && data !== null) print(out, formatTable(data, columns));
+      else log(data);
+    },
+    trace(...values) {
+      const trace = new Error(formatList(values));
+      trace.name = "Trace";
+      Error.captureStackTrace(trace, methods.trace);
+      error(trace);
+    },
+    assert(condition, ...values) {
+      if (condition) return;
+      if (typeof values[0] === "string")
+        error(`Assertion failed: ${values[0]}`, ...values.slice(1));
+      else error("Assertion failed", ...values);
+    },
+    count(label = "default") {
+      const count = (counts.get(`${label}`) ?? 0) + 1;
+      counts.set(`${label}`, count);
+      print(out, `${label}: ${count}`);
+    },
+    countReset(label = "default") {
+      counts.delete(`${label}`);
+    },
+    time(label = "default") {
+      if (startTimes.has(`${label}`)) error(`Warning: a timer is already named '${label}'`);
+      else startTimes.set(`${label}`, performance.now());
+    },
+    timeLog,
+    timeEnd(label = "default") {
+      timeLog(label);
+      startTimes.delete(`${label}`);
+    },
+    clear() {
+      // As in Node when stdout is not a terminal.
+    },
+  };
+  return methods;
 }
 
 function Console(options, errors) {

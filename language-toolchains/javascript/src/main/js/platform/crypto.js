@@ -7,7 +7,15 @@ import { absentFunctions } from "./absent.js";
 import { checkInteger } from "./arguments.js";
 import { adoptAsBuffer } from "./buffer.js";
 import { bytesOf } from "./bytes.js";
-import { algorithmFor, copyOf, createHash, createHmac, getHashes, hash, subtleDigest } from "./hash.js";
+import {
+  algorithmFor,
+  copyOf,
+  createHash,
+  createHmac,
+  getHashes,
+  hash,
+  subtleDigest,
+} from "./hash.js";
 import { nextTick } from "./next-tick.js";
 import { isTypedArray } from "./util/types.js";
 
@@ -72,16 +80,27 @@ function timingSafeEqual(first, second) {
 
 function pbkdf2Sync(password, salt, iterations, length, digest) {
   const secrets = [copyOf("password", password), copyOf("salt", salt)];
-  return adoptAsBuffer(askHost("pbkdf2", algorithmFor(digest).name, ...secrets, iterations, length));
+  return adoptAsBuffer(
+    askHost("pbkdf2", algorithmFor(digest).name, ...secrets, iterations, length),
+  );
 }
 
 function scryptSync(password, salt, length, options = {}) {
-  const { cost = 16384, blockSize = 8, parallelization = 1, maxmem = DEFAULT_SCRYPT_BYTES } = options;
+  const {
+    cost = 16384,
+    blockSize = 8,
+    parallelization = 1,
+    maxmem = DEFAULT_SCRYPT_BYTES,
+  } = options;
   const { N = cost, r = blockSize, p = parallelization } = options;
   if (128 * r * (N + p + 2) > maxmem) {
-    throw Object.assign(new RangeError("Invalid scrypt params: memory limit exceeded"), { code: "ERR_CRYPTO_INVALID_SCRYPT_PARAMS" });
+    throw Object.assign(new RangeError("Invalid scrypt params: memory limit exceeded"), {
+      code: "ERR_CRYPTO_INVALID_SCRYPT_PARAMS",
+    });
   }
-  return adoptAsBuffer(askHost("scrypt", copyOf("password", password), copyOf("salt", salt), N, r, p, length));
+  return adoptAsBuffer(
+    askHost("scrypt", copyOf("password", password), copyOf("salt", salt), N, r, p, length),
+  );
 }
 
 /** Lets a function also take a Node-style callback as its last argument. */
@@ -95,7 +114,10 @@ function withOptionalCallback(produce) {
 
 const subtle = {
   digest: subtleDigest,
-  ...forwarded("subtle", "decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey"),
+  ...forwarded(
+    "subtle",
+    "decrypt deriveBits deriveKey encrypt exportKey generateKey importKey sign unwrapKey verify wrapKey",
+  ),
 };
 
 export const webCrypto = { getRandomValues, randomUUID, subtle };
@@ -116,12 +138,25 @@ export const cryptoModule = {
   pbkdf2Sync,
   scrypt: withOptionalCallback(scryptSync),
   scryptSync,
-  ...forwarded("crypto", `createCipheriv createDecipheriv createECDH createPrivateKey createPublicKey createSecretKey
+  ...forwarded(
+    "crypto",
+    `createCipheriv createDecipheriv createECDH createPrivateKey createPublicKey createSecretKey
     createSign createVerify diffieHellman generateKey generateKeyPair generateKeyPairSync generateKeySync
-    getCiphers getCurves hkdf hkdfSync privateDecrypt publicEncrypt sign verify`),
-  constants: { RSA_PKCS1_PADDING: 1, RSA_PKCS1_OAEP_PADDING: 4, RSA_PKCS1_PSS_PADDING: 6, RSA_PSS_SALTLEN_DIGEST: -1, RSA_PSS_SALTLEN_MAX_SIGN: -2, RSA_PSS_SALTLEN_AUTO: -2 },
-  ...absentFunctions("crypto", ["X509Certificate", "createDiffieHellman", "privateEncrypt", "publicDecrypt"], "It needs a container."),
+    getCiphers getCurves hkdf hkdfSync privateDecrypt publicEncrypt sign verify
+    checkPrime checkPrimeSync createDiffieHellman createDiffieHellmanGroup generatePrime generatePrimeSync
+    getDiffieHellman privateEncrypt publicDecrypt`,
+  ),
+  constants: {
+    RSA_PKCS1_PADDING: 1,
+    RSA_PKCS1_OAEP_PADDING: 4,
+    RSA_PKCS1_PSS_PADDING: 6,
+    RSA_PSS_SALTLEN_DIGEST: -1,
+    RSA_PSS_SALTLEN_MAX_SIGN: -2,
+    RSA_PSS_SALTLEN_AUTO: -2,
+  },
+  ...absentFunctions("crypto", ["X509Certificate"], "It needs a container."),
 };
 defineFromPart(cryptoModule, "crypto", "KeyObject");
 
-cryptoModule.generateKeyPair[Symbol.for("nodejs.util.promisify.custom")] = async (...args) => cryptoModule.generateKeyPairSync(...args);
+cryptoModule.generateKeyPair[Symbol.for("nodejs.util.promisify.custom")] = async (...args) =>
+  cryptoModule.generateKeyPairSync(...args);

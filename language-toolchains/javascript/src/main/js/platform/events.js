@@ -73,4 +73,14 @@ EventEmitter.addAbortListener = (signal, listener) => {
 };
 EventEmitter.getEventListeners = (emitter, name) => emitter.listeners(name);
 
+EventEmitter.getMaxListeners = (emitter) =>
+  emitter.getMaxListeners?.() ?? EventEmitter.defaultMaxListeners;
+EventEmitter.errorMonitor = Symbol("events.errorMonitor");
+
+const { emit } = EventEmitter.prototype;
+EventEmitter.prototype.emit = function (name, ...args) {
+  if (name === "error") emit.call(this, EventEmitter.errorMonitor, ...args);
+  return emit.call(this, name, ...args);
+};
+
 export { EventEmitter };

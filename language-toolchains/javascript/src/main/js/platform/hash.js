@@ -6,7 +6,11 @@ import { adoptAsBuffer, Buffer } from "./buffer.js";
 import { bytesOf, concatBytes } from "./bytes.js";
 
 const onHost = (name, blockBytes) => ({ name, blockBytes, compute: (data) => digest(name, data) });
-const inPart = (name, blockBytes) => ({ name, blockBytes, compute: (data, length) => part("hashes")[name](data, length) });
+const inPart = (name, blockBytes) => ({
+  name,
+  blockBytes,
+  compute: (data, length) => part("hashes")[name](data, length),
+});
 
 const ALGORITHMS = new Map([
   ["blake2b512", inPart("blake2b512", 128)],
@@ -30,9 +34,15 @@ const OUTER_PAD = 0x5c;
 export const getHashes = () => [...ALGORITHMS.keys()].sort();
 
 export function algorithmFor(name) {
-  const plain = `${name}`.toLowerCase().replace(/^rsa-/, "").replace(/^sha-/, "sha").replace("/", "-");
+  const plain = `${name}`
+    .toLowerCase()
+    .replace(/^rsa-/, "")
+    .replace(/^sha-/, "sha")
+    .replace("/", "-");
   if (ALGORITHMS.has(plain)) return { id: plain, ...ALGORITHMS.get(plain) };
-  const error = new Error(`Digest method not supported: ${name}. Use one of ${getHashes().join(", ")}.`);
+  const error = new Error(
+    `Digest method not supported: ${name}. Use one of ${getHashes().join(", ")}.`,
+  );
   throw Object.assign(error, { code: "ERR_CRYPTO_INVALID_DIGEST" });
 }
 
@@ -76,7 +86,9 @@ class Hash {
 // A hash is a stream too, but few are used as one.
 for (const name of STREAM_METHODS) {
   Hash.prototype[name] = function asStream(...args) {
-    return part("stream").turnIntoStream(this)[name](...args);
+    return part("stream")
+      .turnIntoStream(this)
+      [name](...args);
   };
 }
 
@@ -90,8 +102,7 @@ export function createHmac(algorithm, key) {
   const keyBytes = copyOf("key", key);
   const block = new Uint8Array(blockBytes);
   block.set(keyBytes.length > blockBytes ? compute(keyBytes) : keyBytes);
-  const keyed = (pad, message) =>
-    compute(concatBytes([block.map((byte) => byte ^ pad), message]));
+  const keyed = (pad, message) => compute(concatBytes([block.map((byte) => byte ^ pad), message]));
   return new Hash((message) => keyed(OUTER_PAD, keyed(INNER_PAD, message)));
 }
 
@@ -101,5 +112,7 @@ export function hash(algorithm, data, encoding = "hex") {
 
 /** Web Crypto's `subtle.digest`. */
 export async function subtleDigest(algorithm, data) {
-  return algorithmFor(algorithm?.name ?? algorithm).compute(bytesOf("data", data)).slice().buffer;
+  return algorithmFor(algorithm?.name ?? algorithm)
+    .compute(bytesOf("data", data))
+    .slice().buffer;
 }

@@ -1,3 +1,4 @@
+import { defineFromPart } from "../lazy.js";
 import { AbortController, AbortSignal } from "./abort.js";
 import { assert } from "./assert.js";
 import { Buffer, bufferModule } from "./buffer.js";
@@ -7,10 +8,9 @@ import { cryptoModule, webCrypto } from "./crypto.js";
 import { CustomEvent, Event, EventTarget } from "./event-target.js";
 import { EventEmitter } from "./events.js";
 import { fsModule } from "./fs/index.js";
-import { defineFromPart } from "../lazy.js";
 import { installLastMatch } from "./last-match.js";
-import { installLocaleMethods } from "./locale-methods.js";
 import { lendToLibraries } from "./library-globals.js";
+import { installLocaleMethods } from "./locale-methods.js";
 import { osModule } from "./os.js";
 import { pathModule } from "./path.js";
 import { performance } from "./performance.js";
@@ -67,7 +67,9 @@ const GLOBALS_IN_PARTS = {
   subtle: "CryptoKey",
   system: "MessageChannel MessagePort",
   "web-streams": `ByteLengthQueuingStrategy CompressionStream CountQueuingStrategy DecompressionStream
-    ReadableStream TextDecoderStream TextEncoderStream TransformStream WritableStream`,
+    ReadableStream TextDecoderStream TextEncoderStream TransformStream WritableStream
+    ReadableStreamBYOBReader ReadableStreamDefaultController ReadableStreamDefaultReader
+    TransformStreamDefaultController WritableStreamDefaultController WritableStreamDefaultWriter`,
 };
 
 export function installGlobals() {
@@ -75,7 +77,8 @@ export function installGlobals() {
   restoreNames({ ...GLOBAL_CLASSES, AssertionError: assert.AssertionError, EventEmitter });
   installLastMatch();
   installLocaleMethods();
-  for (const [name, names] of Object.entries(GLOBALS_IN_PARTS)) defineFromPart(globalThis, name, names, false);
+  for (const [name, names] of Object.entries(GLOBALS_IN_PARTS))
+    defineFromPart(globalThis, name, names, false);
   defineHidden(globalThis, {
     ...GLOBAL_CLASSES,
     console,

@@ -2,7 +2,8 @@
 
 import { lastMatch } from "../host.js";
 
-const group = (number) => (match) => match[0].slice(match[2 * number + 1] ?? 0, match[2 * number + 2] ?? 0);
+const group = (number) => (match) =>
+  match[0].slice(match[2 * number + 1] ?? 0, match[2 * number + 2] ?? 0);
 
 const READERS = [
   [["input", "$_"], ([text]) => text],

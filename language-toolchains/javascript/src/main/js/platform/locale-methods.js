@@ -17,8 +17,16 @@ function listToLocaleString(locales, options) {
 }
 
 export function installLocaleMethods() {
-  for (const { prototype } of [Number, BigInt]) defineHidden(prototype, methodsFromIntl("number", ["toLocaleString"]));
-  for (const prototype of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype)]) defineHidden(prototype, { toLocaleString: listToLocaleString });
-  defineHidden(Date.prototype, methodsFromIntl("date", ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"]));
-  defineHidden(String.prototype, methodsFromIntl("string", ["localeCompare", "toLocaleLowerCase", "toLocaleUpperCase"]));
+  for (const { prototype } of [Number, BigInt])
+    defineHidden(prototype, methodsFromIntl("number", ["toLocaleString"]));
+  for (const prototype of [Array.prototype, Object.getPrototypeOf(Uint8Array.prototype)])
+    defineHidden(prototype, { toLocaleString: listToLocaleString });
+  defineHidden(
+    Date.prototype,
+    methodsFromIntl("date", ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"]),
+  );
+  defineHidden(
+    String.prototype,
+    methodsFromIntl("string", ["localeCompare", "toLocaleLowerCase", "toLocaleUpperCase"]),
+  );
 }

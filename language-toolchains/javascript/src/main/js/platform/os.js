@@ -10,7 +10,9 @@ export const osModule = {
   EOL: "\n",
   arch: () => process.arch,
   availableParallelism: () => 1,
-  cpus: () => [{ model: "WebAssembly", speed: 0, times: { user: 0, nice: 0, sys: 0, idle: 0, irq: 0 } }],
+  cpus: () => [
+    { model: "WebAssembly", speed: 0, times: { user: 0, nice: 0, sys: 0, idle: 0, irq: 0 } },
+  ],
   devNull: "/dev/null",
   endianness: () => "LE",
   freemem: () => Math.max(0, memoryCap() - heapBytes()),

@@ -8,5 +8,8 @@ export const performance = {
   get timeOrigin() {
     return Math.round(Date.now() - now());
   },
-  ...forwarded("perf-hooks", "clearMarks clearMeasures getEntries getEntriesByName getEntriesByType mark measure timerify"),
+  ...forwarded(
+    "perf-hooks",
+    "clearMarks clearMeasures getEntries getEntriesByName getEntriesByType mark measure timerify",
+  ),
 };

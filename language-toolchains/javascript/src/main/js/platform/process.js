@@ -83,7 +83,11 @@ export const process = Object.assign(new EventEmitter(), {
   getuid: () => USER_ID,
   memoryUsage,
   release: { name: "node" },
-  resourceUsage: () => ({ userCPUTime: process.cpuUsage().user, systemCPUTime: 0, maxRSS: heapBytes() >> 10 }),
+  resourceUsage: () => ({
+    userCPUTime: process.cpuUsage().user,
+    systemCPUTime: 0,
+    maxRSS: heapBytes() >> 10,
+  }),
   title: "node",
   umask: () => 0o22,
 });
@@ -103,7 +107,7 @@ defineLazy(process, "env", () => {
   givenEnv = readEnv();
   env = { ...givenEnv };
   watchEnvironment(env);
-  return env;
+  return new Proxy(env, { set: (_, name, value) => Reflect.set(env, name, String(value)) });
 });
 
 /** Makes `process` this call's. Preloaded modules may hold its objects, so they change in place. */

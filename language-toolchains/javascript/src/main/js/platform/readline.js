@@ -60,6 +60,10 @@ class Interface extends EventEmitter {
     this.output?.write(this.#prompt);
   }
 
+  write(text) {
+    this.#receive(text);
+  }
+
   pause() {
     this.#isPaused = true;
     return this;
@@ -135,5 +139,10 @@ export const readlineModule = {
   createInterface: (input, output) => new Interface(input, output),
   promises: readlinePromisesModule,
   // No stream is a terminal, so these have nothing to do.
-  ...Object.fromEntries(["clearLine", "clearScreenDown", "cursorTo", "emitKeypressEvents", "moveCursor"].map((name) => [name, () => true])),
+  ...Object.fromEntries(
+    ["clearLine", "clearScreenDown", "cursorTo", "emitKeypressEvents", "moveCursor"].map((name) => [
+      name,
+      () => true,
+    ]),
+  ),
 };

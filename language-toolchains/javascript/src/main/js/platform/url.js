@@ -84,5 +84,8 @@ export const urlModule = {
   fileURLToPath,
   format,
   pathToFileURL,
-  ...forwarded("legacy-url", "domainToASCII domainToUnicode parse resolve resolveObject urlToHttpOptions"),
+  ...forwarded(
+    "legacy-url",
+    "domainToASCII domainToUnicode parse resolve resolveObject urlToHttpOptions",
+  ),
 };

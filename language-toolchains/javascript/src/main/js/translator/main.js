@@ -4,9 +4,11 @@
 import { rewriteCell, rewriteTypedCell } from "./cell.js";
 import { commonJsExports } from "./commonjs-exports.js";
 import { endingOf, rewriteProgram } from "./rewrite.js";
+import { addTicks } from "./ticks.js";
 import { stripCellTypes, stripProgramTypes, stripTypes } from "./typescript.js";
 
 const TASKS = {
+  addTicks,
   commonJsExports,
   endingOf,
   rewriteCell,

@@ -21,7 +21,16 @@ console.log(new Error().stack.split("\n")[0], new Error("a").stack.endsWith("\n"
 
 if (/(\d+)-(x)?(\d+)/.test("pages 12-34 é")) {
   console.log("%s", { printing: "runs patterns of its own" }.printing);
-  console.log([RegExp.$1, RegExp.$2, RegExp.$3, RegExp.$4, RegExp.lastMatch, RegExp.leftContext, RegExp.rightContext, RegExp.lastParen]);
+  console.log([
+    RegExp.$1,
+    RegExp.$2,
+    RegExp.$3,
+    RegExp.$4,
+    RegExp.lastMatch,
+    RegExp.leftContext,
+    RegExp.rightContext,
+    RegExp.lastParen,
+  ]);
 }
 console.log("a-b".replace(/(\w)-/, () => RegExp.$1.toUpperCase()));
 

@@ -69,7 +69,7 @@ class Function:
 def as_the_caller_uses(
     later: Callable[[], Coroutine[Any, Any, Any]], now: Callable[[], Any]
 ) -> Any:
-    """Makes a call for the caller's caller: a coroutine if that awaits it, and otherwise a value."""
+    """Makes a call for the caller's caller: a coroutine if that awaits it, or else a value."""
     use = call_sites.use_of_result(sys._getframe(2)) if asyncio._get_running_loop() else None
     if use is call_sites.Use.AWAITED:
         return later()

@@ -3,6 +3,7 @@
 import dis
 import enum
 import functools
+import itertools
 from types import CodeType, FrameType
 
 # Code that names one of these may await what it has not awaited where it was made.
@@ -51,7 +52,7 @@ def _names_in(instruction: dis.Instruction) -> tuple[object, ...]:
 
 def _may_be_awaited(variable: object, instructions: list[dis.Instruction]) -> bool:
     awaits = [_span_of(each) for each in instructions if each.opname == "GET_AWAITABLE"]
-    for load, following in zip(instructions, instructions[1:], strict=False):
+    for load, following in itertools.pairwise(instructions):
         if "LOAD_" not in load.opname or variable not in _names_in(load):
             continue
         if following.opname in ("LOAD_ATTR", "LOAD_CONST", "LOAD_SMALL_INT"):

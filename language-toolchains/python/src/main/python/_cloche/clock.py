@@ -48,7 +48,7 @@ def use_zone(variable: str) -> None:
     host.set_zone(os.fsencode(variable))
     seasons = [time.localtime(time.time() + shift) for shift in (0, _HALF_YEAR)]
     winter, summer = sorted(seasons, key=lambda season: season.tm_gmtoff)
-    vars(time).update(
+    time.__dict__.update(
         timezone=-winter.tm_gmtoff,
         altzone=-summer.tm_gmtoff,
         daylight=int(winter.tm_gmtoff != summer.tm_gmtoff),
@@ -96,4 +96,4 @@ def _text_of(letter: str, fields: Any) -> str:
 
 
 def install() -> None:
-    vars(time).update(sleep=sleep, strftime=strftime, tzset=tzset)
+    time.__dict__.update(sleep=sleep, strftime=strftime, tzset=tzset)

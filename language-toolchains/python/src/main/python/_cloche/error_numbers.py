@@ -48,14 +48,14 @@ _texts = {0: "Success"}
 def install() -> None:
     classes = _classes_by_number()
     numbers = {name: number for number, name in enumerate(_LINUX.split(), 1) if name != "-"}
-    codes = vars(errno)["errorcode"]
+    codes = errno.__dict__["errorcode"]
     codes.clear()
     for name, number in numbers.items():
         codes[number] = name
         if wasi := getattr(errno, name, None):
             _from_wasi[wasi] = number
             _texts[number] = _GLIBC_TEXTS.get(name) or os.strerror(wasi)
-    vars(errno).update(numbers, **{alias: numbers[name] for alias, name in _ALIASES.items()})
+    errno.__dict__.update(numbers, **{alias: numbers[name] for alias, name in _ALIASES.items()})
     renumbered = {_from_wasi[wasi]: kind for wasi, kind in classes.items() if wasi in _from_wasi}
     classes.clear()
     classes.update(renumbered)

@@ -86,6 +86,6 @@ def _ask(*request: object) -> bytes:
 
 
 def install() -> None:
-    vars(hashlib).update(new=new, pbkdf2_hmac=pbkdf2_hmac, scrypt=scrypt)
-    vars(hashlib)["algorithms_available"].update(_TRUNCATED)
-    vars(hashlib)["__all__"] += ("pbkdf2_hmac", "scrypt")
+    hashlib.__dict__.update(new=new, pbkdf2_hmac=pbkdf2_hmac, scrypt=scrypt)
+    hashlib.__dict__["algorithms_available"].update(_TRUNCATED)
+    hashlib.__dict__["__all__"] += ("pbkdf2_hmac", "scrypt")

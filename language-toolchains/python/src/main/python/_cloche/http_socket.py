@@ -122,3 +122,5 @@ def adapt_http_client(connection: Any) -> None:
     connection.connect = connect
     context_class: Any = ssl.SSLContext
     context_class.wrap_socket = lambda context, sock, *args, **kwargs: sock.start_tls()
+    # Pyodide's is a property that urllib3 cannot set.
+    context_class.hostname_checks_common_name = True

@@ -9,7 +9,7 @@ from collections import deque
 from collections.abc import Callable
 from math import inf
 from time import monotonic
-from typing import Protocol
+from typing import Protocol, cast
 
 import _cloche_host as host
 
@@ -53,7 +53,8 @@ class Alarm:
 main = current = Strand(1, is_daemon=False)
 others: set[Strand] = set()
 alarm = Alarm()
-replies: Replies
+# The module of that name puts itself here, since it needs this one.
+replies = cast(Replies, None)
 
 _ready: deque[Strand] = deque()
 

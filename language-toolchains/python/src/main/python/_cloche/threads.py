@@ -95,8 +95,8 @@ def end_all() -> None:
 
 def install() -> None:
     locks.SimpleQueue.empty_error = _queue.Empty
-    vars(_queue).update(SimpleQueue=locks.SimpleQueue)
-    vars(_thread).update(
+    _queue.__dict__.update(SimpleQueue=locks.SimpleQueue)
+    _thread.__dict__.update(
         LockType=locks.lock,
         RLock=locks.RLock,
         _ThreadHandle=ThreadHandle,

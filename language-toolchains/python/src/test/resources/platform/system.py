@@ -6,6 +6,7 @@ import shutil
 import sqlite3
 import stat
 import tempfile
+from pathlib import Path
 
 os.chdir(tempfile.mkdtemp())
 os.mkdir("folder", 0o700)
@@ -18,7 +19,7 @@ print(oct(os.stat("private").st_mode), oct(os.umask(0o022)), shutil.disk_usage("
 for attempt in (
     lambda: os.mkdir("folder"),
     lambda: os.rmdir("folder"),
-    lambda: open("folder"),
+    lambda: Path("folder").open(),
     lambda: os.rename("missing", "other"),
     lambda: os.listdir("private"),
     lambda: os.close(99),
@@ -37,7 +38,7 @@ with open("mapped", "w+b") as file:
 with open("other", "w+b") as other:
     mapping[:5] = b"HELLO"
     mapping.close()
-print(open("mapped").read(), os.path.getsize("other"))
+print(Path("mapped").read_text(), os.path.getsize("other"))
 
 writer, reader = sqlite3.connect("shop.db", autocommit=True), sqlite3.connect("shop.db")
 print(writer.execute("pragma journal_mode=wal").fetchone())

@@ -51,7 +51,9 @@ spinner.join()
 
 event = threading.Event()
 threading.Timer(0.01, event.set).start()
-print(event.wait(30), threading.Lock().acquire(timeout=0), threading.Semaphore(0).acquire(True, 0.01))
+print(
+    event.wait(30), threading.Lock().acquire(timeout=0), threading.Semaphore(0).acquire(True, 0.01)
+)
 
 
 def dive(depth):

@@ -29,12 +29,15 @@ class BlockMode {
 
   final() {
     const missing = BLOCK_BYTES - this.#held.length;
-    if (this.pads && this.isEncrypting) return this.convertBlocks(Buffer.concat([this.#held, Buffer.alloc(missing, missing)]));
-    if (missing !== (this.pads ? 0 : BLOCK_BYTES)) throw coded("ERR_OSSL_WRONG_FINAL_BLOCK_LENGTH", "wrong final block length");
+    if (this.pads && this.isEncrypting)
+      return this.convertBlocks(Buffer.concat([this.#held, Buffer.alloc(missing, missing)]));
+    if (missing !== (this.pads ? 0 : BLOCK_BYTES))
+      throw coded("ERR_OSSL_WRONG_FINAL_BLOCK_LENGTH", "wrong final block length");
     if (!this.pads) return NOTHING;
     const block = this.convertBlocks(this.#held);
     const count = block.at(-1);
-    if (count < 1 || count > BLOCK_BYTES || block.subarray(-count).some((byte) => byte !== count)) throw coded("ERR_OSSL_BAD_DECRYPT", "bad decrypt");
+    if (count < 1 || count > BLOCK_BYTES || block.subarray(-count).some((byte) => byte !== count))
+      throw coded("ERR_OSSL_BAD_DECRYPT", "bad decrypt");
     return block.subarray(0, -count);
   }
 }
@@ -54,7 +57,11 @@ class StreamMode {
   update(bytes) {
     const start = this.#length;
     this.#length += bytes.length;
-    if (this.#length > this.#stream.length) this.#stream = this.encrypt(new Uint8Array(this.#length + start)).subarray(0, this.#length + start);
+    if (this.#length > this.#stream.length)
+      this.#stream = this.encrypt(new Uint8Array(this.#length + start)).subarray(
+        0,
+        this.#length + start,
+      );
     const output = bytes.map((byte, index) => byte ^ this.#stream[start + index]);
     if (this.tagBytes) this.#plain.push(this.isEncrypting ? bytes : output);
     return output;
@@ -62,14 +69,20 @@ class StreamMode {
 
   final() {
     if (!this.tagBytes) return NOTHING;
-    const tag = Buffer.from(this.encrypt(Buffer.concat(this.#plain), Buffer.concat(this.associated)).subarray(this.#length));
+    const tag = Buffer.from(
+      this.encrypt(Buffer.concat(this.#plain), Buffer.concat(this.associated)).subarray(
+        this.#length,
+      ),
+    );
     if (this.isEncrypting) this.tag = tag.subarray(0, this.tagBytes);
-    else if (!(this.tag?.length >= 4 && tag.subarray(0, this.tag.length).equals(this.tag))) throw new Error("Unsupported state or unable to authenticate data");
+    else if (!(this.tag?.length >= 4 && tag.subarray(0, this.tag.length).equals(this.tag)))
+      throw new Error("Unsupported state or unable to authenticate data");
     return NOTHING;
   }
 }
 
-const convertWith = (cipher, isEncrypting, bytes) => cipher[isEncrypting ? "encrypt" : "decrypt"](new Uint8Array(bytes));
+const convertWith = (cipher, isEncrypting, bytes) =>
+  cipher[isEncrypting ? "encrypt" : "decrypt"](new Uint8Array(bytes));
 
 /** Each block's vector is the last block of cipher text. */
 function chained(mode, key, first, isEncrypting) {
@@ -96,20 +109,41 @@ function feedback(key, iv, isEncrypting) {
   };
 }
 
-const sealed = (mode) => (key, iv, isEncrypting, tagBytes) => new StreamMode((plain, associated) => mode(key, iv, associated).encrypt(new Uint8Array(plain)), isEncrypting, tagBytes);
+const sealed = (mode) => (key, iv, isEncrypting, tagBytes) =>
+  new StreamMode(
+    (plain, associated) => mode(key, iv, associated).encrypt(new Uint8Array(plain)),
+    isEncrypting,
+    tagBytes,
+  );
 
 /** Each mode's length of vector, if it has just one, and its maker. */
 const AES_MODES = {
-  cbc: [16, (key, iv, isEncrypting) => new BlockMode(chained(cbc, key, iv, isEncrypting), isEncrypting)],
+  cbc: [
+    16,
+    (key, iv, isEncrypting) => new BlockMode(chained(cbc, key, iv, isEncrypting), isEncrypting),
+  ],
   cfb: [16, feedback],
-  ctr: [16, (key, iv, isEncrypting) => new StreamMode((plain) => ctr(key, iv).encrypt(plain), isEncrypting)],
-  ecb: [0, (key, _iv, isEncrypting) => new BlockMode((blocks) => convertWith(ecb(key, { disablePadding: true }), isEncrypting, blocks), isEncrypting)],
+  ctr: [
+    16,
+    (key, iv, isEncrypting) => new StreamMode((plain) => ctr(key, iv).encrypt(plain), isEncrypting),
+  ],
+  ecb: [
+    0,
+    (key, _iv, isEncrypting) =>
+      new BlockMode(
+        (blocks) => convertWith(ecb(key, { disablePadding: true }), isEncrypting, blocks),
+        isEncrypting,
+      ),
+  ],
   gcm: [undefined, sealed(gcm)],
 };
 
 const CIPHERS = new Map([
   ...[128, 192, 256].flatMap((bits) => [
-    ...Object.entries(AES_MODES).map(([name, mode]) => [`aes-${bits}-${name}`, [bits / 8, ...mode]]),
+    ...Object.entries(AES_MODES).map(([name, mode]) => [
+      `aes-${bits}-${name}`,
+      [bits / 8, ...mode],
+    ]),
     [`aes${bits}`, [bits / 8, ...AES_MODES.cbc]],
   ]),
   ["chacha20-poly1305", [32, 12, sealed(chacha20poly1305)]],
@@ -122,15 +156,27 @@ class Cipher extends Transform {
   constructor(isEncrypting, name, givenKey, givenIv, options) {
     super();
     const [keyBytes, ivBytes, makeMode] = CIPHERS.get(`${name}`.toLowerCase()) ?? [];
-    if (!makeMode) throw coded("ERR_CRYPTO_UNKNOWN_CIPHER", `Unknown cipher. Use one of ${getCiphers().join(", ")}.`);
-    const [key, iv] = [copyOf("key", givenKey), copyOf("iv", givenIv ?? "")].map((bytes) => new Uint8Array(bytes));
-    if (ivBytes === undefined ? iv.length === 0 : iv.length !== ivBytes) throw coded("ERR_CRYPTO_INVALID_IV", "Invalid initialization vector", TypeError);
-    if (key.length !== keyBytes) throw coded("ERR_CRYPTO_INVALID_KEYLEN", "Invalid key length", RangeError);
+    if (!makeMode)
+      throw coded(
+        "ERR_CRYPTO_UNKNOWN_CIPHER",
+        `Unknown cipher. Use one of ${getCiphers().join(", ")}.`,
+      );
+    const [key, iv] = [copyOf("key", givenKey), copyOf("iv", givenIv ?? "")].map(
+      (bytes) => new Uint8Array(bytes),
+    );
+    if (ivBytes === undefined ? iv.length === 0 : iv.length !== ivBytes)
+      throw coded("ERR_CRYPTO_INVALID_IV", "Invalid initialization vector", TypeError);
+    if (key.length !== keyBytes)
+      throw coded("ERR_CRYPTO_INVALID_KEYLEN", "Invalid key length", RangeError);
     this.#mode = makeMode(key, iv, isEncrypting, options?.authTagLength ?? BLOCK_BYTES);
   }
 
   update(data, inputEncoding, outputEncoding) {
-    return this.#encode(this.#mode.update(copyOf("data", data, inputEncoding)), outputEncoding, "write");
+    return this.#encode(
+      this.#mode.update(copyOf("data", data, inputEncoding)),
+      outputEncoding,
+      "write",
+    );
   }
 
   final(outputEncoding) {
@@ -153,7 +199,8 @@ class Cipher extends Transform {
   }
 
   getAuthTag() {
-    if (!this.#mode.tag) throw coded("ERR_CRYPTO_INVALID_STATE", "Invalid state for operation getAuthTag");
+    if (!this.#mode.tag)
+      throw coded("ERR_CRYPTO_INVALID_STATE", "Invalid state for operation getAuthTag");
     return this.#mode.tag;
   }
 

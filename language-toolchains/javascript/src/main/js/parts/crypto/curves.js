@@ -19,12 +19,21 @@ for (const { library } of CURVES) library.Point?.BASE.precompute(4);
 /** Takes any of a curve's names. */
 export function curveOf(id) {
   const curve = CURVES.find(({ name, crv, oid }) => [name, crv, oid].includes(id));
-  if (!curve) throw coded("ERR_CRYPTO_INVALID_CURVE", `Invalid curve. Use one of ${CURVES.map(({ name }) => name).join(", ")}.`, TypeError);
+  if (!curve)
+    throw coded(
+      "ERR_CRYPTO_INVALID_CURVE",
+      `Invalid curve. Use one of ${CURVES.map(({ name }) => name).join(", ")}.`,
+      TypeError,
+    );
   return curve;
 }
 
 /** The material of a private key on a curve. */
 export function curveKey(curve, secret = curve.library.utils.randomSecretKey()) {
   const { getPublicKey } = curve.library;
-  return { curve, secret, point: curve.type === "ec" ? getPublicKey(secret, false) : getPublicKey(secret) };
+  return {
+    curve,
+    secret,
+    point: curve.type === "ec" ? getPublicKey(secret, false) : getPublicKey(secret),
+  };
 }

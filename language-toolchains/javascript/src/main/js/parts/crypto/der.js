@@ -23,7 +23,11 @@ export const membersOf = (bytes) => elementsOf(elementsOf(bytes)[0].bytes);
 export function element(tag, ...contents) {
   const content = Buffer.concat(contents.map((part) => Buffer.from(part)));
   const length = bytesOfNumber(BigInt(content.length));
-  return Buffer.concat([Buffer.from(content.length < 0x80 ? [tag] : [tag, 0x80 + length.length]), length, content]);
+  return Buffer.concat([
+    Buffer.from(content.length < 0x80 ? [tag] : [tag, 0x80 + length.length]),
+    length,
+    content,
+  ]);
 }
 
 export function integer(number) {

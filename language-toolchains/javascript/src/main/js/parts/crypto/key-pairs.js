@@ -9,10 +9,23 @@ import { newRsaKey } from "./rsa.js";
 export const getCurves = () => CURVES.filter(({ type }) => type === "ec").map(({ name }) => name);
 
 export function generateKeyPairSync(type, options = {}) {
-  const { modulusLength, publicExponent = 0x10001, namedCurve, publicKeyEncoding, privateKeyEncoding } = options;
-  const key = type === "rsa" ? newRsaKey(modulusLength, BigInt(publicExponent)) : curveKey(curveOf(type === "ec" ? namedCurve : type));
-  const given = (material, encoding) => (encoding ? new KeyObject(material).export(encoding) : new KeyObject(material));
-  return { publicKey: given(publicPart(key), publicKeyEncoding), privateKey: given(key, privateKeyEncoding) };
+  const {
+    modulusLength,
+    publicExponent = 0x10001,
+    namedCurve,
+    publicKeyEncoding,
+    privateKeyEncoding,
+  } = options;
+  const key =
+    type === "rsa"
+      ? newRsaKey(modulusLength, BigInt(publicExponent))
+      : curveKey(curveOf(type === "ec" ? namedCurve : type));
+  const given = (material, encoding) =>
+    encoding ? new KeyObject(material).export(encoding) : new KeyObject(material);
+  return {
+    publicKey: given(publicPart(key), publicKeyEncoding),
+    privateKey: given(key, privateKeyEncoding),
+  };
 }
 
 function sharedSecret({ curve, secret }, point) {
@@ -20,11 +33,13 @@ function sharedSecret({ curve, secret }, point) {
   return Buffer.from(curve.type === "ec" ? shared.subarray(1) : shared);
 }
 
-export const diffieHellman = ({ privateKey, publicKey }) => sharedSecret(privateKeyOf(privateKey), asymmetricKeyOf(publicKey).point);
+export const diffieHellman = ({ privateKey, publicKey }) =>
+  sharedSecret(privateKeyOf(privateKey), asymmetricKeyOf(publicKey).point);
 
 export function createECDH(name) {
   const curve = curveOf(name);
-  const encoded = (bytes, encoding) => (encoding ? Buffer.from(bytes).toString(encoding) : Buffer.from(bytes));
+  const encoded = (bytes, encoding) =>
+    encoding ? Buffer.from(bytes).toString(encoding) : Buffer.from(bytes);
   let key;
   return {
     generateKeys(encoding, format) {
@@ -35,7 +50,9 @@ export function createECDH(name) {
       key = curveKey(curve, copyOf("privateKey", secret, encoding));
     },
     getPrivateKey: (encoding) => encoded(key.secret, encoding),
-    getPublicKey: (encoding, format) => encoded(curve.library.Point.fromBytes(key.point).toBytes(format === "compressed"), encoding),
-    computeSecret: (point, from, to) => encoded(sharedSecret(key, copyOf("otherPublicKey", point, from)), to),
+    getPublicKey: (encoding, format) =>
+      encoded(curve.library.Point.fromBytes(key.point).toBytes(format === "compressed"), encoding),
+    computeSecret: (point, from, to) =>
+      encoded(sharedSecret(key, copyOf("otherPublicKey", point, from)), to),
   };
 }

@@ -5,31 +5,54 @@ import { asymmetricKeyOf, privateKeyOf } from "./keys.js";
 import { rsaSigners } from "./rsa.js";
 
 /** OpenSSL neither makes nor demands the lower of a signature's two forms. */
-const ecdsaOptions = ({ dsaEncoding }) => ({ prehash: false, lowS: false, format: dsaEncoding === "ieee-p1363" ? "compact" : "der" });
+const ecdsaOptions = ({ dsaEncoding }) => ({
+  prehash: false,
+  lowS: false,
+  format: dsaEncoding === "ieee-p1363" ? "compact" : "der",
+});
 
 function signNow(algorithm, data, given) {
-  const [key, message, hashName] = [privateKeyOf(given), copyOf("data", data), algorithm ?? "sha256"];
+  const [key, message, hashName] = [
+    privateKeyOf(given),
+    copyOf("data", data),
+    algorithm ?? "sha256",
+  ];
   if (!key.curve) return Buffer.from(rsaSigners(key, hashName, given)[0].sign(key, message));
   const { type, library } = key.curve;
-  return Buffer.from(type === "ec" ? library.sign(hash(hashName, message, "buffer"), key.secret, ecdsaOptions(given)) : library.sign(message, key.secret));
+  return Buffer.from(
+    type === "ec"
+      ? library.sign(hash(hashName, message, "buffer"), key.secret, ecdsaOptions(given))
+      : library.sign(message, key.secret),
+  );
 }
 
 function verifyNow(algorithm, data, given, signed) {
-  const [key, message, hashName] = [asymmetricKeyOf(given), copyOf("data", data), algorithm ?? "sha256"];
+  const [key, message, hashName] = [
+    asymmetricKeyOf(given),
+    copyOf("data", data),
+    algorithm ?? "sha256",
+  ];
   const signature = copyOf("signature", signed);
   const signers = key.curve ? [] : rsaSigners(key, hashName, given);
   const digest = key.curve?.type === "ec" && hash(hashName, message, "buffer");
   try {
     if (!key.curve) return signers.some((signer) => signer.verify(key, message, signature));
     const { library } = key.curve;
-    return digest ? library.verify(signature, digest, key.point, ecdsaOptions(given)) : library.verify(signature, message, key.point);
+    return digest
+      ? library.verify(signature, digest, key.point, ecdsaOptions(given))
+      : library.verify(signature, message, key.point);
   } catch {
     // The libraries throw at a signature of the wrong shape.
     return false;
   }
 }
 
-const withOptionalCallback = (work) => (...args) => (args.length > work.length && args.at(-1) ? void setImmediate(args.pop(), null, work(...args)) : work(...args));
+const withOptionalCallback =
+  (work) =>
+  (...args) =>
+    args.length > work.length && args.at(-1)
+      ? void setImmediate(args.pop(), null, work(...args))
+      : work(...args);
 
 export const sign = withOptionalCallback(signNow);
 export const verify = withOptionalCallback(verifyNow);
@@ -54,7 +77,12 @@ class Signature extends Writable {
   }
 
   verify(key, signature, encoding) {
-    return verifyNow(this.#algorithm, Buffer.concat(this.#chunks), key, copyOf("signature", signature, encoding));
+    return verifyNow(
+      this.#algorithm,
+      Buffer.concat(this.#chunks),
+      key,
+      copyOf("signature", signature, encoding),
+    );
   }
 
   _write(chunk, _encoding, done) {

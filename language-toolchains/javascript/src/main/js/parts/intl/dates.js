@@ -1,5 +1,11 @@
 import { askIcu } from "../../services.js";
-import { componentsOf, HOUR_LETTERS, hourCycleOf, patternFor, readComponents } from "./date-patterns.js";
+import {
+  componentsOf,
+  HOUR_LETTERS,
+  hourCycleOf,
+  patternFor,
+  readComponents,
+} from "./date-patterns.js";
 import { textOfNumber } from "./digits.js";
 import { typeOfNumberPart } from "./numbers.js";
 import { choice, joinTag, lookUp, partsOf, resolveLocale, withoutUndefined } from "./options.js";
@@ -8,7 +14,26 @@ const UTC_ALIAS = /^(?:Etc\/)?(?:UTC|GMT)$/;
 const RELATIVE_UNITS = ["year", "quarter", "month", "week", "day", "hour", "minute", "second"];
 
 /** The type of part for each of ICU's fields. */
-const FIELDS = { era: "era", year: "year", month: "month", "day of month": "day", "day of week": "weekday", "local day of week": "weekday", "am/pm": "dayPeriod", "am/pm/midnight/noon": "dayPeriod", "flexible day period": "dayPeriod", hour: "hour", "hour 1": "hour", "hour of day": "hour", "hour of day 1": "hour", minute: "minute", second: "second", millisecond: "fractionalSecond", "time zone": "timeZoneName", "related year": "relatedYear" };
+const FIELDS = {
+  era: "era",
+  year: "year",
+  month: "month",
+  "day of month": "day",
+  "day of week": "weekday",
+  "local day of week": "weekday",
+  "am/pm": "dayPeriod",
+  "am/pm/midnight/noon": "dayPeriod",
+  "flexible day period": "dayPeriod",
+  hour: "hour",
+  "hour 1": "hour",
+  "hour of day": "hour",
+  "hour of day 1": "hour",
+  minute: "minute",
+  second: "second",
+  millisecond: "fractionalSecond",
+  "time zone": "timeZoneName",
+  "related year": "relatedYear",
+};
 
 const typeOfDatePart = (fields) => fields.map((field) => FIELDS[field]).find(Boolean);
 
@@ -30,12 +55,23 @@ export class DateTimeFormat {
   constructor(locales, options, needed = "date time", usual = "date") {
     const { calendar, numberingSystem, hour12, timeZone } = options ?? {};
     const asked = choice(options, "hourCycle", Object.keys(HOUR_LETTERS));
-    const { base, keywords, locale } = resolveLocale(locales, { ca: calendar, nu: numberingSystem, hc: hour12 === undefined ? asked : hour12 ? "h12" : "h23" });
+    const { base, keywords, locale } = resolveLocale(locales, {
+      ca: calendar,
+      nu: numberingSystem,
+      hc: hour12 === undefined ? asked : hour12 ? "h12" : "h23",
+    });
     const tag = joinTag(base, { ...keywords, hc: undefined });
-    const zone = timeZone === undefined ? lookUp("zoneOfVariable", localZoneVariable()) : lookUp("zoneOfName", `${timeZone}`);
+    const zone =
+      timeZone === undefined
+        ? lookUp("zoneOfVariable", localZoneVariable())
+        : lookUp("zoneOfName", `${timeZone}`);
     this.#locale = locale;
     this.#wanted = readComponents(options, needed, usual);
-    this.#settings = [tag, patternFor(tag, this.#wanted, keywords.hc), zone.replace(UTC_ALIAS, "UTC")];
+    this.#settings = [
+      tag,
+      patternFor(tag, this.#wanted, keywords.hc),
+      zone.replace(UTC_ALIAS, "UTC"),
+    ];
   }
 
   get format() {
@@ -52,7 +88,11 @@ export class DateTimeFormat {
   }
 
   formatRangeToParts(start, end) {
-    return partsOf(askIcu("dateRange", ...this.#settings, timeOf(start), timeOf(end), true), typeOfDatePart, true);
+    return partsOf(
+      askIcu("dateRange", ...this.#settings, timeOf(start), timeOf(end), true),
+      typeOfDatePart,
+      true,
+    );
   }
 
   resolvedOptions() {
@@ -60,7 +100,15 @@ export class DateTimeFormat {
     const { calendar, numberingSystem } = lookUp("localeFacts", tag);
     const hourCycle = hourCycleOf(pattern);
     const components = "dateStyle" in this.#wanted ? this.#wanted : componentsOf(pattern);
-    return withoutUndefined({ locale: this.#locale, calendar, numberingSystem, timeZone, hourCycle, hour12: hourCycle && hourCycle < "h2", ...components });
+    return withoutUndefined({
+      locale: this.#locale,
+      calendar,
+      numberingSystem,
+      timeZone,
+      hourCycle,
+      hour12: hourCycle && hourCycle < "h2",
+      ...components,
+    });
   }
 }
 
@@ -71,7 +119,11 @@ export class RelativeTimeFormat {
   constructor(locales, options) {
     const { locale, tag } = resolveLocale(locales, { nu: options?.numberingSystem });
     this.#tag = tag;
-    this.#resolved = { locale, style: choice(options, "style", ["long", "short", "narrow"], "long"), numeric: choice(options, "numeric", ["always", "auto"], "always") };
+    this.#resolved = {
+      locale,
+      style: choice(options, "style", ["long", "short", "narrow"], "long"),
+      numeric: choice(options, "numeric", ["always", "auto"], "always"),
+    };
   }
 
   format(value, unit) {
@@ -80,7 +132,9 @@ export class RelativeTimeFormat {
 
   formatToParts(value, unit) {
     const parts = partsOf(this.#ask(value, unit, true), typeOfNumberPart);
-    return parts.map((part) => (part.type === "literal" ? part : { ...part, unit: unit.replace(/s$/, "") }));
+    return parts.map((part) =>
+      part.type === "literal" ? part : { ...part, unit: unit.replace(/s$/, "") },
+    );
   }
 
   resolvedOptions() {
@@ -89,9 +143,18 @@ export class RelativeTimeFormat {
 
   #ask(value, unit, wantsParts) {
     const singular = `${unit}`.replace(/s$/, "");
-    if (!RELATIVE_UNITS.includes(singular)) throw new RangeError(`Invalid unit argument for format() '${unit}'`);
+    if (!RELATIVE_UNITS.includes(singular))
+      throw new RangeError(`Invalid unit argument for format() '${unit}'`);
     if (!Number.isFinite(Number(value))) throw new RangeError("Value need to be finite number");
     const { style, numeric } = this.#resolved;
-    return askIcu("relativeTime", this.#tag, style.toUpperCase(), textOfNumber(Number(value)), singular.toUpperCase(), numeric === "always", wantsParts);
+    return askIcu(
+      "relativeTime",
+      this.#tag,
+      style.toUpperCase(),
+      textOfNumber(Number(value)),
+      singular.toUpperCase(),
+      numeric === "always",
+      wantsParts,
+    );
   }
 }

@@ -8,7 +8,13 @@ export const PIECE_CHARS = 16 * 1024;
 const STRENGTHS = { base: "level1", accent: "level2", case: "level1", variant: "level3" };
 const LIST_TYPES = { conjunction: "AND", disjunction: "OR", unit: "UNITS" };
 const LIST_WIDTHS = { long: "WIDE", short: "SHORT", narrow: "NARROW" };
-const CODES = { region: /^(?:[a-z]{2}|\d{3})$/i, script: /^[a-z]{4}$/i, currency: /^[a-z]{3}$/i, language: /^[a-z]{2,3}(?:-\w+)*$/i, calendar: /^[\w-]+$/ };
+const CODES = {
+  region: /^(?:[a-z]{2}|\d{3})$/i,
+  script: /^[a-z]{4}$/i,
+  currency: /^[a-z]{3}$/i,
+  language: /^[a-z]{2,3}(?:-\w+)*$/i,
+  calendar: /^[\w-]+$/,
+};
 
 export class Collator {
   #resolved;
@@ -16,14 +22,33 @@ export class Collator {
 
   constructor(locales, options) {
     const numeric = options?.numeric === undefined ? undefined : `${Boolean(options.numeric)}`;
-    const { base, keywords, locale } = resolveLocale(locales, { co: options?.collation, kf: choice(options, "caseFirst", ["upper", "lower", "false"]), kn: numeric });
+    const { base, keywords, locale } = resolveLocale(locales, {
+      co: options?.collation,
+      kf: choice(options, "caseFirst", ["upper", "lower", "false"]),
+      kn: numeric,
+    });
     const usage = choice(options, "usage", ["sort", "search"], "sort");
     const sensitivity = choice(options, "sensitivity", Object.keys(STRENGTHS), "variant");
     const ignorePunctuation = Boolean(options?.ignorePunctuation);
-    this.#resolved = { locale, usage, sensitivity, ignorePunctuation, collation: keywords.co ?? "default", numeric: keywords.kn === "true", caseFirst: keywords.kf ?? "false" };
-    const tag = joinTag(base, { ...keywords, co: usage === "search" ? usage : keywords.co, ks: STRENGTHS[sensitivity], kc: sensitivity === "case" ? "true" : undefined, ka: ignorePunctuation ? "shifted" : undefined });
+    this.#resolved = {
+      locale,
+      usage,
+      sensitivity,
+      ignorePunctuation,
+      collation: keywords.co ?? "default",
+      numeric: keywords.kn === "true",
+      caseFirst: keywords.kf ?? "false",
+    };
+    const tag = joinTag(base, {
+      ...keywords,
+      co: usage === "search" ? usage : keywords.co,
+      ks: STRENGTHS[sensitivity],
+      kc: sensitivity === "case" ? "true" : undefined,
+      ka: ignorePunctuation ? "shifted" : undefined,
+    });
     askIcu("canonicalTag", tag);
-    this.#compare = (first, second) => compareBy(tag, `${first}`.normalize("NFD"), `${second}`.normalize("NFD"));
+    this.#compare = (first, second) =>
+      compareBy(tag, `${first}`.normalize("NFD"), `${second}`.normalize("NFD"));
   }
 
   get compare() {
@@ -50,7 +75,11 @@ export class ListFormat {
   #resolved;
 
   constructor(locales, options) {
-    this.#resolved = { locale: resolveLocale(locales).locale, type: choice(options, "type", Object.keys(LIST_TYPES), "conjunction"), style: choice(options, "style", Object.keys(LIST_WIDTHS), "long") };
+    this.#resolved = {
+      locale: resolveLocale(locales).locale,
+      type: choice(options, "type", Object.keys(LIST_TYPES), "conjunction"),
+      style: choice(options, "style", Object.keys(LIST_WIDTHS), "long"),
+    };
   }
 
   format(list) {
@@ -58,7 +87,9 @@ export class ListFormat {
   }
 
   formatToParts(list) {
-    return partsOf(this.#ask(list, true), (fields) => (fields.includes("element") ? "element" : "literal"));
+    return partsOf(this.#ask(list, true), (fields) =>
+      fields.includes("element") ? "element" : "literal",
+    );
   }
 
   resolvedOptions() {
@@ -68,7 +99,8 @@ export class ListFormat {
   #ask(list = [], wantsParts = false) {
     const { locale, type, style } = this.#resolved;
     const items = [...list];
-    if (items.some((item) => typeof item !== "string")) throw new TypeError("Iterable yielded an item which is not a string");
+    if (items.some((item) => typeof item !== "string"))
+      throw new TypeError("Iterable yielded an item which is not a string");
     return askIcu("list", locale, LIST_TYPES[type], LIST_WIDTHS[style], items, wantsParts);
   }
 }
@@ -79,14 +111,27 @@ export class DisplayNames {
   constructor(locales, options) {
     const type = choice(options, "type", Object.keys(CODES));
     if (!type) throw new TypeError("The option type is required");
-    this.#resolved = { locale: resolveLocale(locales).locale, style: choice(options, "style", Object.keys(LIST_WIDTHS), "long"), type, fallback: choice(options, "fallback", ["code", "none"], "code"), languageDisplay: choice(options, "languageDisplay", ["dialect", "standard"], "dialect") };
+    this.#resolved = {
+      locale: resolveLocale(locales).locale,
+      style: choice(options, "style", Object.keys(LIST_WIDTHS), "long"),
+      type,
+      fallback: choice(options, "fallback", ["code", "none"], "code"),
+      languageDisplay: choice(options, "languageDisplay", ["dialect", "standard"], "dialect"),
+    };
   }
 
   of(given) {
     const { locale, style, type, fallback, languageDisplay } = this.#resolved;
     if (!CODES[type].test(given)) throw new RangeError("invalid_argument");
     const code = type === "region" || type === "currency" ? `${given}`.toUpperCase() : `${given}`;
-    const name = askIcu("displayName", locale, type, code, style === "long", languageDisplay === "dialect");
+    const name = askIcu(
+      "displayName",
+      locale,
+      type,
+      code,
+      style === "long",
+      languageDisplay === "dialect",
+    );
     return name !== null && name !== code ? name : fallback === "code" ? code : undefined;
   }
 
@@ -99,12 +144,19 @@ export class Segmenter {
   #resolved;
 
   constructor(locales, options) {
-    this.#resolved = { locale: resolveLocale(locales).locale, granularity: choice(options, "granularity", ["grapheme", "word", "sentence"], "grapheme") };
+    this.#resolved = {
+      locale: resolveLocale(locales).locale,
+      granularity: choice(options, "granularity", ["grapheme", "word", "sentence"], "grapheme"),
+    };
   }
 
   segment(text) {
     const segments = () => segmentsOf(`${text}`, this.#resolved);
-    return { [Symbol.iterator]: segments, containing: (at = 0) => segments().find(({ index, segment }) => index <= at && at < index + segment.length) };
+    return {
+      [Symbol.iterator]: segments,
+      containing: (at = 0) =>
+        segments().find(({ index, segment }) => index <= at && at < index + segment.length),
+    };
   }
 
   resolvedOptions() {

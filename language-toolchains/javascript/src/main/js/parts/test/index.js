@@ -76,12 +76,19 @@ async function callAll(functions, context) {
   for (const each of functions) {
     // A second parameter is a callback for its end.
     if (each.length < 2) await each(context);
-    else await new Promise((resolve, reject) => each(context, (error) => (error ? reject(error) : resolve())));
+    else
+      await new Promise((resolve, reject) =>
+        each(context, (error) => (error ? reject(error) : resolve())),
+      );
   }
 }
 
 function contextOf(node) {
-  const note = (kind) => (reason = true) => void (node.options[kind] = reason);
+  const note =
+    (kind) =>
+    (reason = true) => {
+      node.options[kind] = reason;
+    };
   node.context ??= {
     ...hookAdders(() => node),
     assert,
@@ -113,7 +120,9 @@ async function report(node, work) {
   const { skip, todo } = node.options;
   const outcome = skip ? "skipped" : todo ? "todo" : failure || node.hasFailed ? "fail" : "pass";
   const mark = { skipped: "﹣", todo: "✔", fail: "✖", pass: "✔" }[outcome];
-  node.print(`${mark} ${node.name} (${(performance.now() - start).toFixed(3)}ms)${skip ? " # SKIP" : todo ? " # TODO" : ""}`);
+  node.print(
+    `${mark} ${node.name} (${(performance.now() - start).toFixed(3)}ms)${skip ? " # SKIP" : todo ? " # TODO" : ""}`,
+  );
   if (failure) node.print(failure.replace(/^/gm, "  "));
   node.parent.hasFailed ||= outcome === "fail";
   return outcome;
@@ -160,17 +169,33 @@ function addSuite(parent, name, options, body = () => {}) {
 }
 
 function declarer(add) {
-  const declare = (preset) => (...args) => add(current(), ...argumentsOf(args, preset));
-  return Object.assign(declare(), { only: declare(), skip: declare({ skip: true }), todo: declare({ todo: true }) });
+  const declare =
+    (preset) =>
+    (...args) =>
+      add(current(), ...argumentsOf(args, preset));
+  return Object.assign(declare(), {
+    only: declare(),
+    skip: declare({ skip: true }),
+    todo: declare({ todo: true }),
+  });
 }
 
 function hookAdders(owner) {
-  return Object.fromEntries(HOOKS.map((kind) => [kind, (hook) => void owner().hooks[kind].push(hook)]));
+  return Object.fromEntries(
+    HOOKS.map((kind) => [kind, (hook) => void owner().hooks[kind].push(hook)]),
+  );
 }
 
 const test = declarer(addTest);
 const describe = declarer(addSuite);
 
 export const modules = {
-  test: Object.assign(test, { ...hookAdders(current), describe, it: test, mock: new MockTracker(), suite: describe, test }),
+  test: Object.assign(test, {
+    ...hookAdders(current),
+    describe,
+    it: test,
+    mock: new MockTracker(),
+    suite: describe,
+    test,
+  }),
 };

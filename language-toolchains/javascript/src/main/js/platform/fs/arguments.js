@@ -1,4 +1,3 @@
-import { unavailable } from "../absent.js";
 import { checkInteger, invalidType } from "../arguments.js";
 import { Buffer } from "../buffer.js";
 import { bytesOf } from "../bytes.js";
@@ -51,10 +50,10 @@ export function modeOf(mode) {
 /** The options of a function, which may be given as an encoding alone. */
 export function optionsOf(given) {
   const options = typeof given === "string" ? { encoding: given } : (given ?? {});
-  const { encoding, bigint, signal } = options;
+  const { encoding, signal } = options;
   if (encoding && encoding !== "buffer" && !Buffer.isEncoding(encoding))
     throw invalidValue("encoding", encoding);
-  if (bigint) throw unavailable("The option bigint", "Sizes and times fit in numbers.");
+
   signal?.throwIfAborted();
   return options;
 }
@@ -71,4 +70,5 @@ export function encodeName(name, { encoding }) {
   return encoding === "buffer" ? Buffer.from(name) : Buffer.from(name).toString(encoding);
 }
 
-export const millisecondsOf = (time) => (time instanceof Date ? time.getTime() : Number(time) * 1000);
+export const millisecondsOf = (time) =>
+  time instanceof Date ? time.getTime() : Number(time) * 1000;

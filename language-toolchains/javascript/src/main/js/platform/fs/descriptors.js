@@ -60,7 +60,10 @@ export function writeSync(fd, data, ...rest) {
 
 export function fstatSync(fd, options) {
   optionsOf(options);
-  return statsOf(systemCall("fstat", () => files.stat(descriptorOf(fd))));
+  return statsOf(
+    systemCall("fstat", () => files.stat(descriptorOf(fd))),
+    options,
+  );
 }
 
 export function ftruncateSync(fd, length = 0) {

@@ -37,20 +37,27 @@ class Dir {
 }
 
 const eachBuffer = (transfer) => (fd, buffers, position) =>
-  buffers.reduce((done, buffer) => done + transfer(fd, buffer, { position: typeof position === "number" ? position + done : null }), 0);
+  buffers.reduce(
+    (done, buffer) =>
+      done +
+      transfer(fd, buffer, { position: typeof position === "number" ? position + done : null }),
+    0,
+  );
 
 // One user owns every file, so changing an owner only checks that the file is there.
 export const onPaths = {
   chownSync: (path) => void statSync(path),
   lchownSync: (path) => void lstatSync(path),
-  lutimesSync: (path, ...times) => void (lstatSync(path).isSymbolicLink() || utimesSync(path, ...times)),
+  lutimesSync: (path, ...times) =>
+    void (lstatSync(path).isSymbolicLink() || utimesSync(path, ...times)),
   opendirSync: (path, options) => new Dir(path, options),
 };
 
 export const onDescriptors = {
   fchmodSync: (fd, mode) => systemCall("fchmod", () => files.chmod(descriptorOf(fd), modeOf(mode))),
   fchownSync: (fd) => fsyncSync(fd),
-  futimesSync: (fd, ...times) => systemCall("futime", () => files.utimes(descriptorOf(fd), ...times.map(millisecondsOf))),
+  futimesSync: (fd, ...times) =>
+    systemCall("futime", () => files.utimes(descriptorOf(fd), ...times.map(millisecondsOf))),
   readvSync: eachBuffer(readSync),
   writevSync: eachBuffer(writeSync),
 };

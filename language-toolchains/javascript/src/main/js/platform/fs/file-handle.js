@@ -1,3 +1,4 @@
+import { part } from "../../lazy.js";
 import { Buffer } from "../buffer.js";
 import { readlineModule } from "../readline.js";
 import { readFileSync, writeFileSync } from "./contents.js";
@@ -10,7 +11,7 @@ import {
   writeSync,
 } from "./descriptors.js";
 import { systemError } from "./errors.js";
-import { part } from "../../lazy.js";
+import { onDescriptors } from "./extras.js";
 
 const DEFAULT_READ_BYTES = 16384;
 
@@ -33,6 +34,25 @@ export class FileHandle {
 
   async write(buffer, ...rest) {
     return { bytesWritten: writeSync(this.#open("write"), buffer, ...rest), buffer };
+  }
+
+  async readv(buffers, position) {
+    return { bytesRead: onDescriptors.readvSync(this.#open("read"), buffers, position), buffers };
+  }
+
+  async writev(buffers, position) {
+    return {
+      bytesWritten: onDescriptors.writevSync(this.#open("write"), buffers, position),
+      buffers,
+    };
+  }
+
+  async chmod(mode) {
+    onDescriptors.fchmodSync(this.#open("fchmod"), mode);
+  }
+
+  async utimes(accessed, modified) {
+    onDescriptors.futimesSync(this.#open("futime"), accessed, modified);
   }
 
   async readFile(options) {
@@ -87,7 +107,11 @@ export class FileHandle {
 
   /** The handle does the closing, so that it never keeps a number that another file has taken. */
   #stream(Stream, options) {
-    const stream = new Stream(undefined, { ...options, fd: this.#open("open"), ownsDescriptor: false });
+    const stream = new Stream(undefined, {
+      ...options,
+      fd: this.#open("open"),
+      ownsDescriptor: false,
+    });
     return options?.autoClose === false ? stream : stream.once("close", () => this.close());
   }
 

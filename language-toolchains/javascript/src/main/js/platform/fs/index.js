@@ -1,7 +1,8 @@
 // `node:fs`. The files are in memory, so the asynchronous forms do the work at once and tell later.
 
+import { defineFromPart, forwarded, part } from "../../lazy.js";
 import { setImmediate } from "../../timers.js";
-import { absentFunctions } from "../absent.js";
+
 import { checkFunction } from "../arguments.js";
 import { Buffer } from "../buffer.js";
 import { constants } from "./constants.js";
@@ -22,14 +23,11 @@ import {
   readSync,
   writeSync,
 } from "./descriptors.js";
+import * as extras from "./extras.js";
 import { FileHandle, readArguments } from "./file-handle.js";
 import * as folders from "./folders.js";
 import * as names from "./names.js";
 import { Dirent, Stats } from "./stats.js";
-import * as extras from "./extras.js";
-import { defineFromPart, forwarded, part } from "../../lazy.js";
-
-const NO_WATCHING = "Nothing but the program itself changes its files.";
 
 const ON_PATHS = {
   ...folders,
@@ -86,14 +84,17 @@ const promises = {
       async (...args) =>
         sync(...args),
   ),
-  ...absentFunctions("fs.promises", ["watch"], NO_WATCHING),
+  watch: (...args) => part("fs-watch").changesOf(...args),
   constants,
   async *glob(...args) {
     yield* ON_PATHS.globSync(...args);
   },
   async writeFile(file, data, options) {
     const isIterable = typeof data === "object" && data !== null && !ArrayBuffer.isView(data);
-    const chunks = isIterable && (data[Symbol.asyncIterator] ?? data[Symbol.iterator]) && (await Array.fromAsync(data, (chunk) => Buffer.from(chunk)));
+    const chunks =
+      isIterable &&
+      (data[Symbol.asyncIterator] ?? data[Symbol.iterator]) &&
+      (await Array.fromAsync(data, (chunk) => Buffer.from(chunk)));
     writeFileSync(file.fd ?? file, chunks ? Buffer.concat(chunks) : data, options);
   },
   open: async (path, flags, mode) => new FileHandle(openSync(path, flags, mode)),
@@ -103,7 +104,7 @@ export const fsModule = {
   ...ON_PATHS,
   ...ON_DESCRIPTORS,
   ...callbacks,
-  ...absentFunctions("fs", ["unwatchFile", "watch", "watchFile"], NO_WATCHING),
+  ...forwarded("fs-watch", "unwatchFile watch watchFile"),
   ...forwarded("fs-streams", "createReadStream createWriteStream"),
   Dirent,
   Stats,

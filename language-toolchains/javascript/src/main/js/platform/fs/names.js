@@ -23,7 +23,10 @@ function stat(syscall, file, options) {
   const path = pathOf(file);
   const { throwIfNoEntry = true } = optionsOf(options);
   try {
-    return statsOf(systemCall(syscall, () => files.stat(path, syscall !== "lstat"), path));
+    return statsOf(
+      systemCall(syscall, () => files.stat(path, syscall !== "lstat"), path),
+      options,
+    );
   } catch (error) {
     if (throwIfNoEntry || !["ENOENT", "ENOTDIR"].includes(error.code)) throw error;
   }

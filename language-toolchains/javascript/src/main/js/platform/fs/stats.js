@@ -67,11 +67,11 @@ export class Stats extends FileKind {
   }
 
   get atime() {
-    return new Date(Math.round(this.atimeMs));
+    return new Date(Math.round(Number(this.atimeMs)));
   }
 
   get mtime() {
-    return new Date(Math.round(this.mtimeMs));
+    return new Date(Math.round(Number(this.mtimeMs)));
   }
 
   get ctime() {
@@ -84,7 +84,15 @@ export class Stats extends FileKind {
 }
 
 /** Takes what the host's `stat` returns. */
-export const statsOf = (bytes) => new Stats(new Float64Array(bytes.buffer));
+export function statsOf(bytes, options) {
+  const stats = new Stats(new Float64Array(bytes.buffer));
+  if (!options?.bigint) return stats;
+  for (const [name, number] of Object.entries(stats)) {
+    stats[name] = BigInt(Math.floor(number));
+    if (name.endsWith("Ms")) stats[name.replace("Ms", "Ns")] = BigInt(Math.floor(number * 1e6));
+  }
+  return stats;
+}
 
 /** Tells the kind alone, at less cost. */
 export const kindOf = (bytes) => new FileKind(new Float64Array(bytes.buffer)[0]);

@@ -136,7 +136,10 @@ function describeIterator(value, shape, printer) {
   shape.open = `[${givesEntries ? tag.replace("Iterator", "Entries") : tag}] {`;
   const printEntry = (entry) => `[ ${entry.map((part) => printer.print(part)).join(", ")} ]`;
   const items = [...copy];
-  shape.items = () => givesEntries ? items.slice(0, printer.settings.maxArrayLength).map(printEntry) : printElements(items, printer);
+  shape.items = () =>
+    givesEntries
+      ? items.slice(0, printer.settings.maxArrayLength).map(printEntry)
+      : printElements(items, printer);
   return true;
 }
 

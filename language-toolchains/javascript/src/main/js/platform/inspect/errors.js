@@ -18,7 +18,8 @@ function textOf(error, className) {
   const message = error.message ? `: ${String(error.message)}` : "";
   // The stack has the name that the error was made with, which its class may since have changed.
   const madeWith = /^\w*Error\b/.exec(stack)?.[0];
-  if (madeWith && stack.startsWith(message, madeWith.length)) return name + stack.slice(madeWith.length);
+  if (madeWith && stack.startsWith(message, madeWith.length))
+    return name + stack.slice(madeWith.length);
   return stack === "" ? name + message : stack;
 }
 

@@ -25,8 +25,17 @@ class ProgramCasesTest {
   @AutoClose private static final Sandbox SANDBOX = Sandbox.create();
 
   @TestFactory
-  Stream<DynamicTest> everyCaseHolds() throws IOException {
-    return JSON.readTree(getClass().getResourceAsStream("/programs.json"))
+  Stream<DynamicTest> limitsValuesAndErrorsAreAsStated() throws IOException {
+    return casesIn("/programs.json");
+  }
+
+  @TestFactory
+  Stream<DynamicTest> everydayProgramsPrintWhatNodeAndCPythonDo() throws IOException {
+    return casesIn("/ordinary.json");
+  }
+
+  private Stream<DynamicTest> casesIn(String resource) throws IOException {
+    return JSON.readTree(getClass().getResourceAsStream(resource))
         .valueStream()
         .map(
             example ->
@@ -77,10 +86,16 @@ class ProgramCasesTest {
         .path("files")
         .properties()
         .forEach(file -> files.put(file.getKey(), file.getValue().asText().getBytes(UTF_8)));
+    Map<String, String> env = new HashMap<>();
+    fields
+        .path("env")
+        .properties()
+        .forEach(variable -> env.put(variable.getKey(), variable.getValue().asText()));
     return Job.of(fields.get("language").asText(), fields.get("code").asText())
         .inputJson(fields.has("input") ? fields.get("input").toString() : "null")
         .stdin(fields.path("stdin").asText())
         .files(files)
+        .env(env)
         .limits(limits);
   }
 }

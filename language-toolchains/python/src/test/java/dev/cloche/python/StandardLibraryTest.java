@@ -4,14 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.type.TypeReference;
 import dev.cloche.Limits;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StandardLibraryTest extends WithSandbox {
   private static final String IMPORT_EVERYTHING =
@@ -34,9 +33,9 @@ class StandardLibraryTest extends WithSandbox {
       failures
       """;
 
-  /** Parts of working packages that are for another system, or for real processes. */
-  private static final String FOREIGN_PARTS =
-      "asyncio.windows_\\w+|encodings.(mbcs|oem)|multiprocessing.(popen_spawn_win32|shared_memory|sharedctypes|synchronize|forkserver|popen_forkserver|resource_tracker)";
+  /** Parts of packages that CPython on Linux cannot import either. */
+  private static final String FOR_WINDOWS =
+      "asyncio.windows_\\w+|encodings.(mbcs|oem)|multiprocessing.popen_spawn_win32|msvcrt|nt|winreg|winsound";
 
   @Test
   void ctypesCallsTheGuestsOwnFunctions() {
@@ -54,7 +53,7 @@ class StandardLibraryTest extends WithSandbox {
   }
 
   @Test
-  void everyModuleImportsOrSaysWhyNotAndIsInTheDocs() throws IOException {
+  void everyModuleImports() {
     Map<String, String> failures =
         new TreeMap<>(
             sandbox
@@ -62,15 +61,24 @@ class StandardLibraryTest extends WithSandbox {
                     job(IMPORT_EVERYTHING)
                         .limits(Limits.defaults().compute(Duration.ofSeconds(60))))
                 .value(new TypeReference<Map<String, String>>() {}));
-    failures.keySet().removeIf(name -> name.matches(FOREIGN_PARTS));
-    String docs = Files.readString(Path.of(System.getProperty("cloche.root"), "docs", "python.md"));
+    failures.keySet().removeIf(name -> name.matches(FOR_WINDOWS));
 
-    assertThat(failures).hasSizeBetween(1, 25);
-    assertThat(failures)
-        .allSatisfy(
-            (name, message) -> {
-              assertThat(message).matches("No module named '\\w+': .+");
-              assertThat(docs).contains("`" + name + "`");
-            });
+    assertThat(failures).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "tkinter.Tk()",
+        "curses.initscr()",
+        "turtle.forward(1)",
+        "socket.socket()",
+        "venv.create('v')"
+      })
+  void whatTheSystemCannotDoRaisesWhereItIsUsed(String use) {
+    String module = use.substring(0, use.indexOf('.'));
+    assertThat(
+            run("import " + module + "¶try: " + use + "¶except OSError: print('caught')").stdout())
+        .isEqualTo("caught\n");
   }
 }

@@ -142,12 +142,17 @@ final class CallThreads implements GuestThreads {
   /** The thread has only to unwind or return. */
   private void awaitEnd(Runner runner) {
     Thread thread = requireNonNull(runner.thread);
+    boolean wasInterrupted = false;
+    // The slot must not go back while the thread could touch it.
     while (thread.isAlive()) {
       try {
         thread.join();
-      } catch (InterruptedException leftByAListener) {
-        // The slot must not go back while the thread could touch it.
+      } catch (InterruptedException e) {
+        wasInterrupted = true;
       }
+    }
+    if (wasInterrupted) {
+      Thread.currentThread().interrupt();
     }
     quota.giveBack(spec.tenant());
     meter.releaseHeap(HEAP_BYTES_A_THREAD);
