@@ -1,4 +1,4 @@
-"""The group database of an isolate, which has one group."""
+"""The group database of an isolate, which has root and the program's group."""
 
 from typing import NamedTuple
 
@@ -10,20 +10,22 @@ class struct_group(NamedTuple):
     gr_mem: list[str]
 
 
-_GROUP = struct_group("user", "x", 1000, [])
+_GROUPS = (struct_group("root", "x", 0, []), struct_group("user", "x", 1000, []))
 
 
 def getgrall() -> list[struct_group]:
-    return [_GROUP]
+    return list(_GROUPS)
 
 
 def getgrgid(id: int) -> struct_group:
-    if id != _GROUP.gr_gid:
-        raise KeyError(f"getgrgid(): gid not found: {id}")
-    return _GROUP
+    for entry in _GROUPS:
+        if entry.gr_gid == id:
+            return entry
+    raise KeyError(f"getgrgid(): gid not found: {id}")
 
 
 def getgrnam(name: str) -> struct_group:
-    if name != _GROUP.gr_name:
-        raise KeyError(f"getgrnam(): name not found: {name!r}")
-    return _GROUP
+    for entry in _GROUPS:
+        if entry.gr_name == name:
+            return entry
+    raise KeyError(f"getgrnam(): name not found: {name!r}")

@@ -1,4 +1,4 @@
-"""The password database of an isolate, which has one user."""
+"""The password database of an isolate, which has root and the program's user."""
 
 from typing import NamedTuple
 
@@ -13,20 +13,25 @@ class struct_passwd(NamedTuple):
     pw_shell: str
 
 
-_USER = struct_passwd("user", "x", 1000, 1000, "", "/work", "/bin/sh")
+_USERS = (
+    struct_passwd("root", "x", 0, 0, "", "/root", "/bin/sh"),
+    struct_passwd("user", "x", 1000, 1000, "", "/work", "/bin/sh"),
+)
 
 
 def getpwall() -> list[struct_passwd]:
-    return [_USER]
+    return list(_USERS)
 
 
 def getpwuid(uid: int, /) -> struct_passwd:
-    if uid != _USER.pw_uid:
-        raise KeyError(f"getpwuid(): uid not found: {uid}")
-    return _USER
+    for entry in _USERS:
+        if entry.pw_uid == uid:
+            return entry
+    raise KeyError(f"getpwuid(): uid not found: {uid}")
 
 
 def getpwnam(name: str, /) -> struct_passwd:
-    if name != _USER.pw_name:
-        raise KeyError(f"getpwnam(): name not found: {name!r}")
-    return _USER
+    for entry in _USERS:
+        if entry.pw_name == name:
+            return entry
+    raise KeyError(f"getpwnam(): name not found: {name!r}")

@@ -19,7 +19,7 @@ print(oct(os.stat("private").st_mode), oct(os.umask(0o022)), shutil.disk_usage("
 for attempt in (
     lambda: os.mkdir("folder"),
     lambda: os.rmdir("folder"),
-    lambda: Path("folder").open(),
+    lambda: Path("folder").read_text(),
     lambda: os.rename("missing", "other"),
     lambda: os.listdir("private"),
     lambda: os.close(99),

@@ -113,7 +113,7 @@ public record Services(Map<String, Service> byName) {
     if (modulus.signum() == 0) {
       throw new IllegalArgumentException("the modulus is zero");
     }
-    host.payForBytes(modulus.bitLength() * exponent.bitLength());
+    host.payForBytes((long) modulus.bitLength() * exponent.bitLength());
     return numberOf(arguments.bytes(0)).modPow(exponent, modulus).toByteArray();
   }
 
