@@ -28,7 +28,7 @@ class PipelessQueue(queue.SimpleQueue[object]):
 
 
 def install() -> None:
-    (user,) = pwd.getpwall()
+    user = pwd.getpwnam("user")
     for module in (os, posix):
         vars(module).update(dict.fromkeys(IDENTITIES.split(), lambda: user.pw_uid))
         vars(module).update(getlogin=lambda: user.pw_name)
