@@ -29,6 +29,10 @@
       <artifactId>cloche-python</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.cloche</groupId>
+      <artifactId>cloche-host-bindings</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.langchain4j</groupId>
       <artifactId>langchain4j</artifactId>
       <version>1.24.0</version>

@@ -1,4 +1,7 @@
-"""Compiles QuickJS-ng to target/guest/quickjs.wasm. Tools and results are kept in a cache."""
+"""Compiles QuickJS-ng to target/guest/quickjs.wasm. Tools and results are kept in a cache.
+
+For the test of upgrades, the arguments may name another folder, and further flags.
+"""
 
 import hashlib
 import os
@@ -23,22 +26,24 @@ FLAGS = (
     *("-D_GNU_SOURCE", "-funsigned-char", "-fwrapv", "-fno-delete-null-pointer-checks"),
     *("-mbulk-memory", "-msign-ext", "-mnontrapping-fptoint"),
     *("-Wall", "-Werror"),
-    # BuildImages.java has the same size.
+    # QuickJsBuild.java has the same size.
     "-Wl,-z,stack-size=3145728",
+    *sys.argv[2:],
 )
 LIBRARIES = ("dtoa.c", "libregexp.c", "libunicode.c")
 
 
 def main() -> None:
     inputs = sorted([*OURS.rglob("*.[ch]"), *HERE.glob("*.py"), *HERE.glob("*.txt")])
-    digest = hashlib.sha256(b"".join(file.read_bytes() for file in inputs)).hexdigest()
+    contents = b"".join(file.read_bytes() for file in inputs)
+    digest = hashlib.sha256(contents + repr(FLAGS).encode()).hexdigest()
     built = CACHE / f"quickjs-{digest[:16]}"
     if not built.exists():
         print("Compiling QuickJS-ng, which takes a minute or two.", flush=True)
         CACHE.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=CACHE) as work:
             _build(Path(work)).rename(built)
-    _copy(built / "quickjs.wasm", MODULE / "target/guest")
+    _copy(built / "quickjs.wasm", Path(sys.argv[1]) if sys.argv[1:] else MODULE / "target/guest")
     _copy(built / "LICENSE", MODULE / "target/classes/META-INF/licenses/javascript/quickjs-ng")
 
 

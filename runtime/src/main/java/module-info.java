@@ -16,6 +16,7 @@ module dev.cloche.runtime {
   exports dev.cloche.spi.call;
   exports dev.cloche.spi.container;
   exports dev.cloche.spi.language;
+  exports dev.cloche.spi.store;
   exports dev.cloche.spi.support;
   exports dev.cloche.spi.wasm;
 

@@ -136,13 +136,18 @@ def _enter(setup_json: bytes) -> None:
     randomness.renew()
     logging._startTime = time.time_ns()  # pyright: ignore[reportAttributeAccessIssue]
     sys.argv[:] = ["main.py"]
+    program.rewrite = None
     while _given_environment:
         name, value = _given_environment.popitem()
         if os.environ.get(name) == value:
             del os.environ[name]
             _apply_variable(name, "")
     if setup_json:
-        arguments, environment, has_files, function_names = values.decode(setup_json)
+        arguments, environment, has_files, function_names, tools, *_ = values.decode(setup_json)
+        if tools:
+            from . import awaiting
+
+            program.rewrite = awaiting.rewriter_for(tools)
         bindings.install(function_names)
         sys.argv += arguments
         os.environ.update(environment)

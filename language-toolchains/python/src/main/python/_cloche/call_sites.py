@@ -7,7 +7,7 @@ import itertools
 from types import CodeType, FrameType
 
 # Code that names one of these may await what it has not awaited where it was made.
-_COMBINATORS = frozenset(
+COMBINATORS = frozenset(
     {"as_completed", "create_task", "ensure_future", "gather", "shield", "wait", "wait_for"}
     | {"run_coroutine_threadsafe", "start_soon", "iscoroutine", "isawaitable"}
 )
@@ -37,7 +37,7 @@ def _use_at(code: CodeType, offset: int) -> Use:
     use = next(each for each in instructions if each.offset > offset)
     if use.opname in ("POP_TOP", "UNPACK_SEQUENCE"):
         return Use.PLAIN
-    if not use.opname.startswith(_STORES) or not _COMBINATORS.isdisjoint(code.co_names):
+    if not use.opname.startswith(_STORES) or not COMBINATORS.isdisjoint(code.co_names):
         return Use.UNKNOWN
     variable = _names_in(use)[0]
     is_shared = any(

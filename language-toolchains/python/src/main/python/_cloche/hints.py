@@ -17,6 +17,8 @@ def hint_for(error: BaseException) -> str:
         return f". Write [{error.name!r}] to read a dict." if is_key else f". {keys}"
     if type(error) is KeyError and type(mapping := _subscripted_by(error)) is dict:
         return f". {_keys_of(mapping)}"
+    if type(error) is RuntimeError and "ffi_prep_closure" in str(error):
+        return ". In an isolate, ctypes cannot call back into Python."
     return ""
 
 

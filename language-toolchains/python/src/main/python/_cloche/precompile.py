@@ -84,6 +84,8 @@ def _written_modules() -> dict[str, str]:
     sources = dict(SMALL_MODULES)
     for name, reason in STAND_INS.items():
         sources[name] = f"__import__('_cloche.absent').absent.stand_in(globals(), {reason!r})"
+    # Importing `concurrent.interpreters` calls this.
+    sources["_interpqueues"] += "; _register_heap_types = lambda *types: None"
     for name in FOR_WINDOWS:
         message = f"No module named {name!r}: it is for Windows"
         sources[name] = f"raise ModuleNotFoundError({message!r}, name={name!r})"

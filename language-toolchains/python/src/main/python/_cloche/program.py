@@ -5,7 +5,7 @@ import inspect
 import linecache
 import os
 import sys
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from importlib.machinery import ModuleSpec
 from types import CodeType
 from typing import Any
@@ -18,6 +18,9 @@ current_file = main_file
 _is_script = False
 _cell_count = 0
 _defines_functions = False
+
+# Changes the running call's syntax tree before it is compiled.
+rewrite: Callable[[ast.Module], None] | None = None
 
 
 def name_next_cell() -> None:
@@ -63,7 +66,7 @@ class Program:
         if _is_script:
             self._parts = [_compile(source, "exec")]
         else:
-            self._parts = _split_by_text(source) or _split_by_syntax(source)
+            self._parts = (not rewrite and _split_by_text(source)) or _split_by_syntax(source)
         _defines_functions = "def" in source or "lambda" in source
 
     def run(self, namespace: dict[str, Any]) -> object:
@@ -107,6 +110,8 @@ def _split_by_text(source: str) -> list[CodeType] | None:
 
 def _split_by_syntax(source: str) -> list[CodeType]:
     tree = ast.parse(source, current_file)
+    if rewrite:
+        rewrite(tree)
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr):
         return [_compile(tree, "exec")]

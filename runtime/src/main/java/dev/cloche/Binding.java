@@ -82,6 +82,27 @@ public final class Binding {
   }
 
   /**
+   * Returns a function that the caller answers, perhaps days later. It has no handler: a session's
+   * call that can go no further without its answer ends as {@link Status#SUSPENDED}. It must be
+   * bound by itself, and not in a {@linkplain #group group}.
+   */
+  public static Binding answeredByCaller() {
+    return new Binding(Capability.of(HostFunction.callersTool("")));
+  }
+
+  /**
+   * The same, for a function of one object that is checked as a {@link #tool}'s is.
+   *
+   * @throws IllegalArgumentException if the schema is not a JSON object
+   */
+  public static Binding answeredByCaller(String jsonSchema) {
+    if (jsonSchema.isEmpty()) {
+      throw new IllegalArgumentException("the schema must be a JSON object");
+    }
+    return new Binding(Capability.of(HostFunction.callersTool(jsonSchema)));
+  }
+
+  /**
    * Returns an object whose members are functions.
    *
    * @throws IllegalArgumentException if a member is itself an object

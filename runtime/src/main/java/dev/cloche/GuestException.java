@@ -5,7 +5,11 @@ public final class GuestException extends RuntimeException {
   private final transient Result result;
 
   GuestException(Result result) {
-    super(result.error().orElseThrow().toString());
+    super(
+        result
+            .error()
+            .map(GuestError::toString)
+            .orElse("The call is suspended, and has no value yet."));
     this.result = result;
   }
 

@@ -25,7 +25,9 @@ public record HostCall(String name, Duration duration, Outcome outcome) {
     /** The job ended while the handler ran. It may have had effects. */
     CANCELLED,
     /** The job ended before the handler began. */
-    NOT_STARTED;
+    NOT_STARTED,
+    /** The caller is to answer it, and has not yet. */
+    PENDING;
 
     /** Returns the name used in JSON, such as {@code not_started}. */
     @Override

@@ -8,13 +8,16 @@ import dev.cloche.internal.call.Call;
 import dev.cloche.internal.call.Request;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.pipeline.Pipeline;
-import dev.cloche.internal.session.ProgramState;
+import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.internal.session.Kept;
+import dev.cloche.internal.session.Sessions;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Program;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -36,10 +39,16 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PreparedProgram implements AutoCloseable {
   private final Pipeline pipeline;
-  private final ProgramState state;
+  private final Kept state;
   private final Job template;
+  private final String language;
 
-  PreparedProgram(Pipeline pipeline, ProgramState state, Job template) {
+  PreparedProgram(Pipeline pipeline, Kept state, Job template) {
+    this(pipeline, state, template, template.language());
+  }
+
+  private PreparedProgram(Pipeline pipeline, Kept state, Job template, String language) {
+    this.language = language;
     this.pipeline = pipeline;
     this.state = state;
     this.template = template;
@@ -56,7 +65,7 @@ public final class PreparedProgram implements AutoCloseable {
    */
   @CheckReturnValue
   public PreparedProgram with(UnaryOperator<Job> change) {
-    return new PreparedProgram(pipeline, state, change.apply(template));
+    return new PreparedProgram(pipeline, state, change.apply(template), language);
   }
 
   /**
@@ -122,6 +131,25 @@ public final class PreparedProgram implements AutoCloseable {
     return state.isOpen();
   }
 
+  /**
+   * Describes it.
+   *
+   * @throws EndedException if it has ended
+   */
+  public Summary summary() {
+    return state.summary();
+  }
+
+  /**
+   * Gives it another idle timeout and lifetime, and starts its idle time afresh. The lifetime
+   * counts from when it was made.
+   *
+   * @throws EndedException if it has ended
+   */
+  public void extend(Duration idleTimeout, Duration maxLifetime) {
+    state.extend(new Lifetime(idleTimeout, maxLifetime));
+  }
+
   /** Drops the loaded state. Calls that have started run to their end. */
   @Override
   public void close() {
@@ -135,7 +163,78 @@ public final class PreparedProgram implements AutoCloseable {
 
   private JobSpec jobCalling(String function, List<?> arguments) {
     JobSpec job = template.spec;
+    if (!job.language().equals(language)) {
+      throw new InvalidJobException("tenant", "and language must be those of the prepared program");
+    }
     return job.with(job.source().calling(requireNonNull(function, "function")))
         .with(job.inputs().withValue(arguments));
+  }
+
+  /** The settings of a {@link PreparedProgram}. By default it lasts until it is closed. */
+  public static final class Builder {
+    private final Pipeline pipeline;
+    private final Sessions sessions;
+    private final Job job;
+    private final Keeping keeping = new Keeping();
+
+    Builder(Pipeline pipeline, Sessions sessions, Job job) {
+      this.pipeline = pipeline;
+      this.sessions = sessions;
+      this.job = job;
+    }
+
+    /** Closes the program once it has had no call for so long. */
+    public Builder idleTimeout(Duration timeout) {
+      keeping.idleTimeout(timeout);
+      return this;
+    }
+
+    /** Closes the program so long after it is prepared. */
+    public Builder maxLifetime(Duration max) {
+      keeping.maxLifetime(max);
+      return this;
+    }
+
+    /** Attaches up to 4 KiB of data, which its {@link Summary} shows. It is never encrypted. */
+    public Builder metadata(Map<String, ?> metadata) {
+      keeping.metadata(metadata);
+      return this;
+    }
+
+    /**
+     * Keeps the program in the sandbox's {@linkplain Sandbox.Builder#sessionStore store}, where it
+     * outlives the JVM. Its bindings are not stored: give one that was found its own, with {@link
+     * PreparedProgram#with}.
+     */
+    public Builder durable() {
+      keeping.isDurable = true;
+      return this;
+    }
+
+    /** As {@link Sandbox#prepare(Job)}. */
+    public PreparedProgram prepare() {
+      Kept state =
+          sessions.openProgram(
+              job.spec,
+              keeping.terms(new Lifetime(Lifetime.UNLIMITED, Lifetime.UNLIMITED)),
+              keeping.isDurable);
+      try {
+        Result loaded =
+            new Result(
+                pipeline.run(
+                    Request.in(state, Program.Mode.LOAD, job.spec, Request.Caller.WAITING)));
+        if (!loaded.isOk()) {
+          throw new GuestException(loaded);
+        }
+        if (state.state().settled() == null) {
+          throw new InvalidJobException(
+              "code", "exits as it loads, so its functions cannot be called");
+        }
+      } catch (RuntimeException | Error e) {
+        state.close();
+        throw e;
+      }
+      return new PreparedProgram(pipeline, state, new Job(job.spec.withoutProgram()));
+    }
   }
 }

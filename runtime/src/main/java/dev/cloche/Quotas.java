@@ -7,12 +7,14 @@ import com.google.errorprone.annotations.CheckReturnValue;
 /** How much of a sandbox one tenant may use. Immutable: each setter returns a changed copy. */
 @CheckReturnValue
 public final class Quotas {
-  private static final Quotas DEFAULTS = new Quotas(32, 50_000, 1_000_000, 0, Limits.defaults());
+  private static final Quotas DEFAULTS =
+      new Quotas(32, 50_000, 1_000_000, 0, Long.MAX_VALUE, Limits.defaults());
 
   private final int maxRunningCalls;
   private final int maxQueuedCalls;
   private final int maxSessions;
   private final int maxContainers;
+  private final long maxStoredBytes;
   private final Limits ceilings;
 
   private Quotas(
@@ -20,7 +22,9 @@ public final class Quotas {
       int maxQueuedCalls,
       int maxSessions,
       int maxContainers,
+      long maxStoredBytes,
       Limits ceilings) {
+    this.maxStoredBytes = maxStoredBytes;
     this.maxContainers = maxContainers;
     this.maxRunningCalls = maxRunningCalls;
     this.maxQueuedCalls = maxQueuedCalls;
@@ -39,7 +43,12 @@ public final class Quotas {
    */
   public Quotas maxRunningCalls(int calls) {
     return new Quotas(
-        atLeast(1, calls, "maxRunningCalls"), maxQueuedCalls, maxSessions, maxContainers, ceilings);
+        atLeast(1, calls, "maxRunningCalls"),
+        maxQueuedCalls,
+        maxSessions,
+        maxContainers,
+        maxStoredBytes,
+        ceilings);
   }
 
   /** Returns the quota that {@link #maxRunningCalls(int)} sets. */
@@ -50,7 +59,12 @@ public final class Quotas {
   /** Limits the calls that wait to start. Further calls are refused. The default is 50,000. */
   public Quotas maxQueuedCalls(int calls) {
     return new Quotas(
-        maxRunningCalls, atLeast(1, calls, "maxQueuedCalls"), maxSessions, maxContainers, ceilings);
+        maxRunningCalls,
+        atLeast(1, calls, "maxQueuedCalls"),
+        maxSessions,
+        maxContainers,
+        maxStoredBytes,
+        ceilings);
   }
 
   /** Returns the quota that {@link #maxQueuedCalls(int)} sets. */
@@ -58,14 +72,35 @@ public final class Quotas {
     return maxQueuedCalls;
   }
 
-  /** Limits open sessions and, apart from them, prepared programs. The default is a million. */
+  /**
+   * Limits open sessions and, apart from them, prepared programs. Durable ones are counted apart
+   * again, across all the sandboxes of their store. The default is a million.
+   */
   public Quotas maxSessions(int sessions) {
     return new Quotas(
         maxRunningCalls,
         maxQueuedCalls,
         atLeast(0, sessions, "maxSessions"),
         maxContainers,
+        maxStoredBytes,
         ceilings);
+  }
+
+  /**
+   * Limits what durable sessions take in their store and, apart from them, durable programs. Each
+   * counts as a multiple of 64 KiB. A call that would pass it is rolled back. There is no limit by
+   * default.
+   */
+  public Quotas maxStoredBytes(long bytes) {
+    if (bytes < 0) {
+      throw new IllegalArgumentException("maxStoredBytes must be at least 0, but is " + bytes);
+    }
+    return new Quotas(maxRunningCalls, maxQueuedCalls, maxSessions, maxContainers, bytes, ceilings);
+  }
+
+  /** Returns the quota that {@link #maxStoredBytes(long)} sets. */
+  public long maxStoredBytes() {
+    return maxStoredBytes;
   }
 
   /** Returns the quota that {@link #maxSessions(int)} sets. */
@@ -82,6 +117,7 @@ public final class Quotas {
         maxQueuedCalls,
         maxSessions,
         atLeast(0, containers, "maxContainers"),
+        maxStoredBytes,
         ceilings);
   }
 
@@ -100,6 +136,7 @@ public final class Quotas {
         maxQueuedCalls,
         maxSessions,
         maxContainers,
+        maxStoredBytes,
         requireNonNull(ceilings, "ceilings"));
   }
 

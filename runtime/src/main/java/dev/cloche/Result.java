@@ -120,7 +120,7 @@ public final class Result {
     return code == null ? OptionalInt.empty() : OptionalInt.of(code);
   }
 
-  /** Returns what went wrong, which is empty exactly when the call is ok. */
+  /** Returns what went wrong, which is empty exactly when the call is ok or suspended. */
   public Optional<GuestError> error() {
     return Optional.ofNullable(report.outcome().error());
   }
@@ -141,6 +141,26 @@ public final class Result {
    */
   public List<HostCall> calls() {
     return report.calls();
+  }
+
+  /**
+   * Returns what a {@linkplain Status#SUSPENDED suspended} program waits for, in the order that it
+   * asked.
+   */
+  public List<Pending> pending() {
+    if (status() != Status.SUSPENDED
+        || !(report.outcome().value().toJava() instanceof List<?> calls)) {
+      return List.of();
+    }
+    return calls.stream()
+        .map(call -> (Map<?, ?>) call)
+        .map(
+            call ->
+                new Pending(
+                    String.valueOf(call.get("id")),
+                    String.valueOf(call.get("name")),
+                    requireNonNull(call.get("arguments"))))
+        .toList();
   }
 
   /** Returns what the call used. */
@@ -220,11 +240,12 @@ public final class Result {
     /**
      * Makes it a call that something else ended, such as a limit. It has no exit code.
      *
-     * @throws IllegalArgumentException if the status is {@link Status#OK}
+     * @throws IllegalArgumentException if the status is {@link Status#OK} or {@link
+     *     Status#SUSPENDED}
      */
     public Builder stopped(Status status, GuestError error) {
-      if (requireNonNull(status, "status") == Status.OK) {
-        throw new IllegalArgumentException("a result with an error cannot be ok");
+      if (requireNonNull(status, "status") == Status.OK || status == Status.SUSPENDED) {
+        throw new IllegalArgumentException("a result with an error cannot be " + status);
       }
       outcome = Outcome.stopped(status, requireNonNull(error, "error"));
       return this;

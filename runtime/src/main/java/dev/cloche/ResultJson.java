@@ -4,6 +4,7 @@ import dev.cloche.internal.call.Report;
 import dev.cloche.internal.value.ValueReader;
 import dev.cloche.internal.value.ValueWriter;
 import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -15,11 +16,12 @@ final class ResultJson {
   /** Returns one object, with every field present. */
   static JsonPieces of(Report report) {
     Outcome outcome = report.outcome();
+    boolean isSuspended = outcome.status() == Status.SUSPENDED;
     var json = new JsonPieces();
     json.raw("{\"id\":").value(report.id());
     json.raw(",\"status\":").value(outcome.status().toString());
     json.raw(",\"tier\":").value(report.tier().toString());
-    json.raw(",\"value\":").raw(outcome.value()::json);
+    json.raw(",\"value\":").raw((isSuspended ? Value.NULL : outcome.value())::json);
     json.raw(",\"stdout\":").string(report.stdout());
     json.raw(",\"stderr\":").string(report.stderr());
     json.raw(",\"outputs\":[");
@@ -35,6 +37,7 @@ final class ResultJson {
       separator = ",";
     }
     json.raw("},\"calls\":").value(report.calls().stream().map(ResultJson::of).toList());
+    json.raw(",\"pending\":").raw(() -> isSuspended ? outcome.value().json() : "[]");
     return json.raw(",\"usage\":").value(of(report.usage())).raw("}");
   }
 

@@ -2,6 +2,7 @@ package dev.cloche;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.call.Languages;
 import dev.cloche.internal.call.Request;
@@ -23,17 +24,25 @@ import dev.cloche.internal.pipeline.FallBack;
 import dev.cloche.internal.pipeline.Pipeline;
 import dev.cloche.internal.pipeline.Publish;
 import dev.cloche.internal.pipeline.Route;
-import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.internal.registry.Page;
 import dev.cloche.internal.registry.Registry;
 import dev.cloche.internal.schedule.Scheduler;
-import dev.cloche.internal.session.ProgramState;
+import dev.cloche.internal.session.Kept;
 import dev.cloche.internal.session.Sessions;
+import dev.cloche.internal.session.Vault;
 import dev.cloche.internal.startup.LibraryCache;
 import dev.cloche.internal.startup.LibraryInstaller;
 import dev.cloche.internal.startup.WarmUp;
+import dev.cloche.internal.storage.Archive;
+import dev.cloche.internal.storage.Builds;
+import dev.cloche.internal.storage.Envelopes;
+import dev.cloche.internal.storage.SavedBytes;
+import dev.cloche.internal.storage.Seal;
+import dev.cloche.internal.storage.Shelf;
+import dev.cloche.internal.storage.StateCodec;
 import dev.cloche.internal.value.Mapping;
-import dev.cloche.spi.call.Program;
 import dev.cloche.spi.container.Backend;
+import dev.cloche.spi.store.Store;
 import dev.cloche.spi.support.ThreadMaker;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -156,7 +165,7 @@ public final class Sandbox implements AutoCloseable {
    * @throws SandboxFullException if there is no room for another program
    */
   public PreparedProgram prepare(Job job) {
-    return prepare(job, Lifetime.UNLIMITED);
+    return program(job).prepare();
   }
 
   /**
@@ -165,29 +174,55 @@ public final class Sandbox implements AutoCloseable {
    * @throws InvalidJobException also if the time is not positive
    */
   public PreparedProgram prepare(Job job, Duration idleTimeout) {
-    ProgramState state =
-        sessions.openProgram(job.spec, new Lifetime(idleTimeout, Lifetime.UNLIMITED));
-    try {
-      Result loaded =
-          new Result(
-              pipeline.run(Request.in(state, Program.Mode.LOAD, job.spec, Request.Caller.WAITING)));
-      if (!loaded.isOk()) {
-        throw new GuestException(loaded);
-      }
-      if (!state.isLoaded()) {
-        throw new InvalidJobException(
-            "code", "exits as it loads, so its functions cannot be called");
-      }
-    } catch (RuntimeException | Error e) {
-      state.close();
-      throw e;
-    }
-    return programOf(state);
+    return program(job).idleTimeout(idleTimeout).prepare();
+  }
+
+  /** Starts to configure a {@link PreparedProgram}, such as a durable one. */
+  public PreparedProgram.Builder program(Job job) {
+    return new PreparedProgram.Builder(pipeline, sessions, job);
   }
 
   /** Finds an open prepared program by its id, if it was prepared for this tenant and user. */
   public Optional<PreparedProgram> findProgram(String tenant, @Nullable String user, String id) {
-    return sessions.findProgram(new Owner(tenant, user), id).map(this::programOf);
+    return sessions
+        .findProgram(new Owner(tenant, user), id)
+        .flatMap(
+            program ->
+                sessions
+                    .templateOf(program)
+                    .map(job -> new PreparedProgram(pipeline, program, new Job(job))));
+  }
+
+  /**
+   * Closes a prepared program without opening its state, which may be damaged. Returns whether
+   * there was one.
+   */
+  @CanIgnoreReturnValue
+  public boolean closeProgram(String tenant, @Nullable String user, String id) {
+    Optional<Kept> program = sessions.findProgram(new Owner(tenant, user), id);
+    program.ifPresent(Kept::close);
+    return program.isPresent();
+  }
+
+  /**
+   * Lists the open sessions of a tenant and user, durable or not, in the order of their ids.
+   *
+   * @param after the last id of the page before, or empty text for the first page
+   * @param limit from 1 to 1,000
+   */
+  public List<Summary> listSessions(String tenant, @Nullable String user, String after, int limit) {
+    return sessions.listSessions(new Page(new Owner(tenant, user), after, limit));
+  }
+
+  /** As {@link #listSessions}, for prepared programs. */
+  public List<Summary> listPrograms(String tenant, @Nullable String user, String after, int limit) {
+    return sessions.listPrograms(new Page(new Owner(tenant, user), after, limit));
+  }
+
+  /** As {@link #listSessions}, for workspaces. */
+  public List<Summary> listWorkspaces(
+      String tenant, @Nullable String user, String after, int limit) {
+    return leases.listWorkspaces(new Page(new Owner(tenant, user), after, limit));
   }
 
   /** Starts to configure a {@link Workspace}. */
@@ -281,8 +316,8 @@ public final class Sandbox implements AutoCloseable {
   }
 
   /**
-   * Cancels every call, closes every session and workspace, and returns once the sandbox's threads
-   * have ended. Closing it again does nothing.
+   * Cancels every call, closes every workspace and every session that is not durable, and returns
+   * once the sandbox's threads have ended. Closing it again does nothing.
    */
   @Override
   public void close() {
@@ -296,10 +331,6 @@ public final class Sandbox implements AutoCloseable {
         : mark + " Libraries that can be imported: " + String.join(", ", all) + "\n";
   }
 
-  private PreparedProgram programOf(ProgramState state) {
-    return new PreparedProgram(pipeline, state, new Job(state.template()));
-  }
-
   /** The settings of a {@link Sandbox}. Each is checked at once. It is not thread-safe. */
   public static final class Builder {
     private int parallelism = Runtime.getRuntime().availableProcessors();
@@ -309,6 +340,8 @@ public final class Sandbox implements AutoCloseable {
 
     private final List<LibraryInstaller.Order> libraries = new ArrayList<>();
     private @Nullable Path libraryCache;
+    private @Nullable Store store;
+    private List<Seal> seals = List.of(Seal.UNENCRYPTED);
 
     private final List<Interceptor> interceptors = new ArrayList<>();
     private final List<Function<JobSpec, Optional<String>>> rules = new ArrayList<>();
@@ -375,6 +408,29 @@ public final class Sandbox implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Sets where {@linkplain Session.Builder#durable durable} sessions and programs are kept. There
+     * is no store by default. Any number of sandboxes may share one, and none of them closes it.
+     *
+     * @throws IllegalArgumentException if it is not one of Cloche's own
+     */
+    public Builder sessionStore(SessionStore store) {
+      if (!(requireNonNull(store, "store") instanceof Store own)) {
+        throw new IllegalArgumentException("the store must come from SessionStores");
+      }
+      this.store = own;
+      return this;
+    }
+
+    /**
+     * Encrypts what is stored or {@linkplain Session#save saved}. By default it has only a
+     * checksum.
+     */
+    public Builder sessionKeys(SessionKeys keys) {
+      seals = keys.seals;
+      return this;
+    }
+
     /** Sets how many guests compute at once; others take turns. The default is one a processor. */
     public Builder parallelism(int guests) {
       parallelism = Quotas.atLeast(1, guests, "parallelism");
@@ -421,17 +477,17 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /**
-     * Returns a new sandbox. Unless it has libraries to prepare, it starts no thread and loads no
-     * guest until its first call.
+     * Returns a new sandbox. Unless it has libraries to prepare or a store to tidy, it starts no
+     * thread and loads no guest until its first call.
      *
      * @throws IllegalArgumentException if a library cannot be read or preloaded
      */
     public Sandbox build() {
-      Sandbox sandbox = wire();
+      var cache =
+          new LibraryCache(libraryCache == null ? LibraryCache.defaultFolder() : libraryCache);
+      Sandbox sandbox = wire(cache);
       try {
         if (!libraries.isEmpty()) {
-          var cache =
-              new LibraryCache(libraryCache == null ? LibraryCache.defaultFolder() : libraryCache);
           new LibraryInstaller(sandbox.languages, sandbox.pipeline, cache).install(libraries);
         }
       } catch (RuntimeException | Error e) {
@@ -444,7 +500,7 @@ public final class Sandbox implements AutoCloseable {
     /**
      * The only place where the runtime's parts meet. Each is given those below it that it needs.
      */
-    private Sandbox wire() {
+    private Sandbox wire(LibraryCache cache) {
       var scheduler = new Scheduler(parallelism, ThreadMaker.DAEMONS);
       var handlers = new HandlerThreads(ThreadMaker.DAEMONS);
       var languages = new Languages();
@@ -479,7 +535,20 @@ public final class Sandbox implements AutoCloseable {
             handlers.close();
             slots.close();
           };
-      var sessions = new Sessions(registry, languages, budget, quotas);
+      var envelopes = new Envelopes(seals);
+      var builds = new Builds(languages, envelopes, cache::get);
+      var codec = new StateCodec(envelopes, builds);
+      Archive archive = id -> Optional.empty();
+      Vault vault = null;
+      if (store != null) {
+        var shelf = new Shelf(store, builds);
+        archive = shelf;
+        vault = new Vault(store, shelf, codec, languages, budget, scheduler, handlers);
+        vault.startTidying();
+      }
+      var sessions =
+          new Sessions(
+              registry, languages, budget, quotas, new SavedBytes(codec, builds, archive), vault);
       return new Sandbox(this, pipeline, sessions, leases, languages, shutdown);
     }
   }

@@ -4,6 +4,11 @@ package dev.cloche;
 public final class SessionBusyException extends IllegalStateException {
   /** Makes one. */
   public SessionBusyException() {
-    super("the session is running another call");
+    this("the session is running another call");
+  }
+
+  /** Takes a message that says what it is busy with. */
+  public SessionBusyException(String message) {
+    super(message);
   }
 }

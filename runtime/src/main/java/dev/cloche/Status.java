@@ -17,7 +17,12 @@ public enum Status {
   /** The host had no room for the call. The same job may succeed later. */
   OVERLOADED,
   /** A fault in Cloche. */
-  INTERNAL_ERROR;
+  INTERNAL_ERROR,
+  /**
+   * The program waits for {@linkplain Result#pending() answers}, and goes on when it is {@linkplain
+   * Session#resume(java.util.List) given them}.
+   */
+  SUSPENDED;
 
   /** Returns the name used in JSON, such as {@code limit_exceeded}. */
   @Override

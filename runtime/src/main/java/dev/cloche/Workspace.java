@@ -6,11 +6,14 @@ import dev.cloche.internal.container.Leases;
 import dev.cloche.internal.container.WorkspaceLease;
 import dev.cloche.internal.pipeline.Pipeline;
 import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.internal.registry.Terms;
 import dev.cloche.spi.call.Program;
 import java.net.URI;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -141,6 +144,25 @@ public final class Workspace implements AutoCloseable {
     lease.closeAndWait();
   }
 
+  /**
+   * Describes it.
+   *
+   * @throws EndedException if it has ended
+   */
+  public Summary summary() {
+    return lease.summary();
+  }
+
+  /**
+   * Gives it another idle timeout and lifetime, and starts its idle time afresh. The lifetime
+   * counts from when it was made.
+   *
+   * @throws EndedException if it has ended
+   */
+  public void extend(Duration idleTimeout, Duration maxLifetime) {
+    lease.extend(new Lifetime(idleTimeout, maxLifetime));
+  }
+
   private Call start(Job job, Request.Caller caller) {
     return pipeline.start(Request.in(lease, Program.Mode.RUN, job.spec, caller));
   }
@@ -157,7 +179,8 @@ public final class Workspace implements AutoCloseable {
     private final Pipeline pipeline;
     private final Leases leases;
     private Job settings = Job.shell("");
-    private Lifetime lifetime = Lifetime.DEFAULT;
+    private Terms terms = new Terms(Lifetime.DEFAULT);
+    private Duration longest = Duration.ZERO;
 
     Builder(Pipeline pipeline, Leases leases) {
       this.pipeline = pipeline;
@@ -196,13 +219,28 @@ public final class Workspace implements AutoCloseable {
 
     /** Ends it once it has had no command or request for so long. The default is 10 minutes. */
     public Builder idleTimeout(Duration timeout) {
-      lifetime = new Lifetime(timeout, lifetime.max());
+      terms = terms.withIdle(timeout);
       return this;
     }
 
     /** Ends it so long after it opens, whatever it is doing. The default is 10 minutes. */
     public Builder maxLifetime(Duration max) {
-      lifetime = new Lifetime(lifetime.idle(), max);
+      terms = terms.withMax(max);
+      return this;
+    }
+
+    /** Attaches up to 4 KiB of data, which its {@link Summary} shows. It is never encrypted. */
+    public Builder metadata(Map<String, ?> metadata) {
+      terms = terms.withMetadata(metadata);
+      return this;
+    }
+
+    /**
+     * Sets the longest lifetime that {@link Workspace#extend} may give. The container ends by
+     * itself then, even if this JVM hangs. The default is its first lifetime.
+     */
+    public Builder extendableTo(Duration longest) {
+      this.longest = new Lifetime(longest, longest).max();
       return this;
     }
 
@@ -216,7 +254,12 @@ public final class Workspace implements AutoCloseable {
     public Workspace open() {
       Request opening = Request.fresh(settings.spec, Request.Caller.WAITING);
       return new Workspace(
-          pipeline, pipeline.afterChecks(opening, call -> leases.openWorkspace(call, lifetime)));
+          pipeline,
+          pipeline.afterChecks(
+              opening,
+              call ->
+                  leases.openWorkspace(
+                      call, terms, Collections.max(List.of(longest, terms.lifetime().max())))));
     }
   }
 }

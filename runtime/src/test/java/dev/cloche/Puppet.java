@@ -7,11 +7,14 @@ import dev.cloche.spi.call.Launcher;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Program;
 import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.Build;
 import dev.cloche.spi.language.Guest;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.language.Installer;
 import dev.cloche.spi.language.Language;
 import dev.cloche.spi.language.Step;
+import dev.cloche.spi.language.SystemState;
+import dev.cloche.spi.support.StateReader;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Layout;
@@ -56,7 +59,43 @@ public final class Puppet implements Language.Interpreted {
               new byte[0],
               new Registers(new long[0], 0, List.of(), new BitSet(), List.of(), List.of())));
 
-  public Puppet() {}
+  private final Image image;
+  private final Build build = new PuppetBuild();
+
+  public Puppet() {
+    this(IMAGE);
+  }
+
+  private Puppet(Image image) {
+    this.image = image;
+  }
+
+  @Override
+  public Build build() {
+    return build;
+  }
+
+  private static final class PuppetBuild implements Build {
+    @Override
+    public int abi() {
+      return 1;
+    }
+
+    @Override
+    public List<Part> parts() {
+      return List.of(new Part("strings", Map.of("long", () -> new byte[5000])));
+    }
+
+    @Override
+    public SystemState.Saved readSystem(StateReader in) {
+      throw StateReader.damaged("a puppet has no files");
+    }
+
+    @Override
+    public List<Interpreted> open(Stored other) {
+      return List.of(new Puppet(other.start(IMAGE, number -> null)));
+    }
+  }
 
   static Job job(String commands) {
     return Job.of("puppet", commands);
@@ -74,7 +113,7 @@ public final class Puppet implements Language.Interpreted {
 
   @Override
   public Image image() {
-    return IMAGE;
+    return image;
   }
 
   @Override
@@ -135,6 +174,19 @@ public final class Puppet implements Language.Interpreted {
                 .join();
         case "hold" -> host.reserveHeap(Long.parseLong(argument));
         case "call" -> call(argument);
+        case "ask" -> {
+          host.calls().start(Value.parse(argument.replace('\'', '"')));
+          return new Step.Waiting(Step.Waiting.FOREVER);
+        }
+        case "hear" -> {
+          String reply = host.calls().takeReply();
+          if (reply == null) {
+            memory.writeInt(PLACE, memory.readInt(PLACE) - 1);
+            return new Step.Waiting(Step.Waiting.FOREVER);
+          }
+          host.writeStdout(
+              UTF_8.encode(reply + host.args() + host.env() + host.limits().hostCalls()));
+        }
         case "spawn" -> throw Halt.needsContainer("Spawning");
         case "spin" -> LongStream.generate(() -> 1).forEach(memory::pay);
         case "rows" -> echoRows();

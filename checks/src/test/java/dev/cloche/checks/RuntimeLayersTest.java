@@ -22,12 +22,13 @@ class RuntimeLayersTest {
       internal.startup
       internal.pipeline
       internal.session
+      internal.storage
       internal.isolate internal.container
       internal.call internal.registry
       internal.job
       internal.binding
       internal.schedule internal.memory internal.schema
-      spi.language spi.container
+      spi.language spi.container spi.store
       spi.wasm
       spi.call
       internal.value

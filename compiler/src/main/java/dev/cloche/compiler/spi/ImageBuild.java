@@ -58,14 +58,19 @@ public final class ImageBuild {
     run(guestFiles, () -> CompiledModule.compile(Files.readAllBytes(wasm), options), recipe);
   }
 
-  /** The same for a guest that links side modules. Its symbols go into a file, as JSON. */
-  public void runAsMain(Path wasm, Path guestFiles, String symbolsFile, Recipe recipe)
-      throws IOException {
+  /**
+   * The same for a guest that links side modules. It can be read as an {@link InterpreterModule}.
+   */
+  public void runAsMain(Path wasm, Path guestFiles, Recipe recipe) throws IOException {
     run(
         guestFiles,
         () -> {
-          var main = CompiledMainModule.compile(Files.readAllBytes(wasm), options);
-          writeResource(symbolsFile, Records.toJson(main.symbols()));
+          byte[] bytes = Files.readAllBytes(wasm);
+          var main = CompiledMainModule.compile(bytes, options);
+          writeResource(InterpreterModule.WASM, bytes);
+          writeResource(
+              InterpreterModule.NAME, InterpreterModule.nameOf(bytes, main).getBytes(UTF_8));
+          writeResource(InterpreterModule.SYMBOLS, Records.toJson(main.symbols()));
           return main.module();
         },
         recipe);

@@ -89,12 +89,11 @@ class FilesTest extends WithSandbox {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "fs.watch('.')",
-        "fs.globSync('*')",
-        "require('os').cpus()",
-        "require('path').win32.join()"
+        "require('net').connect(80)",
+        "require('http').createServer()",
+        "new (require('worker_threads').Worker)('a.js')"
       })
-  void whatIsAbsentSaysSo(String code) {
+  void whatAnIsolateCannotDoSaysSo(String code) {
     assertThat(errorOf(FS + code).message()).contains("is not available in this sandbox");
   }
 }

@@ -51,9 +51,9 @@ class LibrariesTest {
               sandbox
                   .run(Job.javascript(code).env("A", "1").args(List.of("x")).stdin("in"))
                   .valueJson())
-          .isEqualTo("[[\"1\",[\"main.js\",\"x\"]],\"1\",\"in\",null]");
+          .isEqualTo("[[\"1\",[\"/work/main.js\",\"x\"]],\"1\",\"in\",null]");
       assertThat(sandbox.run(Job.typescript(code)).valueJson())
-          .isEqualTo("[[null,[\"main.ts\"]],null,\"\",null]");
+          .isEqualTo("[[null,[\"/work/main.ts\"]],null,\"\",null]");
       Job random = Job.javascript("Math.random()");
       assertThat(sandbox.run(random).value()).isNotEqualTo(sandbox.run(random).value());
       assertThat(sandbox.run(Job.javascript("await new Promise(() => {})")).isOk()).isFalse();

@@ -90,7 +90,6 @@ class ProgramFormsTest extends WithSandbox {
           class Oops extends Error {}¶throw new Oops('mine') ==> Oops ==> 2 ==> mine
           ¶require('left-pad') ==> Error ==> 2 ==> Cannot find module 'left-pad'
           import { nothing } from 'util' ==> SyntaxError ==> 1 ==> no export named 'nothing'
-          /(a)/.test('a');¶RegExp.$1 ==> Error ==> 2 ==> RegExp.$1 is not available
           ¶JSON.parse('{') ==> SyntaxError ==> 2 ==> JSON
           """)
   void anErrorHasItsNameLineAndCause(String code, String name, int line, String cause) {

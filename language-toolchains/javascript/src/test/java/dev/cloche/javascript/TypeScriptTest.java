@@ -24,7 +24,7 @@ class TypeScriptTest extends WithSandbox {
       import type { A } from './absent'; import { join } from 'path'; const a: string = await join('a', 'b'); return a ==> "a/b"
       namespace N { export interface A { n: number }¶export type B = `${string}!`; }¶1 ==> 1
       declare namespace N { const a: number; namespace M { let b: 1 } }¶type T = { module: {}; namespace : 1 };¶2 ==> 2
-      [import.meta.url, __filename, process.argv[1]] ==> ["file:///work/main.ts","/work/main.ts","main.ts"]
+      [import.meta.url, __filename, process.argv[1]] ==> ["file:///work/main.ts","/work/main.ts","/work/main.ts"]
       """)
   void programsGiveTheirValue(String code, String value) {
     Result result = runTypeScript(code);

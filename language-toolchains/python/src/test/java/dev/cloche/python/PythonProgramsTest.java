@@ -84,8 +84,8 @@ class PythonProgramsTest extends WithSandbox {
           import asyncio¶async def f():¶    raise ValueError('inner')¶asyncio.run(f()) ==> ValueError ==> 3 ==> inner
           import asyncio¶await asyncio.sleep(0)¶[][0] ==> IndexError ==> 3 ==> range
           import numpy ==> ModuleNotFoundError ==> 1 ==> only the standard library
-          import tkinter ==> ModuleNotFoundError ==> 1 ==> a display
-          import threading¶threading.Thread().start() ==> RuntimeError ==> 2 ==> Use asyncio
+          import tkinter¶tkinter.Tk() ==> OSError ==> 2 ==> display
+          import threading¶threading.Event().wait() ==> RuntimeError ==> 2 ==> Deadlock
           import socket¶socket.socket() ==> OSError ==> 2 ==> no sockets
           input() ==> EOFError ==> 1 ==> EOF
           import json¶json.loads('[' * 200000) ==> RecursionError ==> 2 ==> overflow

@@ -33,6 +33,7 @@ public final class Bindings {
   private final SortedMap<String, Capability> capabilities;
   private final Map<String, HostFunction> functions = new LinkedHashMap<>();
   private final List<String> functionNames;
+  private final Map<String, String> callersTools = new TreeMap<>();
 
   private Bindings(SortedMap<String, Capability> capabilities) {
     this.capabilities = capabilities;
@@ -44,6 +45,12 @@ public final class Bindings {
                     (member, function) ->
                         functions.put(member.isEmpty() ? name : name + "." + member, function)));
     functionNames = List.copyOf(functions.keySet());
+    functions.forEach(
+        (name, function) -> {
+          if (function.handler() instanceof HostFunction.Deferral deferral) {
+            callersTools.put(name, deferral.jsonSchema());
+          }
+        });
   }
 
   /** Returns these with one more, in place of any of that name. */
@@ -61,6 +68,11 @@ public final class Bindings {
   /** The functions, such as {@code orders.find}, in alphabetical order. */
   public List<String> functionNames() {
     return functionNames;
+  }
+
+  /** The schema of each function that the caller answers, or empty text. */
+  public Map<String, String> callersTools() {
+    return callersTools;
   }
 
   /** Describes them in both languages. */

@@ -11,9 +11,12 @@ import dev.cloche.spi.call.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,20 +49,33 @@ public final class CallBroker {
       Runnable beforeEffects,
       Runnable onReply) {}
 
+  /**
+   * A reply that the guest has yet to take.
+   *
+   * @param hasPlace whether it is among the few that run at once. What the caller answers is not
+   */
+  private record Reply(String text, boolean hasPlace) {}
+
   final CallContext context;
   final Surroundings surroundings;
   final List<Interceptor> interceptors;
 
   private final Bindings bindings;
   private final Account account;
-  private final Queue<String> replies = new ConcurrentLinkedQueue<>();
+  private final Queue<Reply> replies = new ConcurrentLinkedQueue<>();
 
   // Only the guest's thread uses these.
   private final List<Exchange> exchanges = new ArrayList<>();
   private final Queue<Long> reservations = new ArrayDeque<>();
-  private int begun;
+  private final Queue<Exchange> waiting = new ArrayDeque<>();
+  private final Queue<String> answers = new ArrayDeque<>();
+  private List<PendingCall> inherited = List.of();
+  private int firstNumber;
+  private int running;
   private int taken;
   private long reservedBytes;
+
+  private volatile boolean hasDeferred;
 
   // Guarded by this, since handlers' threads use them.
   private long replyBytes;
@@ -77,6 +93,13 @@ public final class CallBroker {
     account = surroundings.account();
   }
 
+  /** Goes on from where a suspended call's host calls had got to. */
+  public void resume(Resumption resumption) {
+    firstNumber = resumption.nextNumber();
+    answers.addAll(resumption.replies());
+    inherited = resumption.pending();
+  }
+
   /** Starts a host call, and returns its id. */
   public int start(Value request) {
     long limit = context.limits().hostCalls();
@@ -85,39 +108,85 @@ public final class CallBroker {
           Limit.HOST_CALLS,
           "The program made more than " + limit + " host calls. Ask for more in each.");
     }
-    var exchange = new Exchange(exchanges.size(), request, this);
+    var exchange = new Exchange(nextNumber(), request, this);
     long requestBytes = (long) HEAP_PER_REQUEST_CHAR * request.text().length();
     account.reserve(HEAP_PER_EXCHANGE + requestBytes);
     reservedBytes += HEAP_PER_EXCHANGE + requestBytes;
     reservations.add(requestBytes);
     exchanges.add(exchange);
-    beginWaitingExchanges();
+    if (exchange.isCallers()) {
+      exchange.begin();
+    } else {
+      waiting.add(exchange);
+      beginWaitingExchanges();
+    }
     return exchange.id;
   }
 
   /** Takes the next reply, if one has come. */
   public @Nullable String takeReply() {
-    String reply = replies.poll();
-    if (reply != null) {
-      taken++;
-      // Replies come in any order, but the sum that is given back is the same.
-      long requestBytes = reservations.remove();
-      reservedBytes -= requestBytes;
-      account.release(requestBytes);
-      releaseReply(heapOf(reply));
-      beginWaitingExchanges();
+    if (!answers.isEmpty()) {
+      return answers.remove();
     }
-    return reply;
+    Reply reply = replies.poll();
+    if (reply == null) {
+      return null;
+    }
+    taken++;
+    running -= reply.hasPlace() ? 1 : 0;
+    // Replies come in any order, but the sum that is given back is the same.
+    long requestBytes = reservations.remove();
+    reservedBytes -= requestBytes;
+    account.release(requestBytes);
+    releaseReply(heapOf(reply.text()));
+    beginWaitingExchanges();
+    return reply.text();
   }
 
-  /** Whether there is a reply to take. Any thread may ask. */
+  /** The number of the guest's next host call. */
+  public int nextNumber() {
+    return firstNumber + exchanges.size();
+  }
+
+  /** What the caller is to answer, if that is all that the guest is owed. Otherwise it is empty. */
+  public List<PendingCall> pendingIfThatIsAll() {
+    if ((!hasDeferred && inherited.isEmpty()) || running > 0 || hasReply()) {
+      return List.of();
+    }
+    List<PendingCall> pending =
+        exchanges.stream().map(Exchange::pending).filter(Objects::nonNull).toList();
+    return pending.size() == exchanges.size() - taken
+        ? Stream.concat(inherited.stream(), pending.stream()).toList()
+        : List.of();
+  }
+
+  /** Fails the last call that the caller was to answer, for a guest that is blocked on it. */
+  public void refuseToBlock() {
+    Optional<Exchange> last =
+        exchanges.stream()
+            .filter(exchange -> exchange.pending() != null)
+            .reduce((earlier, later) -> later);
+    if (last.isPresent()) {
+      last.get().refuseToBlock();
+      return;
+    }
+    PendingCall call = inherited.get(inherited.size() - 1);
+    inherited = inherited.subList(0, inherited.size() - 1);
+    answers.add(
+        Exchange.replyOf(
+            call.number(),
+            "error",
+            Exchange.errorOf("HostError", Exchange.blockingAdvice(call.name()))));
+  }
+
+  /** Whether there is a reply to take. */
   public boolean hasReply() {
-    return !replies.isEmpty();
+    return !replies.isEmpty() || !answers.isEmpty();
   }
 
   /** Whether a reply is still to come or to be taken. */
   public boolean isOwedReplies() {
-    return taken < exchanges.size();
+    return taken < exchanges.size() || !answers.isEmpty();
   }
 
   /** Abandons what is unfinished, and returns what became of each host call. */
@@ -180,14 +249,19 @@ public final class CallBroker {
     return reply.length() <= UNCOUNTED_REPLY_CHARS ? 0 : 2L * reply.length();
   }
 
-  void deliver(String reply) {
-    replies.add(reply);
+  void defer() {
+    hasDeferred = true;
+    surroundings.onReply().run();
+  }
+
+  void deliver(String reply, boolean hasPlace) {
+    replies.add(new Reply(reply, hasPlace));
     surroundings.onReply().run();
   }
 
   private void beginWaitingExchanges() {
-    while (begun < exchanges.size() && begun - taken < MAX_AT_ONCE) {
-      exchanges.get(begun++).begin();
+    for (; !waiting.isEmpty() && running < MAX_AT_ONCE; running++) {
+      waiting.remove().begin();
     }
   }
 }

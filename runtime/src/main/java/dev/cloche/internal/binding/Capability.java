@@ -41,6 +41,10 @@ public record Capability(SortedMap<String, HostFunction> members, String descrip
             throw new IllegalArgumentException(
                 "the member " + name + " must be one function, but is an object");
           }
+          if (requireNonNull(capability.members.get("")).isCallers()) {
+            throw new IllegalArgumentException(
+                "the member " + name + " is answered by the caller, so bind it by itself");
+          }
           members.put(checkedName(name), capability.members.get(""));
         });
     return new Capability(members, "");

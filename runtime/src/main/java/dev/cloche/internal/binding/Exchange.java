@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -43,6 +44,7 @@ final class Exchange {
 
   private @Nullable Value request;
   private boolean handlerHasStarted;
+  private volatile @Nullable PendingCall pending;
   private @Nullable HostCall record;
 
   Exchange(int id, Value request, CallBroker broker) {
@@ -65,21 +67,45 @@ final class Exchange {
             });
   }
 
+  /** Whether it is for the caller to answer, once it has been checked. */
+  boolean isCallers() {
+    HostFunction function = broker.find(name);
+    return function != null && function.isCallers();
+  }
+
+  /** What the caller is to answer, if nothing else is left to do. */
+  synchronized @Nullable PendingCall pending() {
+    return record == null ? pending : null;
+  }
+
+  /** Tells the guest that it cannot wait for the caller where it is. */
+  void refuseToBlock() {
+    reject(HostCall.Outcome.NOT_STARTED, "HostError", blockingAdvice(name));
+  }
+
+  static String blockingAdvice(String name) {
+    return name
+        + " may be answered days later, so the program must await it: at the top level, or in async functions that the top level awaits, with no thread running.";
+  }
+
   /** Ends it now, if it has not ended, and returns what became of it. */
   HostCall abandon() {
-    List<Future<?>> pending;
+    List<Future<?>> unfinished;
     synchronized (this) {
       if (record != null) {
         return record;
       }
       record =
-          recordOf(handlerHasStarted ? HostCall.Outcome.CANCELLED : HostCall.Outcome.NOT_STARTED);
+          recordOf(
+              pending != null
+                  ? HostCall.Outcome.PENDING
+                  : handlerHasStarted ? HostCall.Outcome.CANCELLED : HostCall.Outcome.NOT_STARTED);
       request = null;
       threads.forEach(Thread::interrupt);
-      pending = List.copyOf(stages);
+      unfinished = List.copyOf(stages);
     }
     // Cancelling runs the application's callbacks.
-    pending.forEach(stage -> broker.execute(() -> cancel(stage)));
+    unfinished.forEach(stage -> broker.execute(() -> cancel(stage)));
     return record;
   }
 
@@ -110,7 +136,9 @@ final class Exchange {
       reject(HostCall.Outcome.INVALID, "TypeError", name + " " + e.getMessage() + ".");
       return null;
     }
-    broker.surroundings.beforeEffects().run();
+    if (!function.isCallers() || !broker.interceptors.isEmpty()) {
+      broker.surroundings.beforeEffects().run();
+    }
     var answer = new CompletableFuture<@Nullable Object>();
     settle(answer, () -> invoke(0, function, arguments));
     return answer.thenCompose(
@@ -128,7 +156,8 @@ final class Exchange {
         }
         handlerHasStarted = true;
       }
-      return function.handler().handle(arguments, broker.context);
+      Object result = function.handler().handle(arguments, broker.context);
+      return function.isCallers() ? defer(result) : result;
     }
     var invocation =
         new Interceptor.Invocation() {
@@ -154,6 +183,18 @@ final class Exchange {
         };
     return requireNonNull(
         broker.interceptors.get(position).intercept(invocation), "an interceptor returned null");
+  }
+
+  /**
+   * Returns a stage that never ends: the answer comes to a later call, which has no exchange for
+   * it.
+   */
+  private CompletableFuture<Object> defer(@Nullable Object arguments) {
+    pending =
+        new PendingCall(
+            UUID.randomUUID().toString(), id, name, Value.of(arguments, Long.MAX_VALUE));
+    broker.defer();
+    return new CompletableFuture<>();
   }
 
   private CompletableFuture<@Nullable Object> onHandlerThread(Callable<@Nullable Object> work) {
@@ -252,14 +293,16 @@ final class Exchange {
   }
 
   private void reject(HostCall.Outcome outcome, String errorName, String message) {
-    Map<String, String> error =
-        new TreeMap<>(
-            Map.of(
-                "name",
-                errorName,
-                "message",
-                message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS))));
-    end(outcome, "error", Value.of(error, Long.MAX_VALUE));
+    end(outcome, "error", errorOf(errorName, message));
+  }
+
+  static Value errorOf(String errorName, String message) {
+    String shortened = message.substring(0, Math.min(message.length(), MAX_MESSAGE_CHARS));
+    return Value.of(new TreeMap<>(Map.of("name", errorName, "message", shortened)), Long.MAX_VALUE);
+  }
+
+  static String replyOf(int id, String key, Value value) {
+    return "{\"id\":" + id + ",\"" + key + "\":" + value.text() + "}";
   }
 
   private void rejectForLackOfRoom(HostCall.Outcome outcome) {
@@ -270,7 +313,7 @@ final class Exchange {
   }
 
   private void end(HostCall.Outcome outcome, String key, Value value) {
-    String reply = "{\"id\":" + id + ",\"" + key + "\":" + value.text() + "}";
+    String reply = replyOf(id, key, value);
     if (!broker.hasRoomFor(reply)) {
       rejectForLackOfRoom(outcome);
       return;
@@ -282,7 +325,7 @@ final class Exchange {
       record = recordOf(outcome);
       stages.clear();
     }
-    broker.deliver(reply);
+    broker.deliver(reply, !isCallers());
   }
 
   private HostCall recordOf(HostCall.Outcome outcome) {

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -66,6 +67,31 @@ public record HostFunction(
                 (Map<String, @Nullable Object>) requireNonNull(arguments.get(0)), context));
   }
 
+  /**
+   * The handler of a function that the caller answers. It returns what the caller is to be shown.
+   */
+  record Deferral(String jsonSchema) implements Handler {
+    @Override
+    public Object handle(List<@Nullable Object> arguments, CallContext context) {
+      return requireNonNull(arguments.get(0));
+    }
+  }
+
+  /** A function that the caller answers. With no schema, it takes any arguments. */
+  public static HostFunction callersTool(String jsonSchema) {
+    Schema schema = Schema.parse(jsonSchema.isEmpty() ? "{}" : jsonSchema);
+    return new HostFunction(
+        List.of(),
+        Object.class,
+        schema.description(),
+        new ToolSchema(schema),
+        new Deferral(jsonSchema));
+  }
+
+  boolean isCallers() {
+    return handler instanceof Deferral;
+  }
+
   HostFunction describedAs(String text) {
     return new HostFunction(parameters, resultType, text, tool, handler);
   }
@@ -76,6 +102,15 @@ public record HostFunction(
    * @throws ValueException if that is wrong
    */
   List<@Nullable Object> argumentsFrom(List<?> positional, Map<?, ?> keywords, Mapping mapping) {
+    boolean isOneObject =
+        positional.isEmpty()
+            || (positional.size() == 1 && keywords.isEmpty() && positional.get(0) instanceof Map);
+    if (!isOneObject && handler instanceof Deferral deferral && deferral.jsonSchema().isEmpty()) {
+      return List.of(
+          Stream.concat(
+                  positional.stream(), keywords.isEmpty() ? Stream.empty() : Stream.of(keywords))
+              .toList());
+    }
     if (tool != null) {
       return Collections.singletonList(tool.argumentFrom(positional, keywords));
     }

@@ -1,5 +1,6 @@
 package dev.cloche.internal.call;
 
+import dev.cloche.spi.call.Outcome;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param hasStreamed whether the call gave output or took input that a second run would repeat
  */
 public record Ending(Report report, @Nullable Throwable listenerFailure, boolean hasStreamed) {
+  /**
+   * Returns the ending of a call whose changes have not been kept. The caller gets any refusal in
+   * place of a report.
+   */
+  public Ending undone(Outcome outcome, @Nullable RuntimeException refusal) {
+    return new Ending(
+        report.undone(outcome), listenerFailure == null ? refusal : listenerFailure, hasStreamed);
+  }
+
   /** Returns this with one more sentence in its error's message. */
   public Ending noting(String sentence) {
     return new Ending(report.noting(sentence), listenerFailure, hasStreamed);

@@ -7,6 +7,8 @@ import dev.cloche.MemoryHold;
 import dev.cloche.RefusalException;
 import dev.cloche.internal.binding.CallBroker;
 import dev.cloche.internal.binding.HandlerThreads;
+import dev.cloche.internal.binding.PendingCall;
+import dev.cloche.internal.binding.Resumption;
 import dev.cloche.internal.job.Grants;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.spi.call.Halt;
@@ -110,7 +112,33 @@ public final class GuestCalls implements HostCalls, CallContext {
   }
 
   @Override
+  public List<String> callersFunctionNames() {
+    return List.copyOf(spec.grants().bindings().callersTools().keySet());
+  }
+
+  /** Goes on from where a suspended call's host calls had got to. */
+  public void resume(Resumption resumption) {
+    broker().resume(resumption);
+  }
+
+  /** What the caller is to answer, if that is all that the guest is owed. Otherwise it is empty. */
+  public List<PendingCall> pendingIfThatIsAll() {
+    CallBroker current = broker;
+    return current == null ? List.of() : current.pendingIfThatIsAll();
+  }
+
+  /** The number of the guest's next host call. */
+  public int nextNumber() {
+    return broker().nextNumber();
+  }
+
+  @Override
   public int start(Value request) {
+    hasSpun = false;
+    return broker().start(request);
+  }
+
+  private CallBroker broker() {
     CallBroker current = broker;
     if (current == null) {
       Grants grants = spec.grants();
@@ -127,8 +155,7 @@ public final class GuestCalls implements HostCalls, CallContext {
                   this::onReply));
       broker = current;
     }
-    hasSpun = false;
-    return current.start(request);
+    return current;
   }
 
   @Override
@@ -144,8 +171,15 @@ public final class GuestCalls implements HostCalls, CallContext {
 
   @Override
   public void awaitReply(long maxNanos) {
-    if (!replyIsImminent()) {
-      waiter.await(this::hasReply, maxNanos);
+    if (replyIsImminent()) {
+      return;
+    }
+    // A live stack cannot be suspended, so a wait that only the caller could end fails at once.
+    BooleanSupplier isInVain =
+        () -> maxNanos >= meter.nanosLeft() && !pendingIfThatIsAll().isEmpty();
+    waiter.await(() -> hasReply() || isInVain.getAsBoolean(), maxNanos);
+    if (isInVain.getAsBoolean()) {
+      broker().refuseToBlock();
     }
   }
 

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The languages on the class path, by name and alias. */
@@ -16,6 +18,7 @@ public final class Languages {
   private final Map<String, Language> byAnyName = new HashMap<>();
   private final Map<String, Map<String, Language>> byTenant = new HashMap<>();
   private final Set<String> names = new TreeSet<>();
+  private final Map<Language, List<Language.Interpreted>> shared = new ConcurrentHashMap<>();
 
   /** Finds them. */
   public Languages() {
@@ -53,6 +56,24 @@ public final class Languages {
       return language;
     }
     throw new InvalidJobException("language", name + " has no sessions or prepared programs");
+  }
+
+  /** A language, and then the others of a tenant's that share its interpreter. */
+  public List<Language.Interpreted> sharing(String tenant, Language.Interpreted language) {
+    return shared.computeIfAbsent(
+        language,
+        unused ->
+            Stream.concat(
+                    Stream.of(language),
+                    names.stream()
+                        .map(name -> find(tenant, name))
+                        .filter(Language.Interpreted.class::isInstance)
+                        .map(Language.Interpreted.class::cast)
+                        .filter(
+                            other ->
+                                !other.name().equals(language.name())
+                                    && other.sharesInterpreterWith(language)))
+                .toList());
   }
 
   /** Finds a language as a tenant has it, or refuses the job that names it. */

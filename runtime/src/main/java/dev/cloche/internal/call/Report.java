@@ -38,6 +38,10 @@ public record Report(
     return bytes;
   }
 
+  Report undone(Outcome instead) {
+    return new Report(id, tier, instead, stdout, stderr, outputs, Map.of(), calls, usage, mapping);
+  }
+
   /** Returns this with one more sentence in its error's message. */
   Report noting(String sentence) {
     GuestError error = requireNonNull(outcome.error());

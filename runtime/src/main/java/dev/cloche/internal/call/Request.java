@@ -1,7 +1,9 @@
 package dev.cloche.internal.call;
 
+import dev.cloche.Answer;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.spi.call.Program;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,9 +11,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parent the session, prepared program or workspace that it is made in
  * @param batch the rows, for {@link Program.Mode#BATCH}
+ * @param answers what a suspended call is to go on with
  */
 public record Request(
-    JobSpec job, Caller caller, Program.Mode mode, @Nullable Parent parent, @Nullable Batch batch) {
+    JobSpec job,
+    Caller caller,
+    Program.Mode mode,
+    @Nullable Parent parent,
+    @Nullable Batch batch,
+    @Nullable List<Answer> answers) {
 
   /** Who asks, and how they wait. */
   public enum Caller {
@@ -27,25 +35,30 @@ public record Request(
 
   /** Asks for a whole program to be run, with nothing before or after it. */
   public static Request fresh(JobSpec job, Caller caller) {
-    return new Request(job, caller, Program.Mode.RUN, null, null);
+    return new Request(job, caller, Program.Mode.RUN, null, null, null);
   }
 
   /** Asks for a program to be compiled, and not run. */
   public static Request check(JobSpec job) {
-    return new Request(job, Caller.WAITING, Program.Mode.CHECK, null, null);
+    return new Request(job, Caller.WAITING, Program.Mode.CHECK, null, null, null);
   }
 
   /** Asks for a call that borrows from a parent. */
   public static Request in(Parent parent, Program.Mode mode, JobSpec job, Caller caller) {
-    return new Request(job, caller, mode, parent, null);
+    return new Request(job, caller, mode, parent, null, null);
   }
 
   /** Asks for a prepared program's function to be called on many rows. */
   public static Request batch(Parent program, JobSpec job, Batch rows) {
-    return new Request(job, Caller.WAITING, Program.Mode.BATCH, program, rows);
+    return new Request(job, Caller.WAITING, Program.Mode.BATCH, program, rows, null);
+  }
+
+  /** Asks for a session's suspended call to go on. */
+  public static Request resume(Parent session, JobSpec job, List<Answer> answers, Caller caller) {
+    return new Request(job, caller, Program.Mode.CELL, session, null, List.copyOf(answers));
   }
 
   public Request with(JobSpec job) {
-    return new Request(job, caller, mode, parent, batch);
+    return new Request(job, caller, mode, parent, batch, answers);
   }
 }

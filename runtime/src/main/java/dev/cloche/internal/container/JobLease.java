@@ -6,6 +6,7 @@ import dev.cloche.internal.call.Call;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.registry.Lifetime;
 import dev.cloche.internal.registry.Registry;
+import dev.cloche.internal.registry.Terms;
 import dev.cloche.spi.container.Container;
 import dev.cloche.spi.support.OwnThreads;
 import java.util.List;
@@ -23,7 +24,7 @@ final class JobLease extends Lease {
       Call call,
       String image,
       Lifetime lifetime) {
-    super(registry, threads, call.job().owner(), lifetime);
+    super(registry, threads, call.job().owner(), new Terms(lifetime));
     this.image = image;
     job = call.job();
     outbound = new Outbound(call.id(), job, call.meter(), handlers);
@@ -33,7 +34,7 @@ final class JobLease extends Lease {
   Container.Settings settings() {
     return new Container.Settings(
         image,
-        lifetime().max(),
+        terms().lifetime().max(),
         job.limits(),
         Outbound.isGrantedTo(job) ? outbound::fetch : null,
         this::touch,

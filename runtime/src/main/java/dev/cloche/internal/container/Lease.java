@@ -3,9 +3,9 @@ package dev.cloche.internal.container;
 import dev.cloche.HostCall;
 import dev.cloche.SandboxFullException;
 import dev.cloche.internal.job.Owner;
-import dev.cloche.internal.registry.Lifetime;
 import dev.cloche.internal.registry.OwnedResource;
 import dev.cloche.internal.registry.Registry;
+import dev.cloche.internal.registry.Terms;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.container.Backend;
 import dev.cloche.spi.container.Container;
@@ -23,6 +23,8 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
   /** How long a container is waited for, after which its own lifetime removes it. */
   static final Duration REMOVAL_TIME = Duration.ofSeconds(10);
 
+  static final String KIND = "container";
+
   private static final int MAX_RUNNING_CALLS = 32;
   private static final long POLL_MILLIS = 20;
 
@@ -32,8 +34,8 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
   private final Set<ContainerRun> running = new HashSet<>();
   private boolean isStarting;
 
-  Lease(Registry registry, OwnThreads threads, Owner owner, Lifetime lifetime) {
-    super(registry, owner, lifetime);
+  Lease(Registry registry, OwnThreads threads, Owner owner, Terms terms) {
+    super(registry, owner, terms);
     this.threads = threads;
   }
 
@@ -57,7 +59,7 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
 
   @Override
   public final String kind() {
-    return "container";
+    return KIND;
   }
 
   @Override

@@ -2,13 +2,16 @@ package dev.cloche.internal.container;
 
 import dev.cloche.InvalidJobException;
 import dev.cloche.NotGrantedException;
+import dev.cloche.Summary;
 import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.call.Call;
 import dev.cloche.internal.job.Owner;
 import dev.cloche.internal.job.Placement;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.registry.Lifetime;
+import dev.cloche.internal.registry.Page;
 import dev.cloche.internal.registry.Registry;
+import dev.cloche.internal.registry.Terms;
 import dev.cloche.spi.container.Backend;
 import dev.cloche.spi.support.OwnThreads;
 import java.time.Duration;
@@ -41,10 +44,11 @@ public final class Leases {
   }
 
   /** Starts a workspace's container, and waits for it. The call's job holds its settings. */
-  public WorkspaceLease openWorkspace(Call opening, Lifetime lifetime) {
+  public WorkspaceLease openWorkspace(Call opening, Terms terms, Duration longest) {
     String image = imageFor(opening);
     var workspace =
-        new WorkspaceLease(registry, threads, handlers, log, budget, opening, image, lifetime);
+        new WorkspaceLease(
+            registry, threads, handlers, log, budget, opening, image, terms, longest);
     start(workspace, opening);
     try {
       workspace.perform("open", image, container -> container);
@@ -56,7 +60,11 @@ public final class Leases {
   }
 
   public Optional<WorkspaceLease> findWorkspace(Owner owner, String id) {
-    return registry.find(WorkspaceLease.class, owner, id);
+    return registry.find(WorkspaceLease.class, Lease.KIND, owner, id);
+  }
+
+  public List<Summary> listWorkspaces(Page page) {
+    return registry.list(WorkspaceLease.class, Lease.KIND, page);
   }
 
   /** Waits for the closed leases' containers to go. */

@@ -17,9 +17,11 @@ import dev.cloche.internal.memory.Account;
 import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.registry.Lifetime;
 import dev.cloche.internal.registry.Registry;
+import dev.cloche.internal.registry.Terms;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.container.Container;
 import dev.cloche.spi.support.OwnThreads;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -46,6 +48,10 @@ public final class WorkspaceLease extends Lease implements Parent {
   private final ActionLog log;
   private final JobSpec settings;
   private final String image;
+
+  /** When the container ends by itself, which is set as it starts. */
+  private final Duration longest;
+
   private final Deque<ContainerRun> processes = new ArrayDeque<>();
 
   WorkspaceLease(
@@ -56,8 +62,10 @@ public final class WorkspaceLease extends Lease implements Parent {
       HeapBudget budget,
       Call opening,
       String image,
-      Lifetime lifetime) {
-    super(registry, threads, opening.job().owner(), lifetime);
+      Terms terms,
+      Duration longest) {
+    super(registry, threads, opening.job().owner(), terms);
+    this.longest = longest;
     this.handlers = handlers;
     this.log = log;
     this.image = image;
@@ -79,6 +87,16 @@ public final class WorkspaceLease extends Lease implements Parent {
   /** Finds one of the latest background processes. */
   public synchronized Optional<ContainerRun> findProcess(String id) {
     return processes.stream().filter(process -> process.call().id().equals(id)).findAny();
+  }
+
+  @Override
+  public void extend(Lifetime lifetime) {
+    if (lifetime.max().compareTo(longest) > 0) {
+      throw new InvalidJobException(
+          "maxLifetimeMs",
+          "is above the " + longest.toMillis() + " that the workspace can be extended to");
+    }
+    super.extend(lifetime);
   }
 
   @Override
@@ -123,7 +141,7 @@ public final class WorkspaceLease extends Lease implements Parent {
   Container.Settings settings() {
     return new Container.Settings(
         image,
-        lifetime().max(),
+        longest,
         null,
         Outbound.isGrantedTo(settings) ? this::fetch : null,
         this::touch,

@@ -1,8 +1,11 @@
 package dev.cloche.internal.isolate;
 
+import dev.cloche.internal.binding.PendingCall;
+import dev.cloche.internal.binding.Resumption;
 import dev.cloche.internal.call.Loan;
 import dev.cloche.spi.language.Language;
 import dev.cloche.spi.wasm.Snapshot;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The state of a session or of a prepared program, on loan to one call. */
@@ -17,6 +20,9 @@ public interface BorrowedState extends Loan {
 
     /** Makes room for what is to be kept, until the call ends, or halts. */
     void reserveForWaiting(long bytes);
+
+    /** Reads what is left of standard input, unless that could block. */
+    byte[] unreadStdin();
 
     /** Captures its whole memory, for a new image. */
     Snapshot snapshot();
@@ -39,4 +45,14 @@ public interface BorrowedState extends Loan {
 
   /** Takes the new state, if it lasts. It may refuse with a {@link dev.cloche.spi.call.Halt}. */
   default void keep(FinishedGuest guest) {}
+
+  /** How the guest in {@link #start} goes on, if that is a suspended call. */
+  default @Nullable Resumption resumption() {
+    return null;
+  }
+
+  /** As {@link #keep}, for a guest that waits for the caller's answers. */
+  default void suspend(FinishedGuest guest, int nextNumber, List<PendingCall> pending) {
+    throw new UnsupportedOperationException("only a session holds a suspended call");
+  }
 }

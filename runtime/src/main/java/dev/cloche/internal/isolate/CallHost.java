@@ -1,6 +1,7 @@
 package dev.cloche.internal.isolate;
 
 import dev.cloche.Limits;
+import dev.cloche.internal.binding.Resumption;
 import dev.cloche.internal.call.Batch;
 import dev.cloche.internal.call.Displays;
 import dev.cloche.internal.call.Meter;
@@ -15,6 +16,7 @@ import dev.cloche.spi.language.HostCalls;
 import dev.cloche.spi.language.SystemState;
 import dev.cloche.spi.language.Tool;
 import dev.cloche.spi.wasm.Snapshot;
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.util.List;
@@ -64,12 +66,16 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
     stdin = new StandardInput(spec.inputs().stdin().source().get(), meter);
     SavedState from = job.state().start();
     earlierSystem = from == null ? null : from.system();
+    Resumption resumed = job.state().resumption();
     Long seed = spec.inputs().seed();
     clock =
         seed == null
             ? new GuestClock.Real(from)
             : new GuestClock.Simulated(from, isolate::fuelUsed);
-    random = seed == null ? SECURE_RANDOM : new SplittableRandom(seed);
+    random =
+        seed == null
+            ? SECURE_RANDOM
+            : new SplittableRandom(resumed == null ? seed : seed + resumed.nextNumber());
   }
 
   Map<String, byte @Nullable []> changedFiles() {
@@ -88,6 +94,17 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
         system == null ? earlierSystem : system.save(),
         clock.elapsedNanos(),
         System.nanoTime());
+  }
+
+  @Override
+  public byte[] unreadStdin() {
+    var unread = new ByteArrayOutputStream();
+    int before = -1;
+    while (spec.inputs().stdin().isRepeatable() && unread.size() > before) {
+      before = unread.size();
+      unread.writeBytes(stdin.read(Integer.MAX_VALUE));
+    }
+    return unread.toByteArray();
   }
 
   /** Whether it has taken input that could not be read again. */

@@ -51,7 +51,8 @@ final class Isolate {
     if (needed > meter.memoryCapBytes()) {
       meter.memoryCapExceeded();
     }
-    return enterSlot(delta, host).start(job.program());
+    Guest entered = enterSlot(delta, host);
+    return job.state().resumption() == null ? entered.start(job.program()) : entered.resume();
   }
 
   Step resume(Host host) {
@@ -97,6 +98,10 @@ final class Isolate {
     } finally {
       meter.releaseHeap(reserved[0]);
     }
+  }
+
+  void prepareToSuspend() {
+    requireNonNull(guest).prepareToSuspend();
   }
 
   void placeFiles() {

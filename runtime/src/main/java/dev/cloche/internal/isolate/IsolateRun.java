@@ -9,6 +9,8 @@ import dev.cloche.Status;
 import dev.cloche.Tier;
 import dev.cloche.Usage;
 import dev.cloche.internal.binding.HandlerThreads;
+import dev.cloche.internal.binding.PendingCall;
+import dev.cloche.internal.binding.Resumption;
 import dev.cloche.internal.call.Batch;
 import dev.cloche.internal.call.Ending;
 import dev.cloche.internal.call.ExecutionTier;
@@ -23,9 +25,11 @@ import dev.cloche.internal.schedule.Turn;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Outcome;
+import dev.cloche.spi.call.Value;
 import dev.cloche.spi.language.Step;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.Future;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +69,7 @@ final class IsolateRun implements Task {
   private long waitNanos;
   private long waitingSinceNanos;
   private boolean guestHasFinished;
+  private List<PendingCall> pending = List.of();
 
   IsolateRun(
       IsolateJob job,
@@ -90,6 +95,10 @@ final class IsolateRun implements Task {
             this::wake,
             this::awaitReply);
     host = new CallHost(job, isolate, calls, tools, threads);
+    Resumption resumption = job.state().resumption();
+    if (resumption != null) {
+      calls.resume(resumption);
+    }
   }
 
   /** Joins its tenant's queue, unless there is no room in that or in the heap. */
@@ -167,8 +176,12 @@ final class IsolateRun implements Task {
       if (step instanceof Step.Waiting waiting) {
         waitNanos = waiting.nanos();
         waitingSinceNanos = System.nanoTime();
-        parkUnlessWaitIsShort();
-        return null;
+        pending = needsCaller() ? calls.pendingIfThatIsAll() : List.of();
+        if (pending.isEmpty()) {
+          parkUnlessWaitIsShort();
+          return null;
+        }
+        isolate.prepareToSuspend();
       }
       if (lasts() && !job.spec().inputs().files().equals(JobFiles.NONE)) {
         isolate.placeFiles();
@@ -176,7 +189,8 @@ final class IsolateRun implements Task {
       meter.checkFuel(isolate.fuelUsed());
       meter.check();
 
-      Outcome outcome = ((Step.Finished) step).outcome();
+      Outcome outcome =
+          step instanceof Step.Finished finished ? finished.outcome() : suspendedOutcome();
       meter.reserveHeap(outcome.value().heapBytes());
       guestHasFinished = true;
       return outcome;
@@ -190,6 +204,31 @@ final class IsolateRun implements Task {
       waitNanos = 0;
       return null;
     }
+  }
+
+  private Outcome suspendedOutcome() {
+    Value shown =
+        Value.of(
+            pending.stream()
+                .map(PendingCall::toPublic)
+                .map(
+                    call ->
+                        new TreeMap<>(
+                            Map.of(
+                                "id",
+                                call.id(),
+                                "name",
+                                call.name(),
+                                "arguments",
+                                call.arguments())))
+                .toList(),
+            Long.MAX_VALUE);
+    return Outcome.suspended(shown);
+  }
+
+  /** Whether nothing but the caller's answers can move the guest on before the call's deadline. */
+  private boolean needsCaller() {
+    return !calls.pendingIfThatIsAll().isEmpty() && nanosToTimer() >= meter.nanosLeft();
   }
 
   private Step step() {
@@ -206,7 +245,7 @@ final class IsolateRun implements Task {
     }
     long written = isolate.writtenBytes();
     if (written > SMALL_GUEST_BYTES) {
-      meter.await(calls::hasReply, Math.min(waitNanos, written * GRACE_NANOS_PER_BYTE));
+      meter.await(this::canGoOn, Math.min(waitNanos, written * GRACE_NANOS_PER_BYTE));
     }
     if (!canGoOn()) {
       isolate.park();
@@ -214,7 +253,7 @@ final class IsolateRun implements Task {
   }
 
   private boolean canGoOn() {
-    return nanosToTimer() <= 0 || calls.hasReply() || meter.isStopped();
+    return nanosToTimer() <= 0 || calls.hasReply() || meter.isStopped() || needsCaller();
   }
 
   private long nanosToTimer() {
@@ -226,7 +265,7 @@ final class IsolateRun implements Task {
   }
 
   private Step resume() {
-    if (!calls.hasReply() && waitNanos != Step.Waiting.FOREVER) {
+    if (!calls.hasReply() && waitNanos != Step.Waiting.FOREVER && !needsCaller()) {
       host.clock.slept(waitNanos);
     }
     return isolate.resume(host);
@@ -341,7 +380,11 @@ final class IsolateRun implements Task {
       return Map.of();
     }
     Map<String, byte @Nullable []> files = host.changedFiles();
-    job.state().keep(host);
+    if (pending.isEmpty()) {
+      job.state().keep(host);
+    } else {
+      job.state().suspend(host, calls.nextNumber(), pending);
+    }
     return files;
   }
 

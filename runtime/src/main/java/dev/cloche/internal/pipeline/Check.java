@@ -11,6 +11,7 @@ import dev.cloche.internal.call.Request;
 import dev.cloche.internal.job.Application;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.memory.HeapBudget;
+import dev.cloche.spi.call.Program;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +48,12 @@ public final class Check {
 
   Call passed(Request request) {
     Quotas granted = quotas.apply(request.job().tenant());
+    if (request.mode() != Program.Mode.CELL
+        && request.mode() != Program.Mode.CHECK
+        && !request.job().grants().bindings().callersTools().isEmpty()) {
+      throw new InvalidJobException(
+          "tools", "that the caller answers need a session, which holds the call meanwhile");
+    }
     JobSpec job =
         request.caller() == Request.Caller.CLOCHE ? request.job() : allowed(request.job(), granted);
     Limits metered =

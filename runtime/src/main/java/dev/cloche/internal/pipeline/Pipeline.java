@@ -99,6 +99,7 @@ public final class Pipeline {
     @Override
     public synchronized void beforeEffect(Tier tier) {
       if (!isAnnounced) {
+        loan.beforeEffect();
         audit.started(call, tier);
         isAnnounced = true;
       }
@@ -106,10 +107,13 @@ public final class Pipeline {
 
     @Override
     public boolean mayBlock() {
-      return audit.records(call.request()) || call.request().caller() == Request.Caller.SUBMITTING;
+      return loan.mayBlock()
+          || audit.records(call.request())
+          || call.request().caller() == Request.Caller.SUBMITTING;
     }
 
-    private void finish(Ending ending) {
+    private void finish(Ending unsettled) {
+      Ending ending = loan.settle(unsettled);
       Account account = call.meter().account();
       account.settle(ending.report().heapBytes());
       admit.leave(call, loan);

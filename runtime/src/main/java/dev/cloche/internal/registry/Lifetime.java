@@ -12,6 +12,9 @@ public record Lifetime(Duration idle, Duration max) {
   public static final Lifetime DEFAULT =
       new Lifetime(Duration.ofMinutes(10), Duration.ofMinutes(10));
 
+  /** The default for what is durable. */
+  public static final Lifetime DURABLE = new Lifetime(Duration.ofDays(7), Duration.ofDays(7));
+
   /** Checks both. */
   public Lifetime {
     idle = checked(idle, "idleTimeoutMs");

@@ -1,8 +1,11 @@
 package dev.cloche.internal.registry;
 
 import dev.cloche.EndedException;
+import dev.cloche.Summary;
 import dev.cloche.internal.job.Owner;
 import dev.cloche.spi.support.Units;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.UUID;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
@@ -14,19 +17,20 @@ import org.jspecify.annotations.Nullable;
 public abstract class OwnedResource {
   private final String id = UUID.randomUUID().toString();
   private final Owner owner;
-  private final Lifetime lifetime;
+
   private final Registry registry;
   private final long bornNanos = System.nanoTime();
+  private volatile Terms terms;
   private long usedNanos = bornNanos;
   private int users;
   private @Nullable Future<?> alarm;
   private @Nullable String endedBecause;
 
   /** Makes one that is not yet {@linkplain Registry#add added}. */
-  protected OwnedResource(Registry registry, Owner owner, Lifetime lifetime) {
+  protected OwnedResource(Registry registry, Owner owner, Terms terms) {
     this.registry = registry;
     this.owner = owner;
-    this.lifetime = lifetime;
+    this.terms = terms;
   }
 
   /** Its id, which is unguessable. */
@@ -39,9 +43,30 @@ public abstract class OwnedResource {
     return owner;
   }
 
-  /** How long it lives. */
-  public final Lifetime lifetime() {
-    return lifetime;
+  /** How long it lives, and its metadata. */
+  public final Terms terms() {
+    return terms;
+  }
+
+  /** Its language, if it has just one. */
+  public @Nullable String language() {
+    return null;
+  }
+
+  /** Describes it, or throws if it has ended. */
+  public final synchronized Summary summary() {
+    checkOpen();
+    return describe();
+  }
+
+  /** Gives it another lifetime, and starts its idle time afresh. */
+  public void extend(Lifetime lifetime) {
+    synchronized (this) {
+      checkOpen();
+      terms = new Terms(lifetime, terms.metadata());
+      touch();
+    }
+    checkExpiry();
   }
 
   /** Whether it has not ended. */
@@ -99,12 +124,35 @@ public abstract class OwnedResource {
     release("The " + kind() + " " + reason + ".");
   }
 
+  synchronized Summary describe() {
+    long now = System.nanoTime();
+    Instant time = Instant.now();
+    return terms.summary(
+        id,
+        language(),
+        false,
+        time.minusNanos(now - bornNanos).truncatedTo(ChronoUnit.MILLIS),
+        time.plusNanos(Math.min(lifeLeft(now), idleLeft(now))).truncatedTo(ChronoUnit.MILLIS));
+  }
+
+  private long lifeLeft(long now) {
+    return terms.lifetime().max().toNanos() - (now - bornNanos);
+  }
+
+  private long idleLeft(long now) {
+    return terms.lifetime().idle().toNanos() - (users > 0 ? 0 : now - usedNanos);
+  }
+
   void checkExpiry() {
     String reason;
     synchronized (this) {
       long now = System.nanoTime();
-      long lifeLeft = lifetime.max().toNanos() - (now - bornNanos);
-      long idleLeft = lifetime.idle().toNanos() - (users > 0 ? 0 : now - usedNanos);
+      long lifeLeft = lifeLeft(now);
+      long idleLeft = idleLeft(now);
+      Lifetime lifetime = terms.lifetime();
+      if (alarm != null) {
+        alarm.cancel(false);
+      }
       if (endedBecause == null && lifeLeft > 0 && idleLeft > 0) {
         alarm = registry.alarms.after(Math.min(lifeLeft, idleLeft), this::checkExpiry);
         return;

@@ -54,7 +54,7 @@ public final class LibraryCache {
   /**
    * Returns what is kept under a key, which names every input of {@code work}, or else does that.
    */
-  Pack get(String key, String subject, Supplier<Map<String, byte[]>> work) {
+  public synchronized Pack get(String key, String subject, Supplier<Map<String, byte[]>> work) {
     return opened.computeIfAbsent(
         Digests.sha256(key.getBytes(UTF_8)),
         name ->

@@ -27,6 +27,11 @@ public record Outcome(
     return new Outcome(Status.ERROR, Value.NULL, code, error);
   }
 
+  /** The program waits for its caller. The value is the list of what it waits for. */
+  public static Outcome suspended(Value pending) {
+    return new Outcome(Status.SUSPENDED, pending, null, null);
+  }
+
   /** Something other than the program ended the call. */
   public static Outcome stopped(Status status, GuestError error) {
     return new Outcome(status, Value.NULL, null, error);

@@ -16,4 +16,7 @@ public interface Guest {
 
   /** Puts the job's files in the guest's system, where they would otherwise go on first use. */
   default void placeFiles() {}
+
+  /** Lets go of what cannot be stored, in a guest that is waiting. It can still go on. */
+  default void prepareToSuspend() {}
 }

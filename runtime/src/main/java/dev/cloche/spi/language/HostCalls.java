@@ -37,6 +37,11 @@ public interface HostCalls {
   /** The functions that are bound, such as {@code orders.find}. */
   List<String> functionNames();
 
+  /** Those of them that the caller answers. A guest can wait for these only between its steps. */
+  default List<String> callersFunctionNames() {
+    return List.of();
+  }
+
   /** Starts a call, and returns its id. */
   int start(Value request);
 

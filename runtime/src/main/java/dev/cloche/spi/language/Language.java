@@ -1,5 +1,6 @@
 package dev.cloche.spi.language;
 
+import dev.cloche.InvalidJobException;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Launcher;
@@ -51,6 +52,16 @@ public interface Language {
      */
     default Image fullImage() {
       return image();
+    }
+
+    /** Whether the jobs of both can share a session. It loads neither. */
+    default boolean sharesInterpreterWith(Interpreted other) {
+      return name().equals(other.name());
+    }
+
+    /** What its stored guests depend on. It is always the same object. */
+    default Build build() {
+      throw new InvalidJobException("language", name() + " cannot be stored");
     }
 
     /** Whichever of the two suits a fresh call. */

@@ -1,5 +1,6 @@
 package dev.cloche.spi.language;
 
+import dev.cloche.spi.support.StateWriter;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,5 +22,8 @@ public interface SystemState {
 
     /** Returns an independent copy for a call, which adds that call's own files. */
     SystemState restore(Host host);
+
+    /** Writes it, for {@link Build#readSystem}. */
+    void write(StateWriter out);
   }
 }

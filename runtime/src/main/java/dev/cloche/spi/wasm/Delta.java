@@ -8,6 +8,9 @@ import java.util.function.LongConsumer;
  * Immutable.
  */
 public final class Delta {
+  /** Shorter runs would cost more to locate and to copy than they save. */
+  static final int LINE_BYTES = 32;
+
   /** The objects around the arrays. */
   private static final int OVERHEAD_BYTES = 320;
 
@@ -15,21 +18,31 @@ public final class Delta {
   final Registers registers;
 
   /** The address and then the length of each run of changed lines. */
-  private final int[] runs;
+  final int[] runs;
 
-  private final byte[] contents;
+  final byte[] contents;
 
   private final long heapBytes;
   private final long footprintBytes;
 
-  private Delta(
-      Instance instance, Registers registers, int[] runs, byte[] contents, long heapBytes) {
-    memoryBytes = instance.size();
-    footprintBytes = instance.footprintBytes();
+  Delta(Image image, int memoryBytes, Registers registers, int[] runs, byte[] contents) {
+    this.memoryBytes = memoryBytes;
     this.registers = registers;
     this.runs = runs;
     this.contents = contents;
-    this.heapBytes = heapBytes;
+    heapBytes = heapBytesOf(image, registers, runs, contents.length);
+    footprintBytes =
+        memoryBytes
+            + registers.footprintBytes()
+            + ExceptionStore.of(registers.exceptions()).bytes()
+            - image.preloadedBytes();
+  }
+
+  private static long heapBytesOf(Image image, Registers registers, int[] runs, int contentBytes) {
+    return OVERHEAD_BYTES
+        + (long) Integer.BYTES * runs.length
+        + contentBytes
+        + registers.heapBytesBeyond(image.snapshot().registers());
   }
 
   /** Finds the runs first, so that {@code reserveHeap} can refuse before they are copied. */
@@ -37,17 +50,12 @@ public final class Delta {
     var finder = new RunFinder(instance, deadBelow);
     instance.forEachMarkedRange(finder);
     int[] runs = Arrays.copyOf(finder.runs, finder.count);
-    long heapBytes =
-        OVERHEAD_BYTES
-            + (long) Integer.BYTES * runs.length
-            + finder.totalBytes
-            + registers.heapBytesBeyond(instance.image().snapshot().registers());
-    reserveHeap.accept(heapBytes);
+    reserveHeap.accept(heapBytesOf(instance.image(), registers, runs, finder.totalBytes));
     byte[] contents = new byte[finder.totalBytes];
     for (int run = 0, offset = 0; run < runs.length; offset += runs[run + 1], run += 2) {
       System.arraycopy(instance.bytes, runs[run], contents, offset, runs[run + 1]);
     }
-    return new Delta(instance, registers, runs, contents, heapBytes);
+    return new Delta(instance.image(), instance.size(), registers, runs, contents);
   }
 
   /** The heap that it takes, which is what its maker was asked to reserve. */
@@ -69,8 +77,6 @@ public final class Delta {
 
   /** Compares what has been written with the snapshot. */
   private static final class RunFinder implements Memory.RangeVisitor {
-    /** Shorter runs would cost more to locate and to copy than they save. */
-    private static final int LINE_BYTES = 32;
 
     /** Past this, close runs are joined, so that no guest makes the list large. */
     private static final int MANY_RUNS = 1 << 16;

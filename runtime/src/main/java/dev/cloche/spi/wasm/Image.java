@@ -44,7 +44,11 @@ public final class Image {
 
   /** Returns the same module, starting from another state. */
   public Image startingFrom(Snapshot state) {
-    return new Image(calls, state, 0);
+    return startingFrom(state, 0);
+  }
+
+  Image startingFrom(Snapshot state, long preloadedBytes) {
+    return new Image(calls, state, preloadedBytes);
   }
 
   /** The same, for a state that libraries have made larger. */

@@ -1,9 +1,12 @@
 package dev.cloche.wasi.spi;
 
+import dev.cloche.spi.support.StateReader;
+import dev.cloche.spi.support.StateWriter;
 import dev.cloche.wasi.spi.FileSystem.Flag;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +35,37 @@ public final class Descriptors {
         put(descriptor, copy);
       }
     }
+  }
+
+  /** Reads what {@link #write} wrote. */
+  Descriptors(StateReader in, NodeReader nodes, Quota quota) {
+    List<OpenFile> files =
+        in.list(
+            MAX_OPEN,
+            () -> {
+              OpenFile file =
+                  in.flag() ? OpenNode.read(in, nodes, quota) : StandardStream.read(in, quota);
+              file.idleFlags = (int) in.number();
+              return file;
+            });
+    List<Integer> places = in.list(MAX_OPEN, () -> in.upTo(files.size()) - 1);
+    for (int descriptor = 0; descriptor < places.size(); descriptor++) {
+      if (places.get(descriptor) >= 0) {
+        put(descriptor, files.get(places.get(descriptor)));
+      }
+    }
+  }
+
+  /** Writes each open file once, and then which of them each descriptor refers to. */
+  void write(StateWriter out, NodeWriter nodes) {
+    List<OpenFile> files = table.stream().filter(Objects::nonNull).distinct().toList();
+    out.list(
+        files,
+        file -> {
+          file.write(out, nodes);
+          out.number(file.idleFlags);
+        });
+    out.list(table, file -> out.number(file == null ? 0 : files.indexOf(file) + 1L));
   }
 
   /** What a descriptor refers to. */

@@ -2,6 +2,7 @@ package dev.cloche.wasi.spi;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.spi.support.StateReader;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -23,6 +24,22 @@ public final class Directory extends Node {
 
   /** Entries that the guest did not make. */
   interface Layer {
+    /**
+     * Stands for a granted folder in a system that has been stored, until a job grants it again.
+     */
+    Layer AWAITING_GRANT =
+        new Layer() {
+          @Override
+          public @Nullable Node load(String name) {
+            return null;
+          }
+
+          @Override
+          public Iterable<String> names() {
+            return List.of();
+          }
+        };
+
     /** Returns a new node for a name, or null if there is none. */
     @Nullable Node load(String name);
 
@@ -88,6 +105,63 @@ public final class Directory extends Node {
     return layerPositions.stream().map(byPosition::get).toList();
   }
 
+  /**
+   * Lays a granted folder under a directory that awaits it, and so on down. What the guest changed
+   * stays.
+   */
+  void regrant(Layer grant) {
+    layer = grant;
+    isFullyLoaded = false;
+    for (Entry entry : knownEntries()) {
+      if (entry.node() instanceof Directory child
+          && child.layer == Layer.AWAITING_GRANT
+          && isFromLayer(entry)
+          && grant.load(entry.name()) instanceof Directory supplied) {
+        child.regrant(requireNonNull(supplied.layer));
+      }
+    }
+  }
+
+  boolean isFromLayer(Entry entry) {
+    return layerPositions.contains(entry.position());
+  }
+
+  /** The names that the layer has supplied, and that the guest has since removed or replaced. */
+  List<String> hiddenNames() {
+    return suppliedNames.stream()
+        .filter(supplied -> !byName.containsKey(supplied) || !isFromLayer(byName.get(supplied)))
+        .sorted()
+        .toList();
+  }
+
+  /** As {@link #end}, without asking the layer. */
+  long knownEnd() {
+    return nextPosition;
+  }
+
+  /** Takes on what {@link #knownEnd} and {@link #hiddenNames} gave. */
+  void restore(long end, List<String> hidden) {
+    StateReader.require(end > DOT_DOT && end < Long.MAX_VALUE / 2, "a folder has no end");
+    nextPosition = end;
+    suppliedNames.addAll(hidden);
+  }
+
+  /** Takes on a stored entry. */
+  void restore(Entry entry, boolean isFromLayer) {
+    long position = entry.position();
+    StateReader.require(
+        position > DOT_DOT
+            && position < nextPosition
+            && !byPosition.containsKey(position)
+            && !byName.containsKey(entry.name()),
+        "two files are in one place");
+    link(entry);
+    if (isFromLayer) {
+      suppliedNames.add(entry.name());
+      layerPositions.add(position);
+    }
+  }
+
   @Nullable Node find(String entryName, Quota quota) {
     Entry entry = byName.get(entryName);
     if (entry != null) {
@@ -147,11 +221,15 @@ public final class Directory extends Node {
   }
 
   void put(String entryName, Node node) {
-    place(new Entry(nextPosition++, entryName, node));
-    node.links++;
-    if (node instanceof Directory child) {
+    link(new Entry(nextPosition++, entryName, node));
+  }
+
+  private void link(Entry entry) {
+    place(entry);
+    entry.node().links++;
+    if (entry.node() instanceof Directory child) {
       child.parent = this;
-      child.name = entryName;
+      child.name = entry.name();
     }
   }
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,6 +62,20 @@ public final class FileSystem {
     resolver = new PathResolver(root, quota);
     work = nodes.copyOf(original.work);
     current = nodes.copyOf(original.current);
+  }
+
+  /** Reads what {@link #write} wrote. */
+  FileSystem(NodeReader nodes, Quota quota) {
+    this.quota = quota;
+    root = nodes.readDirectory();
+    root.links = 1;
+    resolver = new PathResolver(root, quota);
+    work = nodes.readDirectory();
+    current = nodes.readDirectory();
+  }
+
+  void write(NodeWriter nodes) {
+    Stream.of(root, work, current).forEach(nodes::write);
   }
 
   /**
@@ -302,7 +317,9 @@ public final class FileSystem {
   /** An earlier call may have been granted another folder there. */
   private void mount(String path, Path folder) {
     Directory directory = makeDirectories(path);
-    if (!(directory.layer instanceof HostFolder earlier && earlier.isAt(folder))) {
+    if (directory.layer == Directory.Layer.AWAITING_GRANT) {
+      directory.regrant(new HostFolder(folder));
+    } else if (!(directory.layer instanceof HostFolder earlier && earlier.isAt(folder))) {
       for (Directory.Entry stale : directory.replaceLayer(new HostFolder(folder))) {
         remove(directory, stale.name(), stale.node());
       }

@@ -1,5 +1,7 @@
 package dev.cloche.wasi.spi;
 
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Set;
@@ -29,29 +31,49 @@ public final class FileTree {
     return new FileTree(all);
   }
 
+  /** The tree of some files, by absolute path. */
+  public static FileTree of(Map<String, byte[]> files) {
+    Map<String, Supplier<byte[]>> suppliers = new HashMap<>();
+    files.forEach((path, contents) -> suppliers.put(path, () -> contents));
+    return EMPTY.with(suppliers);
+  }
+
+  /** Its files, by absolute path. */
+  public Map<String, Supplier<byte[]>> files() {
+    return Collections.unmodifiableMap(files);
+  }
+
   /** The layer for one folder, whose path ends in a slash. */
   Directory.Layer layerAt(String prefix) {
-    return new Directory.Layer() {
-      @Override
-      public @Nullable Node load(String name) {
-        Supplier<byte[]> file = files.get(prefix + name);
-        if (file != null) {
-          return new RegularFile(RegularFile.Original.of(file.get()));
-        }
-        String folder = prefix + name + "/";
-        String first = files.ceilingKey(folder);
-        return first != null && first.startsWith(folder) ? new Directory(layerAt(folder)) : null;
-      }
+    return new Folder(prefix);
+  }
 
-      @Override
-      public Iterable<String> names() {
-        Set<String> names = new TreeSet<>();
-        for (String path : files.subMap(prefix, prefix + Character.MAX_VALUE).keySet()) {
-          int slash = path.indexOf('/', prefix.length());
-          names.add(path.substring(prefix.length(), slash < 0 ? path.length() : slash));
-        }
-        return names;
+  final class Folder implements Directory.Layer {
+    final String prefix;
+
+    private Folder(String prefix) {
+      this.prefix = prefix;
+    }
+
+    @Override
+    public @Nullable Node load(String name) {
+      Supplier<byte[]> file = files.get(prefix + name);
+      if (file != null) {
+        return new RegularFile(RegularFile.Original.of(file.get()));
       }
-    };
+      String folder = prefix + name + "/";
+      String first = files.ceilingKey(folder);
+      return first != null && first.startsWith(folder) ? new Directory(layerAt(folder)) : null;
+    }
+
+    @Override
+    public Iterable<String> names() {
+      Set<String> names = new TreeSet<>();
+      for (String path : files.subMap(prefix, prefix + Character.MAX_VALUE).keySet()) {
+        int slash = path.indexOf('/', prefix.length());
+        names.add(path.substring(prefix.length(), slash < 0 ? path.length() : slash));
+      }
+      return names;
+    }
   }
 }

@@ -2,6 +2,8 @@ package dev.cloche.wasi.spi;
 
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.language.SystemState;
+import dev.cloche.spi.support.StateReader;
+import dev.cloche.spi.support.StateWriter;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,19 @@ public final class GuestSystem implements SystemState {
     var nodes = new NodeCopier(quota);
     files = original.files == null ? null : new FileSystem(original.files, quota, nodes);
     descriptors = new Descriptors(original.descriptors, quota, nodes);
+  }
+
+  private GuestSystem(StateReader in, FileTree libraries) {
+    this.libraries = libraries;
+    quota = new Quota(in);
+    var nodes = new NodeReader(in, libraries);
+    files = in.flag() ? new FileSystem(nodes, quota) : null;
+    descriptors = new Descriptors(in, nodes, quota);
+  }
+
+  /** Reads what {@link Saved#write} wrote. */
+  public static Saved read(StateReader in, FileTree libraries) {
+    return new GuestSystem(in, libraries).save();
   }
 
   /** Returns a call's system, making it on first use. */
@@ -72,6 +87,17 @@ public final class GuestSystem implements SystemState {
     @Override
     public long heapBytes() {
       return OVERHEAD_BYTES + frozen.quota.heapBytes();
+    }
+
+    @Override
+    public void write(StateWriter out) {
+      frozen.quota.write(out);
+      var nodes = new NodeWriter(out);
+      out.flag(frozen.files != null);
+      if (frozen.files != null) {
+        frozen.files.write(nodes);
+      }
+      frozen.descriptors.write(out, nodes);
     }
 
     @Override

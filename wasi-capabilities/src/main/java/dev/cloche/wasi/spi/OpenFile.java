@@ -1,5 +1,6 @@
 package dev.cloche.wasi.spi;
 
+import dev.cloche.spi.support.StateWriter;
 import dev.cloche.wasi.spi.FileSystem.Flag;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
@@ -22,6 +23,9 @@ public abstract class OpenFile {
 
   /** A copy for another system, which no descriptor refers to yet. */
   abstract OpenFile duplicate(Quota newQuota, NodeCopier nodes);
+
+  /** Writes a flag that tells whether it is a node, and then what its class's own reader takes. */
+  abstract void write(StateWriter out, NodeWriter nodes);
 
   final Set<Flag> flags() {
     return flags;

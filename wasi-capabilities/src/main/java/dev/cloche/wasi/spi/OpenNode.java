@@ -1,5 +1,8 @@
 package dev.cloche.wasi.spi;
 
+
+import dev.cloche.spi.support.StateReader;
+import dev.cloche.spi.support.StateWriter;
 import dev.cloche.wasi.spi.FileSystem.Flag;
 import java.nio.ByteBuffer;
 import java.util.Set;
@@ -30,6 +33,27 @@ final class OpenNode extends OpenFile {
     copy.listingEnd = listingEnd;
     newQuota.inheritEntries(0, 1);
     return copy;
+  }
+
+  @Override
+  void write(StateWriter out, NodeWriter nodes) {
+    out.flag(true);
+    nodes.write(node);
+    out.list(flags(), flag -> out.text(flag.name()));
+    out.number(position);
+    out.number(listingEnd);
+  }
+
+  static OpenFile read(StateReader in, NodeReader nodes, Quota quota) {
+    var file =
+        new OpenNode(
+            nodes.read(),
+            Set.copyOf(in.list(Flag.values().length, () -> Flag.valueOf(in.text()))),
+            quota);
+    file.position = in.number();
+    file.listingEnd = in.number();
+    StateReader.require(file.position >= 0, "a file is read before its start");
+    return file;
   }
 
   @Override

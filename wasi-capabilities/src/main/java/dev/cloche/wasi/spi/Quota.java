@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.language.Host;
+import dev.cloche.spi.support.StateReader;
+import dev.cloche.spi.support.StateWriter;
 import org.jspecify.annotations.Nullable;
 
 /** Holds a file system to the call's cap on bytes, to a fixed cap on entries, and to the heap. */
@@ -24,6 +26,16 @@ final class Quota {
 
   Quota(@Nullable Host host) {
     this.host = host;
+  }
+
+  /** Reads what {@link #write} wrote, for a system that has yet to count its contents. */
+  Quota(StateReader in) {
+    host = null;
+    nextInode = in.number();
+  }
+
+  void write(StateWriter out) {
+    out.number(nextInode);
   }
 
   /** Returns the quota for a copy of the system, which has yet to inherit its contents. */
@@ -80,7 +92,7 @@ final class Quota {
 
   /** Counts a name that the guest makes. */
   void addEntry() {
-    if (entries == JobFiles.MAX_ENTRIES) {
+    if (entries >= JobFiles.MAX_ENTRIES) {
       throw Halt.tooManyFiles();
     }
     reserveHeap(ENTRY_HEAP_BYTES);

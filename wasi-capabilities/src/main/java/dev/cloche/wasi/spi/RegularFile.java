@@ -1,5 +1,7 @@
 package dev.cloche.wasi.spi;
 
+import dev.cloche.spi.support.StateReader;
+import dev.cloche.spi.support.StateWriter;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +31,14 @@ final class RegularFile extends Node {
     public void read(long position, ByteBuffer target) {
       target.put(
           bytes, (int) position, (int) Math.min(target.remaining(), bytes.length - position));
+    }
+  }
+
+  /** A file of the host's that was open, or had been moved, when its system was stored. */
+  private record Lost(long size) implements Original {
+    @Override
+    public void read(long position, ByteBuffer target) {
+      throw Errno.IO.failure();
     }
   }
 
@@ -70,6 +80,32 @@ final class RegularFile extends Node {
     copy.charged = charged;
     quota.inheritFile(charged, contents instanceof InMemory ? size : 0);
     return copy;
+  }
+
+  /** Takes a file of a system that is kept between calls. */
+  void write(StateWriter out) {
+    byte[] bytes = sharedBytes();
+    out.flag(bytes != null);
+    if (bytes == null) {
+      out.number(size);
+    } else {
+      out.bytes(bytes);
+      out.flag(charged > 0);
+    }
+  }
+
+  static RegularFile read(StateReader in) {
+    if (!in.flag()) {
+      return new RegularFile(new Lost(Math.max(0, in.number())));
+    }
+    var file = new RegularFile(Original.of(in.bytes(1 << 30)));
+    file.charged = in.flag() ? file.size : 0;
+    return file;
+  }
+
+  /** For a file that a layer has supplied. Any write charges for all of it. */
+  boolean mayHaveChanged() {
+    return charged > 0 || (size == 0 && sharedBytes() != null);
   }
 
   /** The bytes that it started with, if it has not been written to and they are in memory. */

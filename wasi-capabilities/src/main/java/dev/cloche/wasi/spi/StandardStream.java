@@ -1,5 +1,7 @@
 package dev.cloche.wasi.spi;
 
+import dev.cloche.spi.support.StateReader;
+import dev.cloche.spi.support.StateWriter;
 import java.nio.ByteBuffer;
 import java.util.Set;
 
@@ -29,6 +31,16 @@ final class StandardStream extends OpenFile {
       case 2 -> quota.host().writeStderr(source);
       default -> throw Errno.BADF.failure();
     }
+  }
+
+  @Override
+  void write(StateWriter out, NodeWriter nodes) {
+    out.flag(false);
+    out.number(number);
+  }
+
+  static OpenFile read(StateReader in, Quota quota) {
+    return new StandardStream(in.upTo(2), quota);
   }
 
   @Override

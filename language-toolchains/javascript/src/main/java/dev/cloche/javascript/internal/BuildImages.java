@@ -2,7 +2,6 @@ package dev.cloche.javascript.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.compiler.spi.CompilerOptions;
 import dev.cloche.compiler.spi.ImageBuild;
 import dev.cloche.javascript.internal.hot.HotFunctions;
 import dev.cloche.javascript.internal.hot.StencilReader;
@@ -11,20 +10,16 @@ import dev.cloche.spi.language.Host;
 import dev.cloche.spi.support.Records;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
-import dev.cloche.wasi.spi.FileTree;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** The build's step that compiles QuickJS and snapshots it with each of the two bundles loaded. */
 public final class BuildImages {
-  /** The C stack comes first in memory. It holds about 12,000 JavaScript frames, as Node's does. */
-  private static final int STACK_END = 3 << 20;
-
-  /** A null pointer's fields are below this. */
-  private static final int STACK_START = 1024;
 
   /** Left for C code that does not check the stack. */
   private static final int STACK_MARGIN = 256 << 10;
@@ -37,17 +32,11 @@ public final class BuildImages {
   /** Takes the folder that bundle.js filled, and the classes folder. */
   public static void main(String[] args) throws IOException {
     Path guest = Path.of(args[0]);
-    var build =
-        new ImageBuild(
-            Path.of(args[1]),
-            CompilerOptions.named("dev.cloche.javascript.image.QuickJs")
-                .withHosts(QuickJsImports.class)
-                .withStackArea(STACK_START, STACK_END));
+    var build = new ImageBuild(Path.of(args[1]), QuickJsBuild.options());
     Path wasm = guest.resolve("quickjs.wasm");
     build.runAsMain(
         wasm,
         guest,
-        HotFunctions.SYMBOLS,
         instantiated -> {
           Instance bare =
               build.start(instantiated, (instance, host) -> instance.call("_initialize"));
@@ -72,24 +61,28 @@ public final class BuildImages {
         build.start(
             instantiated,
             (fresh, host) -> {
-              var unused = new QuickJsImports(fresh, host, FileTree.EMPTY, null);
-              QuickJs.initialize(fresh, STACK_END - STACK_MARGIN);
+              var unused = new QuickJsImports(fresh, host, QuickJsBuild.BUNDLED, null);
+              QuickJs.initialize(fresh, QuickJsBuild.STACK_END - STACK_MARGIN);
             });
     var js = new QuickJs(instance);
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      Set<String> names = new TreeSet<>();
       for (Path file : files) {
+        String name = file.getFileName().toString().replace(".js", "");
+        names.add(name);
         build.writeResource(
-            Parts.FOLDER + file.getFileName().toString().replace(".js", ""),
+            Parts.FOLDER + name,
             js.compileToBytecode(js.newString(Files.readString(file)), OWN_FILE));
       }
+      build.writeResource(Parts.INDEX, String.join("\n", names).getBytes(UTF_8));
     } catch (QuickJs.PendingException e) {
       throw new IllegalStateException(js.takeException(), e);
     }
   }
 
   private static void start(Instance instance, Host host, String bundle) {
-    var imports = new QuickJsImports(instance, host, FileTree.EMPTY, null);
-    long functions = QuickJs.initialize(instance, STACK_END - STACK_MARGIN);
+    var imports = new QuickJsImports(instance, host, QuickJsBuild.BUNDLED, null);
+    long functions = QuickJs.initialize(instance, QuickJsBuild.STACK_END - STACK_MARGIN);
     QuickJs js = imports.js();
     try {
       loadBundle(js, functions, bundle);
@@ -102,7 +95,7 @@ public final class BuildImages {
   private static void loadBundle(QuickJs js, long functions, String bundle) {
     long files = js.valueFrom("JS_NewObject");
     addHostFunctions(js, functions, HostFunctions.NAMES, 0);
-    addHostFunctions(js, files, FileFunctions.NAMES, HostFunctions.NAMES.size());
+    addHostFunctions(js, files, FileFunctions.NAMES, FileFunctions.FIRST_NUMBER);
     js.api("JS_SetPropertyStr", functions, js.copyIn("files".getBytes(UTF_8)), files);
     js.api(
         "JS_SetPropertyStr",

@@ -23,6 +23,7 @@ import java.util.Set;
  */
 final class FileFunctions {
 
+  static final int FIRST_NUMBER = 128;
   static final List<String> NAMES =
       List.of(
           "open",

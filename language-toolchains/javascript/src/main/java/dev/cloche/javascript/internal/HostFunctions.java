@@ -71,11 +71,13 @@ final class HostFunctions {
   private final QuickJs js;
   private final Instance memory;
   private final Host host;
+  private final Parts platform;
   private @Nullable Outcome outcome;
   private @Nullable Services intlServices;
   private @Nullable Intl intl;
 
-  HostFunctions(QuickJs js, Host host) {
+  HostFunctions(QuickJs js, Host host, Parts platform) {
+    this.platform = platform;
     this.js = js;
     this.memory = js.instance;
     this.host = host;
@@ -120,7 +122,7 @@ final class HostFunctions {
                       (js.toNumber(second) == 0 ? PLAIN_SERVICES : intlServices())
                           .answer(memory, address, length, host)));
       case "collate" -> collate(nameOf(first), second, third);
-      case "loadPart" -> js.evaluateBytecode(Parts.bytecodeOf(nameOf(first)));
+      case "loadPart" -> js.evaluateBytecode(platform.bytecodeOf(nameOf(first)));
       case "awaitReply" -> awaitReply();
       case "memoryCap" -> js.newNumber((double) host.limits().memoryBytes());
       case "promiseState" -> js.newNumber((int) js.api("JS_PromiseState", first));

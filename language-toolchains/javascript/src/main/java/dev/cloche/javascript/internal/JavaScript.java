@@ -1,9 +1,7 @@
 package dev.cloche.javascript.internal;
 
 import dev.cloche.spi.support.Resources;
-import dev.cloche.spi.wasm.Image;
 import java.util.List;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** JavaScript, on QuickJS. */
@@ -11,8 +9,8 @@ public final class JavaScript extends QuickJsLanguage {
   /** The language as it is installed, with no libraries. */
   public JavaScript() {}
 
-  JavaScript(Supplier<Image> image, Packages packages) {
-    super(image, packages);
+  JavaScript(QuickJsBuild build) {
+    super(build);
   }
 
   @Override

@@ -46,6 +46,11 @@ final class JavaScriptGuest implements Guest {
   }
 
   @Override
+  public void prepareToSuspend() {
+    code.endCall();
+  }
+
+  @Override
   public void placeFiles() {
     imports.system().files();
   }

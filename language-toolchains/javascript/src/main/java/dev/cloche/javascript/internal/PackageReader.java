@@ -54,12 +54,8 @@ final class PackageReader {
         throw new IOException(folder + " has no " + MANIFEST + ", and holds no package");
       }
     }
-    return new Packages(FileTree.EMPTY.with(files), names());
-  }
-
-  /** A digest of all that has been read. */
-  String digest() {
-    return Digests.ofFiles(files.keySet(), path -> requireNonNull(files.get(path)).get());
+    String digest = Digests.ofFiles(files.keySet(), path -> requireNonNull(files.get(path)).get());
+    return new Packages(FileTree.EMPTY.with(files), names(), "packages-" + digest);
   }
 
   /** Manifests are read in an isolate, by the same parser that will load the packages. */

@@ -6,7 +6,6 @@ import dev.cloche.spi.wasm.Import;
 import dev.cloche.spi.wasm.ImportFallback;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
-import dev.cloche.wasi.spi.FileTree;
 import dev.cloche.wasi.spi.GuestSystem;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,7 @@ public final class QuickJsImports implements ImportFallback {
 
   private final Instance instance;
   private final Host host;
-  private final FileTree libraries;
+  private final QuickJsBuild build;
   private final @Nullable CompiledCode code;
   private final Messages messages;
   private @Nullable QuickJs js;
@@ -27,10 +26,10 @@ public final class QuickJsImports implements ImportFallback {
   private @Nullable HostFunctions functions;
 
   /** Without {@code code}, nothing is compiled. */
-  QuickJsImports(Instance instance, Host host, FileTree libraries, @Nullable CompiledCode code) {
+  QuickJsImports(Instance instance, Host host, QuickJsBuild build, @Nullable CompiledCode code) {
     this.code = code;
     this.instance = instance;
-    this.libraries = libraries;
+    this.build = build;
     this.host = host;
     messages = new Messages(instance, host);
     instance.link(this);
@@ -50,24 +49,26 @@ public final class QuickJsImports implements ImportFallback {
   }
 
   GuestSystem system() {
-    return GuestSystem.of(host, libraries);
+    return GuestSystem.of(host, build.packages.files());
   }
 
   HostFunctions functions() {
     if (functions == null) {
-      functions = new HostFunctions(js(), host);
+      functions = new HostFunctions(js(), host, build.platform);
     }
     return functions;
   }
 
   /**
-   * Functions are numbered by their places in {@link HostFunctions}, and then {@link
-   * FileFunctions}.
+   * Functions are numbered by their places in {@link HostFunctions} and, from a fixed number, in
+   * {@link FileFunctions}. Stored guests know these numbers, so both lists only grow.
    */
   @Import("host_call")
   public long callHostFunction(int number, long first, long second, long third) {
-    int fileNumber = number - HostFunctions.NAMES.size();
-    if (number < 0 || fileNumber >= FileFunctions.NAMES.size()) {
+    int fileNumber = number - FileFunctions.FIRST_NUMBER;
+    if (number < 0
+        || (fileNumber < 0 && number >= HostFunctions.NAMES.size())
+        || fileNumber >= FileFunctions.NAMES.size()) {
       throw new Trap("it called an unknown host function");
     }
     try {

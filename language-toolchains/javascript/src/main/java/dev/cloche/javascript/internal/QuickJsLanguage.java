@@ -3,40 +3,48 @@ package dev.cloche.javascript.internal;
 import dev.cloche.javascript.internal.hot.HotFunctions;
 import dev.cloche.spi.call.Launcher;
 import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.Build;
 import dev.cloche.spi.language.Guest;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.language.Installer;
 import dev.cloche.spi.language.Language;
-import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** What JavaScript and TypeScript share: one image, and one set of libraries. */
 abstract sealed class QuickJsLanguage implements Language.Interpreted
     permits JavaScript, TypeScript {
-  private static final BundledImage BUNDLED =
-      new BundledImage(QuickJsLanguage.class, "/dev/cloche/javascript/image/prelude.image");
-
-  private final Supplier<Image> image;
-  private final Packages packages;
-  private final HotFunctions hot = new HotFunctions();
+  private final QuickJsBuild build;
+  private final HotFunctions hot;
 
   QuickJsLanguage() {
-    this(BUNDLED::get, Packages.NONE);
+    this(QuickJsBuild.BUNDLED);
   }
 
-  QuickJsLanguage(Supplier<Image> image, Packages packages) {
-    this.image = image;
-    this.packages = packages;
+  QuickJsLanguage(QuickJsBuild build) {
+    this.build = build;
+    hot =
+        build.canCompileFunctions()
+            ? new HotFunctions()
+            : new HotFunctions(HotFunctions.Policy.NONE);
+  }
+
+  @Override
+  public final Build build() {
+    return build;
+  }
+
+  @Override
+  public final boolean sharesInterpreterWith(Interpreted other) {
+    return other instanceof QuickJsLanguage;
   }
 
   @Override
   public final Image image() {
-    return image.get();
+    return build.image.get();
   }
 
   @Override
@@ -59,32 +67,32 @@ abstract sealed class QuickJsLanguage implements Language.Interpreted
 
   @Override
   public final List<String> libraries() {
-    return packages.names();
+    return build.packages.names();
   }
 
   @Override
   public final List<Interpreted> withLibraries(
       List<Path> paths, List<String> preloaded, Installer installer) throws IOException {
-    var reader = new PackageReader(installer);
-    Packages added = reader.read(paths);
+    Packages added = new PackageReader(installer).read(paths);
     String code = "__cloche.preload(" + Value.of(preloaded, Long.MAX_VALUE).text() + ")";
     // Preloading as TypeScript would leave its mark on the image.
     Image start =
         preloaded.isEmpty()
             ? image()
             : installer.preload(
-                new JavaScript(image, added),
+                new JavaScript(build.with(added, build.image)),
                 new Installer.Preload(
-                    preloaded, code, BUNDLED.fingerprint() + reader.digest(), number -> null));
-    return List.of(new JavaScript(() -> start, added), new TypeScript(() -> start, added));
+                    preloaded,
+                    code,
+                    QuickJsBuild.PRELUDE.fingerprint() + added.partName(),
+                    number -> null));
+    return build.with(added, () -> start).languages();
   }
 
   @Override
   public final Guest attach(Instance instance, Host host) {
     var code = new CompiledCode(instance, host, hot);
     return new JavaScriptGuest(
-        new QuickJsImports(instance, host, packages.files(), code),
-        code,
-        this instanceof TypeScript);
+        new QuickJsImports(instance, host, build, code), code, this instanceof TypeScript);
   }
 }

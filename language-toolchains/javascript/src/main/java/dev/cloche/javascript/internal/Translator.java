@@ -7,7 +7,6 @@ import dev.cloche.spi.wasm.BundledImage;
 import dev.cloche.spi.wasm.Image;
 import dev.cloche.spi.wasm.Instance;
 import dev.cloche.spi.wasm.Trap;
-import dev.cloche.wasi.spi.FileTree;
 
 /** Runs translator/main.js. Source is untrusted, so it is parsed in an isolate too. */
 enum Translator implements Tool {
@@ -26,7 +25,8 @@ enum Translator implements Tool {
   @Override
   public String run(Instance instance, Host host, String request) {
     QuickJs js =
-        new QuickJsImports(instance, host, FileTree.EMPTY, new CompiledCode(instance, host, HOT))
+        new QuickJsImports(
+                instance, host, QuickJsBuild.BUNDLED, new CompiledCode(instance, host, HOT))
             .js();
     try {
       return js.toText(js.call(Entry.TRANSLATE, js.newString(request)));

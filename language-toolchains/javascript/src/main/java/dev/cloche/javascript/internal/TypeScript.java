@@ -1,16 +1,14 @@
 package dev.cloche.javascript.internal;
 
-import dev.cloche.spi.wasm.Image;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** TypeScript, which runs as JavaScript once its types are removed. They are not checked. */
 public final class TypeScript extends QuickJsLanguage {
   /** The language as it is installed, with no libraries. */
   public TypeScript() {}
 
-  TypeScript(Supplier<Image> image, Packages packages) {
-    super(image, packages);
+  TypeScript(QuickJsBuild build) {
+    super(build);
   }
 
   @Override

@@ -3,8 +3,6 @@ package dev.cloche.python.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.cloche.compiler.spi.CompilerOptions;
-import dev.cloche.compiler.spi.External;
 import dev.cloche.compiler.spi.ImageBuild;
 import dev.cloche.services.spi.TimeZoneFiles;
 import dev.cloche.spi.language.Host;
@@ -19,9 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -31,32 +26,19 @@ import java.util.stream.Stream;
 public final class BuildImage {
 
   private static final int TAKES_ONE_OBJECT = 8;
-  private static final Pattern USED_EXPORTS =
-      Pattern.compile(
-          "Py(Bytes|Bool|Object|Float|Long|Tuple|Err|Eval|Import|Module|Run|CFunction|InterpreterState|ThreadState|Unstable)?_\\w+|malloc|memalign|free|__errno_location|__dl_seterr|__wasm_call_ctors|emscripten_stack_init|__stack_(low|high|pointer)");
 
   private BuildImage() {}
 
   /** Takes the folder that gather.js filled, and the classes folder. */
   public static void main(String[] args) throws IOException {
     Path guest = Path.of(args[0]);
-    var build =
-        new ImageBuild(
-            Path.of(args[1]),
-            CompilerOptions.named("dev.cloche.python.image.CPython")
-                .withHosts(PythonGuest.HOSTS.toArray(Class<?>[]::new))
-                // These are the addresses of functions for graphics, which nothing calls.
-                .withExternals((module, name) -> Optional.of(new External.Global(0)))
-                .withExports(USED_EXPORTS.asMatchPredicate())
-                .withReplaced(OsErrors.REPLACED)
-                .withStackArea(StackGuard.LOW, StackGuard.HIGH));
+    var build = new ImageBuild(Path.of(args[1]), Interpreter.options());
     build.runAsMain(
         guest.resolve("python.wasm"),
         guest,
-        Interpreter.SYMBOLS,
         instantiated -> {
           Map<String, byte[]> library = TimeZoneFiles.all();
-          FileTree sources = treeOf(sources(guest));
+          FileTree sources = FileTree.of(sources(guest));
           build.start(
               instantiated, (instance, host) -> precompile(instance, host, sources, library));
           library.put(
@@ -70,7 +52,7 @@ public final class BuildImage {
           build.snapshot(
               "prelude.image",
               instantiated,
-              (instance, host) -> loadPrelude(boot(instance, host, treeOf(library))));
+              (instance, host) -> loadPrelude(boot(instance, host, FileTree.of(library))));
         });
   }
 
@@ -142,11 +124,5 @@ public final class BuildImage {
       }
     }
     return sources;
-  }
-
-  private static FileTree treeOf(Map<String, byte[]> files) {
-    Map<String, Supplier<byte[]>> suppliers = new HashMap<>();
-    files.forEach((path, contents) -> suppliers.put(path, () -> contents));
-    return FileTree.EMPTY.with(suppliers);
   }
 }

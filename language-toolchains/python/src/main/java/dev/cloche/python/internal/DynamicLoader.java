@@ -98,7 +98,7 @@ public final class DynamicLoader {
   }
 
   private Linker linker() {
-    return new Linker(memory, Interpreter.symbols());
+    return new Linker(memory, modules.main.symbols().get());
   }
 
   private String stringAt(int address) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.cloche.Limits;
 import dev.cloche.compiler.spi.CompiledSideModule;
 import dev.cloche.compiler.spi.CompilerOptions;
+import dev.cloche.compiler.spi.InterpreterModule;
 import dev.cloche.compiler.spi.InvalidModuleException;
 import dev.cloche.spi.language.Installer;
 import dev.cloche.spi.language.Setup;
@@ -27,6 +28,7 @@ import java.util.stream.IntStream;
 final class Preparation {
   // The entries of the pack that it makes. A native module's follow its path and a colon.
   static final String FILES = "files/";
+  static final String MODULES = "modules/";
   static final String LINKAGES = "linkages/";
   static final String IMAGES = "images/";
   static final String CLASSES = "classes/";
@@ -48,15 +50,31 @@ final class Preparation {
 
   private final long start = System.nanoTime();
   private final String library;
-  private final Installer installer;
+  private final InterpreterModule main;
   private final Map<String, byte[]> entries = new ConcurrentSkipListMap<>();
 
-  Preparation(String library, Installer installer) {
+  Preparation(String library, InterpreterModule main) {
     this.library = library;
-    this.installer = installer;
+    this.main = main;
   }
 
-  Map<String, byte[]> of(NavigableMap<String, byte[]> files) {
+  /**
+   * Takes the files of {@link PreparedLibrary#asPart}. Any others could be classes, and are never
+   * trusted.
+   */
+  Map<String, byte[]> ofStored(Map<String, byte[]> part) {
+    part.forEach(
+        (name, contents) -> {
+          if (name.startsWith(MODULES)) {
+            compileNative(name.substring(MODULES.length()), contents);
+          } else if (name.startsWith(FILES)) {
+            entries.put(name, contents);
+          }
+        });
+    return entries;
+  }
+
+  Map<String, byte[]> of(NavigableMap<String, byte[]> files, Installer installer) {
     files.forEach(
         (path, contents) -> {
           if (NATIVE.matcher(path).matches()) {
@@ -76,11 +94,12 @@ final class Preparation {
         .parallelStream()
         .forEach(
             some ->
-                compileSources(some.stream().collect(Collectors.toMap(path -> path, files::get))));
+                compileSources(
+                    some.stream().collect(Collectors.toMap(path -> path, files::get)), installer));
     return entries;
   }
 
-  private void compileSources(Map<String, byte[]> sources) {
+  private void compileSources(Map<String, byte[]> sources, Installer installer) {
     String code = "import _cloche.precompile\n_cloche.precompile.site_packages()";
     Setup.Ending compiled = installer.run(new Setup("python", code, null, sources, LIMITS));
     if (compiled.outcome().error() != null) {
@@ -101,14 +120,15 @@ final class Preparation {
     CompiledSideModule side;
     var image = new ByteArrayOutputStream();
     try {
-      side = CompiledSideModule.compile(wasm, Interpreter.symbols(), optionsFor(path));
-      ImageFile.write(side.load(1, Interpreter.classes()).image(), image);
+      side = CompiledSideModule.compile(wasm, main.symbols().get(), optionsFor(path));
+      ImageFile.write(side.load(1, main.classes()).image(), image);
     } catch (InvalidModuleException | IOException e) {
       throw new IllegalArgumentException(
           "cannot compile " + path + " of " + library + ": " + e.getMessage(), e);
     }
     // Opening a library copies its whole file into the guest's memory, for good.
     entries.put(FILES + path, new byte[0]);
+    entries.put(MODULES + path, wasm);
     entries.put(LINKAGES + path, Records.toJson(side.linkage()));
     entries.put(IMAGES + path, image.toByteArray());
     side.module()

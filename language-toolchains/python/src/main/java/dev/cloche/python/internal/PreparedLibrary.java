@@ -1,8 +1,12 @@
 package dev.cloche.python.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.cloche.compiler.spi.InterpreterModule;
+import dev.cloche.spi.language.Build;
 import dev.cloche.spi.language.Installer;
+import dev.cloche.spi.support.Digests;
 import dev.cloche.spi.support.Pack;
 import dev.cloche.spi.support.Records;
 import dev.cloche.spi.wasm.ImageFile;
@@ -12,6 +16,7 @@ import dev.cloche.spi.wasm.SideModule;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ref.WeakReference;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,8 +27,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A library that has been through {@link Preparation}. Its files stay in its pack until read. */
-record PreparedLibrary(String digest, boolean isBundle, Pack pack) {
+/**
+ * A library that has been through {@link Preparation}. Its files stay in its pack until read.
+ *
+ * @param partName changes with the library, and with the interpreter that it was compiled for
+ */
+record PreparedLibrary(String partName, boolean isBundle, Pack pack) {
   private static final Pattern METADATA =
       Pattern.compile("([\\w.]{1,100})-([\\w.!+]{1,40})\\.dist-info/METADATA");
   private static final Pattern MODULE =
@@ -31,19 +40,42 @@ record PreparedLibrary(String digest, boolean isBundle, Pack pack) {
 
   static PreparedLibrary of(Library library, Installer installer) throws IOException {
     String digest = library.digest();
+    InterpreterModule main = Interpreter.BUNDLED.module();
     return new PreparedLibrary(
-        digest,
+        "library-" + Digests.sha256((main.name().get() + digest).getBytes(UTF_8)),
         library.isBundle(),
         installer.prepare(
             Interpreter.IMAGE.fingerprint() + digest,
             library.name(),
             () -> {
               try {
-                return new Preparation(library.name(), installer).of(library.files());
+                return new Preparation(library.name(), main).of(library.files(), installer);
               } catch (IOException e) {
                 throw new IllegalArgumentException("cannot read " + library.name() + ": " + e, e);
               }
             }));
+  }
+
+  /** A stored build's library, whose native modules are compiled again. */
+  static PreparedLibrary stored(String partName, Build.Stored build, InterpreterModule main) {
+    String subject = "a library of a stored session";
+    return new PreparedLibrary(
+        partName,
+        false,
+        build.prepare(
+            Interpreter.IMAGE.fingerprint() + partName,
+            subject,
+            () -> new Preparation(subject, main).ofStored(build.read(partName))));
+  }
+
+  /** All of it but the classes, which only this release can run. */
+  Build.Part asPart() {
+    Map<String, Supplier<byte[]>> files = new HashMap<>();
+    for (String folder : List.of(Preparation.FILES, Preparation.MODULES)) {
+      pack.namesUnder(folder)
+          .forEach(path -> files.put(folder + path, () -> pack.get(folder + path)));
+    }
+    return new Build.Part(partName, files);
   }
 
   List<String> paths() {
@@ -84,12 +116,10 @@ record PreparedLibrary(String digest, boolean isBundle, Pack pack) {
     return pack.namesUnder(Preparation.LINKAGES);
   }
 
-  SideModule load(String path, int number) {
+  SideModule load(String path, int number, InterpreterModule main) {
     var loader =
         new SideLoader(
-            number,
-            name -> pack.find(Preparation.CLASSES + path + ":" + name),
-            Interpreter.classes());
+            number, name -> pack.find(Preparation.CLASSES + path + ":" + name), main.classes());
     try {
       return new SideModule(
           number,

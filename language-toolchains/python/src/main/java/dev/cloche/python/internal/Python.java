@@ -6,6 +6,7 @@ import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Launcher;
 import dev.cloche.spi.call.Program;
 import dev.cloche.spi.call.Value;
+import dev.cloche.spi.language.Build;
 import dev.cloche.spi.language.Guest;
 import dev.cloche.spi.language.Host;
 import dev.cloche.spi.language.Installer;
@@ -29,17 +30,23 @@ public final class Python implements Language.Interpreted {
   private final Supplier<Image> image;
   private final @Nullable Image fullImage;
   private final @Nullable SitePackages packages;
+  private final PythonBuild build;
 
   /** The language with its standard library alone. */
   public Python() {
-    this(Interpreter.IMAGE::get, null, null);
+    this(Interpreter.IMAGE::get, null, new PythonBuild(Interpreter.BUNDLED, null));
   }
 
-  private Python(
-      Supplier<Image> image, @Nullable Image fullImage, @Nullable SitePackages packages) {
+  Python(Supplier<Image> image, @Nullable Image fullImage, PythonBuild build) {
+    this.build = build;
     this.image = image;
     this.fullImage = fullImage;
-    this.packages = packages;
+    packages = build.packages;
+  }
+
+  @Override
+  public Build build() {
+    return build;
   }
 
   @Override
@@ -85,9 +92,7 @@ public final class Python implements Language.Interpreted {
 
   @Override
   public Guest attach(Instance instance, Host host) {
-    return packages == null
-        ? new PythonGuest(instance, host, StandardLibrary.tree(), NativeModules.NONE)
-        : new PythonGuest(instance, host, packages.files, packages.nativeModules);
+    return new PythonGuest(instance, host, build.files(), build.nativeModules());
   }
 
   @Override
@@ -111,7 +116,8 @@ public final class Python implements Language.Interpreted {
   public List<Interpreted> withLibraries(
       List<Path> paths, List<String> preloaded, Installer installer) throws IOException {
     var added = SitePackages.install(paths, installer);
-    var bare = new Python(image, null, added);
+    var bare = new Python(image, null, new PythonBuild(build.interpreter, added));
+    var loaded = new PythonBuild(build.interpreter, added);
     Function<List<String>, Image> imageWith =
         modules -> {
           // A JSON list of strings is a Python one too.
@@ -131,9 +137,9 @@ public final class Python implements Language.Interpreted {
               image,
               imageWith.apply(
                   Stream.concat(Stream.of(BUNDLE_PRELOAD), preloaded.stream()).toList()),
-              added));
+              loaded));
     }
     Image start = preloaded.isEmpty() ? image() : imageWith.apply(preloaded);
-    return List.of(new Python(() -> start, null, added));
+    return List.of(new Python(() -> start, null, loaded));
   }
 }

@@ -104,7 +104,14 @@ final class PythonGuest implements Guest {
     List<String> functionNames = host.calls().functionNames();
     return functionNames.isEmpty() && host.args().isEmpty() && host.env().isEmpty() && !hasFiles
         ? ""
-        : Value.of(List.of(host.args(), host.env(), hasFiles, functionNames), Long.MAX_VALUE)
+        : Value.of(
+                List.of(
+                    host.args(),
+                    host.env(),
+                    hasFiles,
+                    functionNames,
+                    host.calls().callersFunctionNames()),
+                Long.MAX_VALUE)
             .text();
   }
 

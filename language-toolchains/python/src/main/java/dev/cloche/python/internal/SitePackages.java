@@ -22,18 +22,18 @@ final class SitePackages {
 
   final FileTree files;
   final NativeModules nativeModules;
-  private final List<PreparedLibrary> libraries;
+  final List<PreparedLibrary> libraries;
   private final Pattern modules;
   private final List<String> names;
 
-  private SitePackages(List<PreparedLibrary> libraries) {
+  SitePackages(Interpreter interpreter, List<PreparedLibrary> libraries) {
     this.libraries = libraries;
     Map<String, Supplier<byte[]>> installed = new HashMap<>();
     libraries.forEach(
         library ->
             library.paths().forEach(path -> installed.put(FOLDER + path, library.file(path))));
-    files = StandardLibrary.tree().with(installed);
-    nativeModules = new NativeModules(libraries);
+    files = interpreter.library().get().with(installed);
+    nativeModules = new NativeModules(interpreter.module(), libraries);
     modules =
         Pattern.compile(
             libraries.stream()
@@ -57,13 +57,13 @@ final class SitePackages {
             libraries.add(library);
           });
     }
-    return new SitePackages(libraries);
+    return new SitePackages(Interpreter.BUNDLED, libraries);
   }
 
   /** Changes whenever the interpreter or a library does. */
   String fingerprint() {
     return Interpreter.IMAGE.fingerprint()
-        + libraries.stream().map(PreparedLibrary::digest).toList();
+        + libraries.stream().map(PreparedLibrary::partName).toList();
   }
 
   List<String> names() {

@@ -2,6 +2,7 @@ package dev.cloche.python.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.cloche.spi.language.Build;
 import dev.cloche.spi.support.Resources;
 import dev.cloche.wasi.spi.FileTree;
 import java.util.HashMap;
@@ -38,7 +39,14 @@ final class StandardLibrary {
     return tree;
   }
 
-  private static byte[] read(String name) {
+  /** Its files are read past the cache, since a store wants all of them once. */
+  static Build.Part asPart() {
+    Map<String, Supplier<byte[]>> files = new HashMap<>();
+    tree().files().keySet().forEach(path -> files.put(path, () -> read(path.substring(1))));
+    return new Build.Part("python-" + Interpreter.IMAGE.fingerprint(), files);
+  }
+
+  static byte[] read(String name) {
     return Resources.bytes(StandardLibrary.class, RESOURCES + name);
   }
 }

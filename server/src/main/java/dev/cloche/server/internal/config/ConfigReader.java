@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -26,6 +27,7 @@ public final class ConfigReader {
           "denyList",
           "containers",
           "libraries",
+          SessionsSection.KEY,
           "server");
 
   private final Config config = new Config();
@@ -102,6 +104,8 @@ public final class ConfigReader {
       throw root.error("needs the key tenant, with one of the names under tenants");
     }
     LibrariesSection.apply(root, name::equals, config.sandbox);
+    new SessionsSection(root.sectionOf(SessionsSection.KEY))
+        .apply(config, databases, Optional::empty);
     config.local =
         new TenantSection(node, config.resources, databases, log, null)
             .read(name, Quotas.defaults());

@@ -2,6 +2,7 @@ package dev.cloche.server.internal.config;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.zaxxer.hikari.HikariConfig;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -38,7 +39,7 @@ final class Databases {
 
   private static final int SETUP_MILLIS = 3_600_000;
   private static final int AUDIT_CONNECTIONS = 4;
-  private static final long AUDIT_CONNECTING_MILLIS = 3000;
+  private static final long OWN_CONNECTING_MILLIS = 3000;
 
   private record Definition(Node node, HikariConfig settings) {}
 
@@ -83,11 +84,21 @@ final class Databases {
 
   /** Opens a second pool, so that no tenant's statements can keep audit records waiting. */
   DataSource auditPool(Node name) {
+    return ownPool(name, AUDIT_CONNECTIONS);
+  }
+
+  /** The same for durable sessions, as large as the first. */
+  DataSource sessionPool(Node name) {
+    named(name);
+    return ownPool(name, poolsOf(name.text()).get(0).getMaximumPoolSize());
+  }
+
+  private DataSource ownPool(Node name, int connections) {
     Node node = requireNonNull(definitions.get(name.text())).node();
     HikariConfig settings = settingsOf(node);
-    settings.setMaximumPoolSize(AUDIT_CONNECTIONS);
-    settings.setConnectionTimeout(AUDIT_CONNECTING_MILLIS);
-    settings.setValidationTimeout(AUDIT_CONNECTING_MILLIS / 3);
+    settings.setMaximumPoolSize(connections);
+    settings.setConnectionTimeout(OWN_CONNECTING_MILLIS);
+    settings.setValidationTimeout(OWN_CONNECTING_MILLIS / 3);
     Pool pool = connect(new Definition(node, settings));
     poolsOf(name.text()).add(pool);
     return pool;
@@ -97,6 +108,7 @@ final class Databases {
     poolsOf(name.text()).get(0).isAway = isAway;
   }
 
+  @CanIgnoreReturnValue
   DataSource named(Node name) {
     Definition definition = definitions.get(name.text());
     if (definition == null) {

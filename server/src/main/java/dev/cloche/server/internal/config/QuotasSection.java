@@ -11,11 +11,13 @@ record QuotasSection(Node tenant) {
   }
 
   private static Quotas withCaps(Quotas defaults, Node node) {
-    node.allowOnly("maxRunningCalls", "maxQueuedCalls", "maxSessions", "maxContainers");
+    node.allowOnly(
+        "maxRunningCalls", "maxQueuedCalls", "maxSessions", "maxStoredBytes", "maxContainers");
     Quotas quotas =
         node.apply("maxRunningCalls", defaults, (it, value) -> it.maxRunningCalls(value.count()));
     quotas = node.apply("maxQueuedCalls", quotas, (it, value) -> it.maxQueuedCalls(value.count()));
     quotas = node.apply("maxSessions", quotas, (it, value) -> it.maxSessions(value.countOrNone()));
+    quotas = node.apply("maxStoredBytes", quotas, (it, value) -> it.maxStoredBytes(value.bytes()));
     return node.apply(
         "maxContainers", quotas, (it, value) -> it.maxContainers(value.countOrNone()));
   }

@@ -22,7 +22,8 @@ final class ServerReader {
   private static final Duration COMMIT_WAIT = Duration.ofMillis(20);
 
   private static final List<String> FIXED_KEYS =
-      List.of("version", "audit", "denyList", "containers", LibrariesSection.KEY);
+      List.of(
+          "version", "audit", "denyList", "containers", LibrariesSection.KEY, SessionsSection.KEY);
 
   private final Node first;
   private final Config config;
@@ -48,6 +49,9 @@ final class ServerReader {
     named.ifPresent(name -> databases.failFastWhile(name, audit::isDatabaseAway));
     database = shared;
     config.sandbox.audit(audit);
+    new SessionsSection(root.sectionOf(SessionsSection.KEY))
+        .apply(
+            config, databases, () -> Optional.of(named.map(databases::sessionPool).orElse(shared)));
     config.server = server.settings(config.sandbox, audit);
   }
 

@@ -12,7 +12,7 @@ import java.util.Optional;
  * What a configuration gives one tenant.
  *
  * @param keyHashes its API keys' SHA-256, in hexadecimal
- * @param maxLifetime the longest that its sessions and workspaces may ask to live
+ * @param maxLifetime the longest that its sessions and workspaces may ask to live, if that is set
  * @param workspaceFetch what takes its workspaces' HTTP requests
  */
 public record Tenant(
@@ -21,9 +21,8 @@ public record Tenant(
     Map<String, Binding> bindings,
     List<String> keyHashes,
     Optional<RateLimit> rateLimit,
-    Duration maxLifetime,
+    Optional<Duration> maxLifetime,
     Optional<Binding> workspaceFetch) {
-  static final Duration DEFAULT_MAX_LIFETIME = Duration.ofDays(1);
 
   /** So many requests a second, of which {@code burst} may come at once. */
   public record RateLimit(int perSecond, int burst) {}
@@ -35,12 +34,17 @@ public record Tenant(
         Map.of(),
         List.of(),
         Optional.empty(),
-        DEFAULT_MAX_LIFETIME,
+        Optional.empty(),
         Optional.empty());
   }
 
   Tenant withWorkspaceFetch(Optional<Binding> fetch) {
     return new Tenant(name, quotas, bindings, keyHashes, rateLimit, maxLifetime, fetch);
+  }
+
+  /** The longest that something of its may ask to live. */
+  public Duration maxLifetime(boolean isDurable) {
+    return maxLifetime.orElse(Duration.ofDays(isDurable ? 30 : 1));
   }
 
   /** Returns the job as this tenant's, with its bindings. */

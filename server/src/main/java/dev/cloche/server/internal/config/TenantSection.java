@@ -76,7 +76,7 @@ final class TenantSection {
         bindings,
         keyHashes(node, "keys"),
         node.find("rateLimit").map(TenantSection::rateLimit),
-        node.find("maxLifetime").map(Node::duration).orElse(Tenant.DEFAULT_MAX_LIFETIME),
+        node.find("maxLifetime").map(Node::duration),
         fetch.map(Fetch::binding));
   }
 

@@ -15,8 +15,8 @@ record AuditRoutes(JdbcAudit audit) {
 
   private void page(Request request) {
     Caller caller = request.caller();
-    int limit = (int) number(request, "limit", 100, MAX_PAGE);
-    long before = number(request, "cursor", Long.MAX_VALUE, Long.MAX_VALUE);
+    int limit = (int) request.head.number("limit", 100, MAX_PAGE);
+    long before = request.head.number("cursor", Long.MAX_VALUE, Long.MAX_VALUE);
     reading(
         request,
         () -> {
@@ -49,17 +49,5 @@ record AuditRoutes(JdbcAudit audit) {
       throw new Problem(503, "The audit log's database is away. Try again.");
     }
     request.blocking(work);
-  }
-
-  private static long number(Request request, String name, long byDefault, long most) {
-    String text = request.head.queryParameter(name);
-    if (text != null && (!text.matches("[1-9]\\d{0,17}") || Long.parseLong(text) > most)) {
-      throw Problem.in(
-          name,
-          most == Long.MAX_VALUE
-              ? "must be an earlier page's nextCursor"
-              : "must be from 1 to " + most);
-    }
-    return text == null ? byDefault : Long.parseLong(text);
   }
 }

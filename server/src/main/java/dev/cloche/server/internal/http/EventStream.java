@@ -17,6 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +44,10 @@ final class EventStream {
     this.executor = executor;
   }
 
-  void follow(Job job, Function<Job, Submission> start) {
+  void follow(Function<UnaryOperator<Job>, Submission> start) {
     Submission call =
         start.apply(
-            job.onStdout(text -> add("stdout", text)).onStderr(text -> add("stderr", text)));
+            job -> job.onStdout(text -> add("stdout", text)).onStderr(text -> add("stderr", text)));
     request.reply.type(TYPE).header("Cache-Control", "no-store").header("X-Accel-Buffering", "no");
     send(event("started", Map.of("id", call.id())), call);
     request.whenEnded(call, this::end);

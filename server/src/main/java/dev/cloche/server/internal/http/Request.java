@@ -26,6 +26,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import org.eclipse.jetty.http.HttpFields;
 import org.jspecify.annotations.Nullable;
@@ -46,6 +47,19 @@ final class Request {
         }
       }
       return null;
+    }
+
+    /** A query's limit, or its cursor. */
+    long number(String name, long byDefault, long most) {
+      String text = queryParameter(name);
+      if (text != null && (!text.matches("[1-9]\\d{0,17}") || Long.parseLong(text) > most)) {
+        throw Problem.in(
+            name,
+            most == Long.MAX_VALUE
+                ? "must be an earlier page's nextCursor"
+                : "must be from 1 to " + most);
+      }
+      return text == null ? byDefault : Long.parseLong(text);
     }
   }
 
@@ -139,12 +153,16 @@ final class Request {
     reply.status(status).type(Reply.JSON).end(bytes);
   }
 
-  /** Answers with a call's result, or with its events if the client asks for those. */
-  void answerCall(Job job, Function<Job, Submission> start) {
+  /**
+   * Answers with a call's result, or with its events if the client asks for those.
+   *
+   * @param start takes what adds the listeners for those to a job
+   */
+  void answerCall(Function<UnaryOperator<Job>, Submission> start) {
     if (String.valueOf(head.headers().get("Accept")).contains(EventStream.TYPE)) {
-      new EventStream(this, tab.executor()).follow(job, start);
+      new EventStream(this, tab.executor()).follow(start);
     } else {
-      answerResult(start.apply(job));
+      answerResult(start.apply(job -> job));
     }
   }
 
@@ -190,8 +208,18 @@ final class Request {
     when(tab.runBlocking(work), done -> {});
   }
 
+  /** The same for work that blocks only if it uses the session store. */
+  void blockingIf(boolean isDurable, Runnable work) {
+    if (isDurable) {
+      blocking(work);
+    } else {
+      work.run();
+    }
+  }
+
   /**
-   * The same for a call that is waited for. The client's going interrupts that, which cancels it.
+   * As {@link #blocking}, for a call that is waited for. The client's going interrupts that, which
+   * cancels it.
    */
   void blockingOnCall(Runnable work) {
     var task = new FutureTask<>(work, true);

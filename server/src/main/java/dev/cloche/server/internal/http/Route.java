@@ -27,6 +27,10 @@ record Route(HttpMethod method, String path, Audience audience, Consumer<Request
     return new Route(HttpMethod.PUT, path, Audience.TENANTS, handler);
   }
 
+  static Route patch(String path, Consumer<Request> handler) {
+    return new Route(HttpMethod.PATCH, path, Audience.TENANTS, handler);
+  }
+
   static Route delete(String path, Consumer<Request> handler) {
     return new Route(HttpMethod.DELETE, path, Audience.TENANTS, handler);
   }
@@ -41,6 +45,7 @@ record Route(HttpMethod method, String path, Audience audience, Consumer<Request
   }
 
   boolean takesBody() {
-    return !isOpen() && (method == HttpMethod.POST || method == HttpMethod.PUT);
+    return !isOpen()
+        && (method == HttpMethod.POST || method == HttpMethod.PUT || method == HttpMethod.PATCH);
   }
 }

@@ -54,6 +54,8 @@ public final class Server implements AutoCloseable {
     metrics.watch(sandbox, capacity, settings.audit());
     tenantMetrics.watch(sandbox);
     routes.addAll(JobRoutes.all());
+    routes.addAll(SessionRoutes.all());
+    routes.addAll(ProgramRoutes.all());
     routes.addAll(WorkspaceRoutes.all());
     routes.addAll(new AuditRoutes(settings.audit()).all());
     routes.addAll(PistonRoutes.all());

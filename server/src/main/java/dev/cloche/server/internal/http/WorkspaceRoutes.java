@@ -4,10 +4,10 @@ import dev.cloche.BackgroundProcess;
 import dev.cloche.Job;
 import dev.cloche.Result;
 import dev.cloche.Workspace;
-import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.JobFields;
 import dev.cloche.server.internal.request.Json;
+import dev.cloche.server.internal.request.Keeping;
 import dev.cloche.server.internal.request.Problem;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,13 @@ final class WorkspaceRoutes {
   static List<Route> all() {
     return List.of(
         Route.post("/v1/workspaces", WorkspaceRoutes::open),
-        Route.get(ONE, request -> request.answer(200, Map.of("id", workspaceOf(request).id()))),
+        Route.get(
+            "/v1/workspaces",
+            request ->
+                Summaries.list(request, "workspaces", request.caller().sandbox()::listWorkspaces)),
+        Route.get(
+            ONE, request -> request.answer(200, Summaries.json(workspaceOf(request).summary()))),
+        Route.patch(ONE, WorkspaceRoutes::extend),
         Route.delete(ONE, request -> change(request, Workspace::close)),
         Route.post(ONE + "/exec", WorkspaceRoutes::exec),
         Route.get(ONE + "/files", request -> list(request, ".")),
@@ -47,14 +53,21 @@ final class WorkspaceRoutes {
   }
 
   private static void open(Request request) {
-    Fields fields = request.fields(Caller.LIFETIME_FIELDS, "containerImage", "environment");
+    Fields fields =
+        request.fields(Keeping.LIFETIME_FIELDS, "metadata", "containerImage", "environment");
     request.blocking(
         () -> request.answer(201, Map.of("id", request.caller().openWorkspace(fields).id())));
   }
 
+  private static void extend(Request request) {
+    Fields fields = request.fields(Keeping.LIFETIME_FIELDS);
+    Workspace workspace = workspaceOf(request);
+    Summaries.extend(request, fields, workspace::summary, workspace::extend);
+  }
+
   private static void exec(Request request) {
     Job job = jobOf(request);
-    request.answerCall(job, workspaceOf(request)::submit);
+    request.answerCall(streaming -> workspaceOf(request).submit(streaming.apply(job)));
   }
 
   private static void read(Request request) {

@@ -14,6 +14,7 @@ import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.JobFields;
 import dev.cloche.server.internal.request.Json;
 import dev.cloche.server.internal.request.Problem;
+import dev.cloche.spi.store.Entry;
 import dev.cloche.spi.support.Units;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
@@ -25,6 +26,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Schedulers;
 
 /** The tools that MCP offers one tenant, on either transport. */
 record CodeTools(Sandbox sandbox, Tenant tenant) {
@@ -42,12 +44,12 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
   record Tool(McpSchema.Tool definition, BiFunction<Caller, Fields, Mono<CallToolResult>> handler) {
     /** Answers a call. */
     Mono<CallToolResult> call(Caller caller, McpSchema.CallToolRequest request) {
-      return Mono.defer(
-              () ->
-                  handler.apply(
-                      caller,
-                      Fields.parse(
-                          Json.plain(Objects.requireNonNullElse(request.arguments(), Map.of())))))
+      Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
+      boolean usesStore =
+          Entry.isId(String.valueOf(arguments.get("session")))
+              || Boolean.TRUE.equals(arguments.get("durable"));
+      return Mono.defer(() -> handler.apply(caller, Fields.parse(Json.plain(arguments))))
+          .subscribeOn(usesStore ? Schedulers.boundedElastic() : Schedulers.immediate())
           .onErrorResume(
               failure -> Problem.of(failure).isPresent(),
               failure ->
@@ -150,6 +152,11 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
         property(
             "string",
             "\"new\" starts a session, whose id comes back. Pass that id to keep variables, imports and files."));
+    properties.put(
+        "durable",
+        property(
+            "boolean",
+            "Whether a new session is stored, so that it lasts for days and outlives the server."));
     if (hasContainers()) {
       languages.add("shell");
       var need = Map.of("enum", Stream.of(Need.values()).map(Need::toString).toList());

@@ -7,18 +7,12 @@ import dev.cloche.Sandbox;
 import dev.cloche.Session;
 import dev.cloche.Workspace;
 import dev.cloche.server.internal.config.Tenant;
-import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A tenant and its user, and the sandbox as they may see it. */
 public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
-  /** The fields that say how long something lives. */
-  public static final List<String> LIFETIME_FIELDS = List.of("idleTimeoutMs", "maxLifetimeMs");
 
-  private static final Duration DEFAULT_LIFETIME = Duration.ofMinutes(10);
   private static final Pattern USER = Pattern.compile("(?!\\s*$)[^\\p{Cc}\\p{Cs}]{1,256}");
 
   /** Checks the user's name. */
@@ -40,20 +34,31 @@ public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
 
   /** Opens a session. */
   public Session openSession(Fields fields) {
+    var keeping = new Keeping(fields, tenant);
     Session.Builder builder =
-        sandbox.session(fields.requiredText("language")).tenant(tenant.name());
-    builder
-        .idleTimeout(lifetime(fields, "idleTimeoutMs"))
-        .maxLifetime(lifetime(fields, "maxLifetimeMs"));
+        sandbox
+            .session(fields.requiredText("language"))
+            .tenant(tenant.name())
+            .idleTimeout(keeping.time("idleTimeoutMs"))
+            .maxLifetime(keeping.time("maxLifetimeMs"))
+            .metadata(keeping.metadata());
+    if (keeping.isDurable()) {
+      builder.durable();
+    }
     return (user == null ? builder : builder.user(user)).open();
   }
 
   /** Opens a workspace. */
   public Workspace openWorkspace(Fields fields) {
-    Workspace.Builder builder = sandbox.workspace().tenant(tenant.name());
-    builder
-        .idleTimeout(lifetime(fields, "idleTimeoutMs"))
-        .maxLifetime(lifetime(fields, "maxLifetimeMs"));
+    var keeping = new Keeping(fields, tenant);
+    Workspace.Builder builder =
+        sandbox
+            .workspace()
+            .tenant(tenant.name())
+            .idleTimeout(keeping.time("idleTimeoutMs"))
+            .maxLifetime(keeping.time("maxLifetimeMs"))
+            .extendableTo(keeping.ceiling())
+            .metadata(keeping.metadata());
     new JobFields(fields).withImage(builder, builder::containerImage, builder::environment);
     tenant.workspaceFetch().ifPresent(builder::fetch);
     return (user == null ? builder : builder.user(user)).open();
@@ -61,7 +66,21 @@ public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
 
   /** Prepares a program. */
   public PreparedProgram prepare(Fields fields) {
-    return sandbox.prepare(grant(new JobFields(fields).job()), lifetime(fields, "idleTimeoutMs"));
+    var keeping = new Keeping(fields, tenant);
+    PreparedProgram.Builder builder =
+        sandbox
+            .program(grant(new JobFields(fields).job()))
+            .idleTimeout(keeping.time("idleTimeoutMs"))
+            .metadata(keeping.metadata());
+    keeping.given("maxLifetimeMs").ifPresent(builder::maxLifetime);
+    return (keeping.isDurable() ? builder.durable() : builder).prepare();
+  }
+
+  /** Closes one of their prepared programs, even if its stored state cannot be opened. */
+  public void closeProgram(String id) {
+    if (!sandbox.closeProgram(tenant.name(), user, id)) {
+      throw Problem.noSuch("program");
+    }
   }
 
   /** Finds one of their sessions. */
@@ -84,14 +103,5 @@ public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
     return sandbox
         .findWorkspace(tenant.name(), user, id)
         .orElseThrow(() -> Problem.noSuch("workspace"));
-  }
-
-  private Duration lifetime(Fields fields, String name) {
-    Duration ceiling = tenant.maxLifetime();
-    Duration time = fields.millis(name).orElse(Collections.min(List.of(DEFAULT_LIFETIME, ceiling)));
-    if (time.compareTo(ceiling) > 0) {
-      throw fields.fault(name, "is above the tenant's ceiling of " + ceiling.toMillis());
-    }
-    return time;
   }
 }

@@ -4,7 +4,9 @@ import dev.cloche.ContainerException;
 import dev.cloche.EndedException;
 import dev.cloche.GuestException;
 import dev.cloche.InvalidJobException;
+import dev.cloche.InvalidStateException;
 import dev.cloche.NotGrantedException;
+import dev.cloche.NotPendingException;
 import dev.cloche.SandboxFullException;
 import dev.cloche.SessionBusyException;
 import dev.cloche.Status;
@@ -57,9 +59,10 @@ public final class Problem extends RuntimeException {
               : in("code", "failed as it was loaded: " + detail));
     } else if (failure instanceof NotGrantedException) {
       return Optional.of(new Problem(403, detail));
-    } else if (failure instanceof SessionBusyException) {
+    } else if (failure instanceof SessionBusyException || failure instanceof NotPendingException) {
       return Optional.of(new Problem(409, detail));
-
+    } else if (failure instanceof InvalidStateException) {
+      return Optional.of(new Problem(422, detail));
     } else if (failure instanceof EndedException) {
       return Optional.of(new Problem(404, detail));
     } else if (failure instanceof SandboxFullException) {

@@ -41,6 +41,15 @@ paths:
   /v1/sessions:
     parameters:
       - $ref: "#/components/parameters/user"
+    get:
+      operationId: listSessions
+      summary: Lists the caller's own sessions
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/SessionPage"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: openSession
       summary: Opens a session
@@ -52,6 +61,19 @@ paths:
     parameters:
       - $ref: "#/components/parameters/id"
       - $ref: "#/components/parameters/user"
+    get:
+      operationId: getSession
+      summary: Describes a session
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    patch:
+      operationId: extendSession
+      summary: Gives a session another lifetime, and starts its idle time afresh
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Lifetime"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
     delete:
       operationId: closeSession
       summary: Closes a session, and cancels its call
@@ -69,6 +91,17 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Call"}
         default: {$ref: "#/components/responses/Refusal"}
+  /v1/sessions/{id}/resume:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: resumeSession
+      summary: Answers a suspended call, which goes on. Answering twice is 409
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Answers"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Refusal"}
   /v1/sessions/{id}/fork:
     parameters:
       - $ref: "#/components/parameters/id"
@@ -82,6 +115,15 @@ paths:
   /v1/programs:
     parameters:
       - $ref: "#/components/parameters/user"
+    get:
+      operationId: listPrograms
+      summary: Lists the caller's own prepared programs
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/ProgramPage"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: prepareProgram
       summary: Runs a program's top level, and keeps its state
@@ -93,6 +135,19 @@ paths:
     parameters:
       - $ref: "#/components/parameters/id"
       - $ref: "#/components/parameters/user"
+    get:
+      operationId: getProgram
+      summary: Describes a prepared program
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    patch:
+      operationId: extendProgram
+      summary: Gives a prepared program another lifetime, and starts its idle time afresh
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Lifetime"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
     delete:
       operationId: closeProgram
       summary: Drops a prepared program
@@ -113,6 +168,15 @@ paths:
   /v1/workspaces:
     parameters:
       - $ref: "#/components/parameters/user"
+    get:
+      operationId: listWorkspaces
+      summary: Lists the caller's own workspaces
+      parameters:
+        - $ref: "#/components/parameters/limit"
+        - $ref: "#/components/parameters/cursor"
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/WorkspacePage"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
     post:
       operationId: openWorkspace
       summary: Starts a container
@@ -126,9 +190,16 @@ paths:
       - $ref: "#/components/parameters/user"
     get:
       operationId: getWorkspace
-      summary: Tells whether a workspace is open
+      summary: Describes a workspace
       responses:
-        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    patch:
+      operationId: extendWorkspace
+      summary: Gives a workspace another lifetime, and starts its idle time afresh
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Lifetime"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Summary"}}}}
         default: {$ref: "#/components/responses/Refusal"}
     delete:
       operationId: closeWorkspace
@@ -337,7 +408,7 @@ components:
         application/json: {schema: {$ref: "#/components/schemas/Result"}}
         text/event-stream: {}
     Refusal:
-      description: 400, 401, 403, 404, 409, 413, 429 with Retry-After, or 503
+      description: 400, 401, 403, 404, 409, 413, 422, 429 with Retry-After, or 503
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
   schemas:
@@ -380,6 +451,53 @@ components:
         fallback: {type: boolean, default: true}
         seed: {type: integer}
         export: {type: string, description: "A Wasm function to call, with input as its arguments"}
+        tools:
+          description: Only in a session. Functions that the caller answers
+          type: array
+          items: {$ref: "#/components/schemas/Tool"}
+    Tool:
+      type: object
+      required: [name]
+      additionalProperties: false
+      properties:
+        name: {type: string}
+        description: {type: string}
+        schema: {type: object, description: "The JSON Schema of its one argument"}
+    Pending:
+      properties:
+        id: {type: string}
+        name: {type: string}
+        arguments: {description: "The object that was passed. For a tool with no schema that was passed anything else, a list"}
+    Answers:
+      type: object
+      required: [answers]
+      additionalProperties: false
+      properties:
+        answers:
+          type: array
+          items:
+            required: [id]
+            properties: {id: {type: string}, value: {}, error: {type: string, description: In place of a value}}
+        limits: {$ref: "#/components/schemas/Limits"}
+        user: {type: string, maxLength: 256}
+    Lifetime:
+      type: object
+      additionalProperties: false
+      properties:
+        idleTimeoutMs: {type: integer, minimum: 1}
+        maxLifetimeMs: {type: integer, minimum: 1, description: Counted from when it was made}
+        user: {type: string, maxLength: 256}
+    Summary:
+      properties:
+        id: {type: string}
+        language: {type: [string, "null"]}
+        durable: {type: boolean}
+        metadata: {type: object}
+        createdAt: {type: string, format: date-time}
+        expiresAt: {type: string, format: date-time}
+        idleTimeoutMs: {type: integer}
+        maxLifetimeMs: {type: integer}
+        pending: {type: array, items: {$ref: "#/components/schemas/Pending"}, description: Only when one session is asked for}
     Error:
       type: [object, "null"]
       properties:
@@ -392,7 +510,7 @@ components:
       type: object
       properties:
         id: {type: string}
-        status: {type: string, examples: [ok, error, limit_exceeded, needs_container, cancelled, overloaded, internal_error]}
+        status: {type: string, examples: [ok, error, limit_exceeded, needs_container, cancelled, overloaded, internal_error, suspended]}
         tier: {type: string, examples: [isolate, container]}
         value: {}
         stdout: {type: string}
@@ -411,6 +529,7 @@ components:
           type: array
           items:
             properties: {name: {type: string}, durationMs: {type: number}, outcome: {type: string}}
+        pending: {type: array, items: {$ref: "#/components/schemas/Pending"}, description: What a suspended call waits for}
         usage:
           properties: {wallMs: {type: number}, fuel: {type: integer}, memoryBytes: {type: integer}, hostCalls: {type: integer}}
         rows:
@@ -423,14 +542,19 @@ components:
       required: [language]
       additionalProperties: false
       properties:
+        durable: {type: boolean, default: false, description: "Whether it is stored, so that any server on the database can serve it"}
+        metadata: {type: object, description: "Up to 4 KiB, which listings show"}
         language: {$ref: "#/components/schemas/Job/properties/language"}
         user: {$ref: "#/components/schemas/Job/properties/user"}
-        idleTimeoutMs: {type: integer, minimum: 1, default: 600000}
-        maxLifetimeMs: {type: integer, minimum: 1, default: 600000}
+        idleTimeoutMs: {type: integer, minimum: 1, description: "10 minutes by default, or 7 days if it is durable"}
+        maxLifetimeMs: {type: integer, minimum: 1, description: "10 minutes by default, or 7 days if it is durable"}
     NewProgram:
       type: object
       required: [language, code]
       properties:
+        durable: {type: boolean, default: false, description: "Whether it is stored, so that any server on the database can serve it"}
+        metadata: {type: object, description: "Up to 4 KiB, which listings show"}
+        maxLifetimeMs: {type: integer, minimum: 1}
         language: {$ref: "#/components/schemas/Job/properties/language"}
         code: {$ref: "#/components/schemas/Job/properties/code"}
         input: {$ref: "#/components/schemas/Job/properties/input"}
@@ -441,7 +565,7 @@ components:
         user: {$ref: "#/components/schemas/Job/properties/user"}
         limits: {$ref: "#/components/schemas/Job/properties/limits"}
         seed: {$ref: "#/components/schemas/Job/properties/seed"}
-        idleTimeoutMs: {type: integer, minimum: 1, default: 600000}
+        idleTimeoutMs: {type: integer, minimum: 1, description: "10 minutes by default, or 7 days if it is durable"}
     ProgramCall:
       type: object
       additionalProperties: false
@@ -461,6 +585,7 @@ components:
       type: object
       additionalProperties: false
       properties:
+        metadata: {type: object, description: "Up to 4 KiB, which listings show"}
         containerImage: {$ref: "#/components/schemas/Job/properties/containerImage"}
         environment: {$ref: "#/components/schemas/Job/properties/environment"}
         user: {$ref: "#/components/schemas/Job/properties/user"}
@@ -500,6 +625,18 @@ components:
             properties: {name: {type: string}, type: {type: string}, sizeBytes: {type: integer}}
     Created:
       properties: {id: {type: string}}
+    SessionPage:
+      properties:
+        sessions: {type: array, items: {$ref: "#/components/schemas/Summary"}}
+        nextCursor: {type: [string, "null"]}
+    ProgramPage:
+      properties:
+        programs: {type: array, items: {$ref: "#/components/schemas/Summary"}}
+        nextCursor: {type: [string, "null"]}
+    WorkspacePage:
+      properties:
+        workspaces: {type: array, items: {$ref: "#/components/schemas/Summary"}}
+        nextCursor: {type: [string, "null"]}
     Declarations:
       properties: {typescript: {type: string}, python: {type: string}}
     AuditRecord:

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * seeded call goes by its own samples alone, so that its fuel does not depend on what is kept here.
  */
 public final class HotFunctions {
-  /** The names of the files that the build puts beside the image. */
+  /** The name of a file that the build puts beside the image. */
   public static final String TOOLKIT = "toolkit.json";
 
-  public static final String SYMBOLS = "symbols.json";
+  private static final String SYMBOLS = "symbols.json";
 
   /** A description may be this long. */
   public static final int MAX_DESCRIPTION_BYTES = GuestFunction.MAX_DESCRIPTION_BYTES;
@@ -68,11 +68,20 @@ public final class HotFunctions {
     }
   }
 
-  private final Policy policy =
-      Policy.valueOf(
-          System.getProperty("cloche.javascript.compile", "hot").toUpperCase(Locale.ROOT));
+  private final Policy policy;
   private final BoundedCache<AtomicLong> samples = new BoundedCache<>(8 << 20, unused -> 0);
   private final BoundedCache<Compiled> code = new BoundedCache<>(CACHE_BYTES, Compiled::bytes);
+
+  /** With the policy that the system property names. */
+  public HotFunctions() {
+    this(
+        Policy.valueOf(
+            System.getProperty("cloche.javascript.compile", "hot").toUpperCase(Locale.ROOT)));
+  }
+
+  public HotFunctions(Policy policy) {
+    this.policy = policy;
+  }
 
   public Policy policy() {
     return policy;
