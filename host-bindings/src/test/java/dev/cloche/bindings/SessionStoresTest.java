@@ -47,7 +47,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @ParameterizedClass
 @ValueSource(strings = {"H2", "POSTGRESQL", "FOLDER"})
 class SessionStoresTest {
-  private static final Quotas QUOTAS = Quotas.defaults().maxSessions(5).maxStoredBytes(16 << 20);
+  private static final Quotas QUOTAS = Quotas.defaults().maxSessions(5).maxStoredBytes(24 << 20);
 
   @Parameter String kind;
   @TempDir Path folder;
@@ -255,7 +255,7 @@ class SessionStoresTest {
     more.get(0).close();
     assertThat(durable().isOpen()).isTrue();
 
-    Result tooLarge = large.run("const data = require('crypto').randomBytes(17 << 20); 1");
+    Result tooLarge = large.run("const data = require('crypto').randomBytes(25 << 20); 1");
     assertThat(tooLarge.error().orElseThrow().message()).contains("no room left in the store");
     assertThat(large.run("typeof data").value()).isEqualTo("undefined");
   }

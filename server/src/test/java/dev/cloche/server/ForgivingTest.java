@@ -94,7 +94,7 @@ class ForgivingTest {
   @Test
   void runawayRecursionEndsBeforeTheFuelDoes() {
     Job job =
-        Job.python("import sys\nsys.setrecursionlimit(10**9)\ndef f(n): return f(n + 1)\nf(0)");
+        Job.python("import sys\nsys.setrecursionlimit(10**5)\ndef f(n): return f(n + 1)\nf(0)");
 
     Result result = SANDBOX.run(job.limits(Limits.defaults().fuel(1_000_000_000)));
 

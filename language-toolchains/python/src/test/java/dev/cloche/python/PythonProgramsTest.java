@@ -184,4 +184,12 @@ class PythonProgramsTest extends WithSandbox {
     assertThat(again.valueJson()).isEqualTo(seeded.valueJson());
     assertThat(again.usage().fuel()).isEqualTo(seeded.usage().fuel());
   }
+
+  @Test
+  void freeingALongChainLeavesTheWholeStackToUse() {
+    assertThat(
+            run("chain = None¶for _ in range(1_000_000): chain = [chain]¶chain = None¶repr([[1]])")
+                .value())
+        .isEqualTo("[[1]]");
+  }
 }

@@ -21,8 +21,8 @@ public final class ControlOps {
 
   /** Accounts for one more frame, and returns the stack now in use. */
   public static int descend(int stackBytes, int frameBytes, Instance instance) {
-    if (stackBytes > Instance.DEEP_STACK_BYTES) {
-      instance.stackIsDeep(stackBytes);
+    if (stackBytes > instance.watchedAbove) {
+      instance.watchStackAt(stackBytes);
     }
     return stackBytes + frameBytes;
   }
@@ -81,9 +81,7 @@ public final class ControlOps {
   public static Object enterHost(int host, int stackBytes, Instance instance) {
     instance.pay(HOST_CALL_FUEL);
     instance.stackBytes = descend(stackBytes, HOST_FRAME_BYTES, instance);
-    if (instance.wasDeep && stackBytes < Instance.DEEP_STACK_BYTES / 2) {
-      instance.stackIsShallow();
-    }
+
     return instance.hosts[host];
   }
 

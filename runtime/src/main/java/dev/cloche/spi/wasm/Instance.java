@@ -28,7 +28,7 @@ public final class Instance extends Memory {
   private static final int GUEST_STACK_BYTES = 72 << 20;
 
   /** Where a guest is warned, so that it can raise an error of its own before the limit. */
-  static final int DEEP_STACK_BYTES = 64 << 20;
+  private static final int DEEP_STACK_BYTES = 64 << 20;
 
   /** A side thread's count starts this far before the warning, and may go this far past it. */
   private static final int SIDE_ROOM_BYTES = 3 << 20;
@@ -54,7 +54,12 @@ public final class Instance extends Memory {
   /** A function's results after its first, or the payload of the exception in flight. */
   final long[] values = new long[MAX_VALUES];
 
-  boolean wasDeep;
+  /**
+   * Calls with more stack in use are watched. Once the stack has been deep, all are until it is
+   * shallow.
+   */
+  int watchedAbove = DEEP_STACK_BYTES;
+
   int thrownTag;
   ExceptionStore exceptions = ExceptionStore.of(List.of());
   Object[] hosts = NO_HOSTS;
@@ -122,7 +127,7 @@ public final class Instance extends Memory {
     /** Called before each call that is made with little left. */
     void onDeep(int stackPointer);
 
-    /** Called at the guest's next host call after it has plenty again. */
+    /** Called before the guest's first call after it has plenty again. */
     void onShallow();
   }
 
@@ -157,14 +162,14 @@ public final class Instance extends Memory {
     int used = stackBytes;
     int low = sideStackLow;
     int high = sideStackHigh;
-    boolean deep = wasDeep;
+    int watched = watchedAbove;
     StackWatcher watcher = stackWatcher;
     return () -> {
       stackPointer = pointer;
       stackBytes = used;
       sideStackLow = low;
       sideStackHigh = high;
-      wasDeep = deep;
+      watchedAbove = watched;
       stackWatcher = watcher;
     };
   }
@@ -177,7 +182,7 @@ public final class Instance extends Memory {
     stackBytes = DEEP_STACK_BYTES - SIDE_ROOM_BYTES;
     sideStackLow = low;
     sideStackHigh = high;
-    wasDeep = false;
+    watchedAbove = DEEP_STACK_BYTES;
     stackWatcher = watcher;
   }
 
@@ -304,7 +309,7 @@ public final class Instance extends Memory {
     }
     supervisor = null;
     stackWatcher = null;
-    wasDeep = false;
+    watchedAbove = DEEP_STACK_BYTES;
     hosts = NO_HOSTS;
   }
 
@@ -326,24 +331,29 @@ public final class Instance extends Memory {
     enlarge(newSize, image.preloadedBytes(), supervisor());
   }
 
-  void stackIsDeep(int usedBytes) {
+  void watchStackAt(int usedBytes) {
+    if (usedBytes <= DEEP_STACK_BYTES) {
+      if (usedBytes
+          < (sideStackHigh == 0 ? DEEP_STACK_BYTES / 2 : DEEP_STACK_BYTES - SIDE_ROOM_BYTES / 2)) {
+        watchedAbove = DEEP_STACK_BYTES;
+        requireNonNull(stackWatcher).onShallow();
+      }
+      return;
+    }
     if (usedBytes
         > (sideStackHigh == 0 ? GUEST_STACK_BYTES : DEEP_STACK_BYTES + SIDE_GRACE_BYTES)) {
       throw ControlOps.stackExhausted();
     }
     if (stackWatcher != null) {
-      wasDeep = true;
+      // The watcher calls the guest from the stack of its last host call, which is not this one's.
+      watchedAbove = DEEP_STACK_BYTES;
       stackWatcher.onDeep(stackPointer);
+      watchedAbove = -1;
     }
   }
 
   boolean isInSideStack(int address) {
     return address > sideStackLow && address <= sideStackHigh;
-  }
-
-  void stackIsShallow() {
-    wasDeep = false;
-    requireNonNull(stackWatcher).onShallow();
   }
 
   void refuel() {

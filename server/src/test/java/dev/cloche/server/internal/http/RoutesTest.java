@@ -222,7 +222,11 @@ class RoutesTest {
           (prefix, id) -> {
             if (route.path().startsWith(prefix)) {
               String path = route.path().replace("{id}", id);
-              String body = path.endsWith("/run") ? "{'code': '1'}" : "";
+              boolean resumes = path.endsWith("/resume");
+              String body =
+                  path.endsWith("/run")
+                      ? "{'code': 'ask()', 'tools': [{'name': 'ask'}]}"
+                      : resumes ? "{'answers': []}" : "";
               assertThat(other.send(route.method().name(), path + "?user=u", body).status())
                   .as(path)
                   .isEqualTo(404);
@@ -386,7 +390,8 @@ class RoutesTest {
         .noneMatch(reference -> document.at(reference.substring(1)).isMissingNode());
     assertThat(document.at("/components/schemas/Job/properties").fieldNames())
         .toIterable()
-        .containsExactlyElementsOf(JobFields.NAMES);
+        .containsExactlyElementsOf(
+            Stream.concat(JobFields.NAMES.stream(), Stream.of("tools")).toList());
     assertThat(document.at("/components/schemas/Result/properties").fieldNames())
         .toIterable()
         .containsAll(acme.run("js", "1").json()::fieldNames);

@@ -60,7 +60,10 @@ class WorkspaceRoutesTest {
                 .replace("{id}", id)
                 .replace("{pid}", process.replaceAll(".*/", ""))
                 .replace("<path>", "site");
-        String body = path.endsWith("ports") ? "{'port': 1}" : "{'command': 'true'}";
+        String body =
+            path.endsWith("ports")
+                ? "{'port': 1}"
+                : path.endsWith(id) ? "{}" : "{'command': 'true'}";
         assertThat(api.as("b").send(route.method().name(), path, body).at("/detail"))
             .contains("no such workspace");
         assertThat(api.send(route.method().name(), path + "?user=v", body).at("/detail"))
