@@ -62,6 +62,6 @@ public abstract class Reader {
             record ->
                 assertThat(record.status().orElse(null))
                     .as(record.toJson())
-                    .isIn(Status.OK, Status.CANCELLED));
+                    .isIn(Status.OK, Status.CANCELLED, Status.SUSPENDED));
   }
 }

@@ -18,7 +18,6 @@ import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.store.Entry;
 import dev.cloche.spi.store.Store;
 import java.util.Map;
-import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +38,7 @@ final class Lease extends StateLoan {
   private Entry entry;
   private Map<String, Integer> chunks;
   private @Nullable GuestState after;
-  private volatile @Nullable Future<?> alarm;
+
   private boolean isHeld;
   private boolean isOvertaken;
   private volatile boolean isOver;
@@ -51,7 +50,7 @@ final class Lease extends StateLoan {
     this.vault = vault;
     chunks = read.chunks();
     if (lasts()) {
-      alarm = vault.later(FIRST_NANOS, this::renew);
+      vault.renewals.add(this, FIRST_NANOS);
     }
   }
 
@@ -122,16 +121,13 @@ final class Lease extends StateLoan {
   @Override
   public void giveBack() {
     isOver = true;
-    Future<?> pending = alarm;
-    if (pending != null) {
-      pending.cancel(false);
-    }
+    vault.renewals.remove(this);
     vault.writers.remove(parent.id(), call);
   }
 
-  private synchronized void renew() {
+  synchronized void renew() {
     if (!isOver && hold(false)) {
-      alarm = vault.later(RENEWAL_NANOS, this::renew);
+      vault.renewals.add(this, RENEWAL_NANOS);
     }
   }
 
@@ -164,7 +160,7 @@ final class Lease extends StateLoan {
     Store.Change change = parcel.replacing(chunks, vault.shelf.provideFor(state));
     Store.Verdict verdict =
         vault.store.write(
-            entry, leasedUntil, System.currentTimeMillis(), change, Vault.capsOf(call.quotas()));
+            entry, leasedUntil, Vault.useOf(entry), change, Vault.capsOf(call.quotas()));
     if (verdict == Store.Verdict.DONE) {
       entry = entry.next(change.state());
       chunks = parcel.chunks();

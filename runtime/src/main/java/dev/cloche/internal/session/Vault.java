@@ -36,7 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Future;
+import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
@@ -55,10 +55,13 @@ public final class Vault {
   /** A use is noted as this part of the idle timeout later than it is, so that few need a write. */
   private static final int IDLE_SLACK = 20;
 
+  private static final long MAX_SLACK_MILLIS = 60_000;
+
   final Store store;
   final Shelf shelf;
   final StateCodec codec;
   final Languages languages;
+  final Renewals renewals;
 
   /** This sandbox's calls that will replace a state, by its id. */
   final Map<String, Call> writers = new ConcurrentHashMap<>();
@@ -66,7 +69,7 @@ public final class Vault {
   private final Residents residents = new Residents();
   private final HeapBudget budget;
   private final Alarms alarms;
-  private final HandlerThreads threads;
+  private final Executor threads;
 
   public Vault(
       Store store,
@@ -82,7 +85,8 @@ public final class Vault {
     this.languages = languages;
     this.budget = budget;
     this.alarms = alarms;
-    this.threads = threads;
+    this.threads = work -> threads.execute(OWN_SHARE, work);
+    renewals = new Renewals(alarms, this.threads);
   }
 
   /**
@@ -259,19 +263,18 @@ public final class Vault {
   }
 
   void touch(Entry entry) {
-    long now = System.currentTimeMillis();
-    if (now > entry.times().used()) {
-      store.touch(entry.id(), now + entry.times().idle() / IDLE_SLACK);
+    if (System.currentTimeMillis() > entry.times().used()) {
+      store.touch(entry.id(), useOf(entry));
     }
+  }
+
+  static long useOf(Entry entry) {
+    return System.currentTimeMillis()
+        + Math.min(entry.times().idle() / IDLE_SLACK, MAX_SLACK_MILLIS);
   }
 
   <T> T borrowingHeap(String tenant, Function<Account, T> work) {
     return Sessions.borrowingHeap(budget, tenant, work);
-  }
-
-  /** Does work that may block, after a delay. */
-  Future<?> later(long nanos, Runnable work) {
-    return alarms.after(nanos, () -> threads.execute(OWN_SHARE, work));
   }
 
   static SandboxFullException noRoom() {
@@ -280,18 +283,20 @@ public final class Vault {
 
   @SuppressWarnings("FutureReturnValueIgnored") // Closing the sandbox cancels it.
   private void repeat(long firstNanos, long laterNanos, Runnable work) {
-    later(
+    alarms.after(
         firstNanos,
-        () -> {
-          try {
-            work.run();
-          } catch (UnavailableException e) {
-            System.getLogger("dev.cloche")
-                .log(System.Logger.Level.DEBUG, "The session store is left untidy", e);
-          } finally {
-            repeat(laterNanos, laterNanos, work);
-          }
-        });
+        () ->
+            threads.execute(
+                () -> {
+                  try {
+                    work.run();
+                  } catch (UnavailableException e) {
+                    System.getLogger("dev.cloche")
+                        .log(System.Logger.Level.DEBUG, "The session store is left untidy", e);
+                  } finally {
+                    repeat(laterNanos, laterNanos, work);
+                  }
+                }));
   }
 
   /** A store would turn a lone surrogate into {@code ?}, and so one name into another. */

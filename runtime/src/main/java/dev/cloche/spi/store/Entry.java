@@ -1,6 +1,5 @@
 package dev.cloche.spi.store;
 
-
 import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;

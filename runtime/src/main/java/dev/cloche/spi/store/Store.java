@@ -53,8 +53,8 @@ public interface Store extends SessionStore {
   /** Sets until when an entry is leased, and raises its version, if that is the one given. */
   boolean lease(String id, long version, long until);
 
-  /** The same, with a new state in place of the one given. It counts as a use at {@code now}. */
-  Verdict write(Entry entry, long leasedUntil, long now, Change change, Caps caps);
+  /** The same, with a new state in place of the one given. It also sets when the entry was used. */
+  Verdict write(Entry entry, long leasedUntil, long used, Change change, Caps caps);
 
   /** Sets when an entry was last used, unless that is later already. Returns whether it exists. */
   boolean touch(String id, long used);

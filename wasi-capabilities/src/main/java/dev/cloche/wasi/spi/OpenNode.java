@@ -1,6 +1,5 @@
 package dev.cloche.wasi.spi;
 
-
 import dev.cloche.spi.support.StateReader;
 import dev.cloche.spi.support.StateWriter;
 import dev.cloche.wasi.spi.FileSystem.Flag;

@@ -130,7 +130,7 @@ public final class FolderSessions implements Store {
   }
 
   @Override
-  public Verdict write(Entry entry, long leasedUntil, long now, Change change, Caps caps) {
+  public Verdict write(Entry entry, long leasedUntil, long used, Change change, Caps caps) {
     return with(
         entry.id(),
         (head, files) ->
@@ -139,7 +139,7 @@ public final class FolderSessions implements Store {
                 : replace(
                     head,
                     changed(
-                        head, usedAt(head, now), leasedUntil, head.version() + 1, change.state()),
+                        head, usedAt(head, used), leasedUntil, head.version() + 1, change.state()),
                     change,
                     caps,
                     files));

@@ -135,7 +135,7 @@ public final class JdbcSessions implements Store {
   }
 
   @Override
-  public Verdict write(Entry entry, long leasedUntil, long now, Change change, Caps caps) {
+  public Verdict write(Entry entry, long leasedUntil, long used, Change change, Caps caps) {
     Entry.State state = change.state();
     return decide(
         sql -> {
@@ -144,7 +144,7 @@ public final class JdbcSessions implements Store {
                   state.manifest(),
                   state.image(),
                   state.units(),
-                  now,
+                  used,
                   leasedUntil,
                   entry.id(),
                   entry.version())
