@@ -3,14 +3,19 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import ruff from "@astral-sh/ruff-wasm-nodejs";
 
-const workspace = new ruff.Workspace(
-  {
-    "line-length": 100,
-    "target-version": "py314",
-    lint: { select: ["E", "F", "W", "B", "UP", "SIM", "C4", "RUF"] },
-  },
-  ruff.PositionEncoding.Utf16,
-);
+const workspaceFor = (version) =>
+  new ruff.Workspace(
+    {
+      "line-length": 100,
+      "target-version": version,
+      lint: { select: ["E", "F", "W", "B", "UP", "SIM", "C4", "RUF"] },
+    },
+    ruff.PositionEncoding.Utf16,
+  );
+const [older, current] = ["py311", "py314"].map(workspaceFor);
+
+/** These also run on a container's own Python. */
+const LAUNCHER = /_cloche\/(?:container|errors|hints|program|scientific|values)\.py$/;
 
 function report(problem) {
   console.error(problem);
@@ -31,6 +36,7 @@ const paths = folders.flatMap((folder) =>
 );
 paths.push("../../checks/packages/jobs.py");
 for (const path of paths.filter((file) => file.endsWith(".py"))) {
+  const workspace = LAUNCHER.test(path) ? older : current;
   const source = readFileSync(path, "utf8");
   const formatted = workspace.format(source);
   if (process.argv.includes("--write")) writeFileSync(path, formatted);

@@ -1,61 +1,40 @@
 """Makes a program await the tools that its caller answers, though it was written to block on them.
 
 Only a guest with an empty stack can be suspended. So each plain function that leads to such a tool
-gets a twin that is a coroutine, and calls from the top level and from coroutines go to the twins.
+gets a twin that is a coroutine, and calls from the top level and from twins go to the twins.
+twins.py has what the rewritten code calls.
 """
 
 import ast
-import asyncio
-import builtins
 import copy
 from collections.abc import Callable, Iterator
-from types import FunctionType, MethodType
-from typing import Any
 
-from . import call_sites
-from .bindings import Function
+from . import call_sites, twins
 
-_TWIN = "_cloche_twin"
 _SCOPES = (ast.Lambda, ast.GeneratorExp, ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+_ASYNC = (ast.Await, ast.AsyncFor, ast.AsyncWith)
 
 # The tools, and the functions that lead to them, in any call of this session.
 _waiting_names: set[str] = set()
 
 
-def rewriter_for(tools: list[str]) -> Callable[[ast.Module], None]:
+def rewriter_for(tools: list[str]) -> Callable[[ast.Module], twins.Driver | None]:
+    """It returns what must run the program, if that was written with no event loop around it."""
     _waiting_names.update(tools)
-    builtins.__dict__.update(_cloche_call=_call, _cloche_pair=_pair)
+    twins.install()
     return _rewrite
 
 
-async def _call(callee: Any, /, *args: Any, **kwargs: Any) -> Any:
-    if isinstance(callee, Function):
-        return await callee.awaitable(*args, **kwargs)
-    if callee is asyncio.run:
-        return await args[0]
-    function = callee.__func__ if isinstance(callee, MethodType) else callee
-    # A wrapper may have copied the attributes of the function that has the twin.
-    original, twin = getattr(function, _TWIN, (None, None))
-    if twin is None or original is not function:
-        return callee(*args, **kwargs)
-    receiver = (callee.__self__,) if isinstance(callee, MethodType) else ()
-    return await twin(*receiver, *args, **kwargs)
-
-
-def _pair(twin: FunctionType) -> Callable[[FunctionType], FunctionType]:
-    def attach(original: FunctionType) -> FunctionType:
-        twin.__defaults__, twin.__kwdefaults__ = original.__defaults__, original.__kwdefaults__
-        setattr(original, _TWIN, (original, twin))
-        return original
-
-    return attach
-
-
-def _rewrite(tree: ast.Module) -> None:
+def _rewrite(tree: ast.Module) -> twins.Driver | None:
+    is_async = any(
+        isinstance(node, _ASYNC) or getattr(node, "is_async", 0) for node in _own_nodes(tree)
+    )
     functions = [node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef)]
     while fresh := [f for f in functions if f.name not in _waiting_names and _can_wait(f)]:
         _waiting_names.update(function.name for function in fresh)
-    ast.fix_missing_locations(_Rewriter(tree).visit(tree))
+    _Rewriter().enter(tree, _plain_calls(tree) if is_async else _calls(tree))
+    ast.fix_missing_locations(tree)
+    return None if is_async else twins.outside_the_loop
 
 
 def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
@@ -65,85 +44,81 @@ def _own_nodes(scope: ast.AST) -> Iterator[ast.AST]:
             yield from _own_nodes(child)
 
 
-def _waits(node: ast.AST) -> bool:
-    match node:
-        case ast.Call(func=ast.Attribute(value=ast.Name(id="asyncio"), attr="run")):
-            return True
-        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
-            return name in _waiting_names
-    return False
+def _name_of(node: ast.AST) -> str:
+    return getattr(node, "attr", getattr(node, "id", ""))
+
+
+def _calls(scope: ast.AST) -> set[ast.AST]:
+    """Those that may lead to a tool."""
+    return {
+        node
+        for node in _own_nodes(scope)
+        if isinstance(node, ast.Call)
+        and (_name_of(node.func) in _waiting_names or _is_asyncio_run(node.func))
+    }
+
+
+def _is_asyncio_run(callee: ast.AST) -> bool:
+    return isinstance(callee, ast.Attribute) and (_name_of(callee.value), callee.attr) == (
+        "asyncio",
+        "run",
+    )
+
+
+def _plain_calls(scope: ast.AST) -> set[ast.AST]:
+    """Those that asynchronous code surely does not await by itself."""
+    nodes = list(_own_nodes(scope))
+    awaits = [node for node in nodes if isinstance(node, ast.Await)]
+    hands_on = any(_name_of(node) in call_sites.COMBINATORS for node in nodes)
+    if hands_on or any(not isinstance(node.value, ast.Call) for node in awaits):
+        return set()
+    return _calls(scope) - {inner for node in awaits for inner in ast.walk(node)}
 
 
 def _can_wait(function: ast.FunctionDef) -> bool:
-    nodes = list(_own_nodes(function))
-    is_generator = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in nodes)
-    return not is_generator and any(map(_waits, nodes))
+    is_generator = any(isinstance(node, ast.Yield | ast.YieldFrom) for node in _own_nodes(function))
+    # A property's setter names the property, which a twin of that name would replace.
+    names = {
+        _name_of(node) for decorator in function.decorator_list for node in ast.walk(decorator)
+    }
+    return not is_generator and function.name not in names and bool(_calls(function))
 
 
-def _calls_to_leave(tree: ast.Module) -> set[ast.AST]:
-    """Those that the program awaits itself: at once, in a combinator, or through a variable."""
-    left: set[ast.AST] = set()
-    awaited: set[str] = set()
-    for node in ast.walk(tree):
-        match node:
-            case ast.Await(value=ast.Call() as call) if not _is_combinator(call):
-                left.add(call)
-            case ast.Await() | ast.Call() if isinstance(node, ast.Await) or _is_combinator(node):
-                left.update(inner for inner in ast.walk(node) if inner is not node)
-                awaited.update(name.id for name in ast.walk(node) if isinstance(name, ast.Name))
-    for node in ast.walk(tree):
-        match node:
-            case (
-                ast.Assign(targets=[ast.Name(id=name)])
-                | ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append"))
-            ) if name in awaited:
-                left.update(ast.walk(node))
-    return left
-
-
-def _is_combinator(call: ast.Call) -> bool:
-    return getattr(call.func, "attr", getattr(call.func, "id", "")) in call_sites.COMBINATORS
+def _twin_of(function: ast.FunctionDef) -> ast.AsyncFunctionDef:
+    """It has the same name, so that tracebacks do too, until the original takes that back."""
+    twin = ast.AsyncFunctionDef(**dict(ast.iter_fields(copy.deepcopy(function))))
+    twin.decorator_list = []
+    twin.args.defaults, twin.args.kw_defaults = [], [None] * len(twin.args.kwonlyargs)
+    stopped = ast.Return(ast.Call(ast.Name("_cloche_stopped")))
+    twin.body = [
+        ast.Try(twin.body, [ast.ExceptHandler(ast.Name("StopIteration"), None, [stopped])])
+    ]
+    return ast.copy_location(twin, function)
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, tree: ast.Module) -> None:
-        self._left = _calls_to_leave(tree)
-        self._may_await = True
+    def __init__(self) -> None:
+        self._awaited: set[ast.AST] = set()
+
+    def enter(self, scope: ast.AST, awaited: set[ast.AST]) -> ast.AST:
+        outer, self._awaited = self._awaited, awaited
+        self.generic_visit(scope)
+        self._awaited = outer
+        return scope
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        is_awaited = self._may_await and _waits(node) and node not in self._left
         self.generic_visit(node)
-        if not is_awaited:
+        if node not in self._awaited:
             return node
         call = ast.Call(ast.Name("_cloche_call"), [node.func, *node.args], node.keywords)
-        return ast.copy_location(ast.Await(ast.copy_location(call, node)), node)
+        return ast.copy_location(ast.Call(ast.Name("_cloche_value"), [ast.Await(call)]), node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST | list[ast.AST]:
-        # A property's setter names the property, which a twin of that name would replace.
-        names = {
-            getattr(n, "id", "") for decorator in node.decorator_list for n in ast.walk(decorator)
-        }
-        if not _can_wait(node) or node.name in names:
-            return self._enter(node, may_await=False)
-        # It has the same name, so that tracebacks do too, until the original takes that back.
-        twin = ast.copy_location(
-            ast.AsyncFunctionDef(**dict(ast.iter_fields(copy.deepcopy(node)))), node
-        )
-        twin.decorator_list = []
-        twin.args.defaults, twin.args.kw_defaults = [], [None] * len(twin.args.kwonlyargs)
+        if not _can_wait(node):
+            return self.enter(node, set())
+        twin = _twin_of(node)
         node.decorator_list.append(ast.Call(ast.Name("_cloche_pair"), [ast.Name(node.name)]))
-        return [self._enter(twin, may_await=True), self._enter(node, may_await=False)]
+        return [self.enter(twin, _calls(twin)), self.enter(node, set())]
 
     def visit_AsyncFunctionDef(self, node: ast.AsyncFunctionDef) -> ast.AST:
-        return self._enter(node, may_await=True)
-
-    def visit_ClassDef(self, node: ast.AST) -> ast.AST:
-        return self._enter(node, may_await=False)
-
-    visit_Lambda = visit_GeneratorExp = visit_ClassDef
-
-    def _enter(self, scope: ast.AST, may_await: bool) -> ast.AST:
-        outer, self._may_await = self._may_await, may_await
-        self.generic_visit(scope)
-        self._may_await = outer
-        return scope
+        return self.enter(node, _plain_calls(node))

@@ -24,6 +24,7 @@ from . import (
     clock,
     errors,
     outputs,
+    pending,
     prepared,
     program,
     randomness,
@@ -91,6 +92,9 @@ def resume() -> float | None:
         wait = loop.run_until_idle(_task)
         if wait is not None:
             return wait
+        # What the top level has set, such as a decimal context, lasts as it does without `await`.
+        for variable, held in _task.get_context().items():
+            variable.set(held)
         value = _task.result()
     except BaseException as error:
         return _end(None, error)
@@ -171,6 +175,8 @@ def _end(value: object, error: BaseException | None = None) -> None:
     if isinstance(error, SystemExit) and not isinstance(error.code, int | None):
         print(error.code, file=sys.stderr)
         error = SystemExit(1)
+    if pending.unused:
+        error = pending.make_unused_calls(error)
     if scheduler.is_busy():
         error = _end_threads(error)
     if _lasts:

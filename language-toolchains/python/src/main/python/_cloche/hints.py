@@ -36,7 +36,7 @@ def _subscripted_by(error: KeyError) -> object:
         line = linecache.getline(place.filename, place.lineno or 0).encode()
         failed = ast.parse(line[place.colno : place.end_colno], mode="eval").body
         return _read(failed.value, frame) if isinstance(failed, ast.Subscript) else None
-    except LookupError, SyntaxError, TypeError, ValueError:
+    except (LookupError, SyntaxError, TypeError, ValueError):
         return None
 
 

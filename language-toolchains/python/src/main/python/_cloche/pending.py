@@ -2,10 +2,14 @@
 
 import json
 import operator
+import weakref
 from collections.abc import Callable, Coroutine, Generator
 from typing import Any
 
 _UNSET = object()
+
+# Those that the program has neither awaited nor read, in order. It still means them to be made.
+unused: weakref.WeakValueDictionary[int, Pending] = weakref.WeakValueDictionary()
 
 
 class Pending(Coroutine[Any, Any, Any]):
@@ -18,8 +22,19 @@ class Pending(Coroutine[Any, Any, Any]):
         self._now = now
         self._coroutine: Coroutine[Any, Any, Any] | None = None
         self._value: Any = _UNSET
+        self._is_unused = True
+        unused[id(self)] = self
+
+    def __del__(self) -> None:
+        if self._is_unused:
+            self.__cloche_value__()
+
+    def _note_use(self) -> None:
+        self._is_unused = False
+        unused.pop(id(self), None)
 
     def __cloche_value__(self) -> Any:
+        self._note_use()
         if self._value is _UNSET:
             if self._coroutine is not None:
                 raise RuntimeError("This call is being awaited. Use what `await` gives.")
@@ -32,6 +47,7 @@ class Pending(Coroutine[Any, Any, Any]):
         return self._value
 
     def _started(self) -> Coroutine[Any, Any, Any]:
+        self._note_use()
         self._coroutine = self._coroutine or self._await_value()
         return self._coroutine
 
@@ -58,9 +74,23 @@ class Pending(Coroutine[Any, Any, Any]):
         return "<a binding's call>" if is_under_way else repr(self.__cloche_value__())
 
     def __eq__(self, other: object) -> bool:
-        return self is other if isinstance(other, Pending) else self.__cloche_value__() == other
+        if isinstance(other, Pending) and (self is other or self._coroutine or other._coroutine):
+            return self is other
+        return self.__cloche_value__() == other
 
     __hash__ = object.__hash__
+
+
+def make_unused_calls(error: BaseException | None) -> BaseException | None:
+    """Makes them as the program ends, unless it has failed. Returns its error."""
+    for call in list(unused.values()):
+        call._note_use()
+        try:
+            if error is None:
+                call.__cloche_value__()
+        except Exception as problem:
+            error = problem
+    return error
 
 
 def _delegate(name: str, operation: Callable[..., object], is_reflected: bool = False) -> None:

@@ -19,8 +19,8 @@ _is_script = False
 _cell_count = 0
 _defines_functions = False
 
-# Changes the running call's syntax tree before it is compiled.
-rewrite: Callable[[ast.Module], None] | None = None
+# Changes the running call's syntax tree before it is compiled, and may return what runs it.
+rewrite: Callable[[ast.Module], Any] | None = None
 
 
 def name_next_cell() -> None:
@@ -63,16 +63,24 @@ class Program:
     def __init__(self, source: str) -> None:
         global _defines_functions
         linecache.cache[current_file] = (len(source), None, _lines_of(source), current_file)
+        self._driver: Any = None
         if _is_script:
             self._parts = [_compile(source, "exec")]
+        elif rewrite:
+            tree = ast.parse(source, current_file)
+            self._driver = rewrite(tree)
+            self._parts = _split_by_syntax(tree)
         else:
-            self._parts = (not rewrite and _split_by_text(source)) or _split_by_syntax(source)
+            self._parts = _split_by_text(source) or _split_by_syntax(
+                ast.parse(source, current_file)
+            )
         _defines_functions = "def" in source or "lambda" in source
 
     def run(self, namespace: dict[str, Any]) -> object:
         """Returns the program's value, or a coroutine that will."""
         if any(part.co_flags & inspect.CO_COROUTINE for part in self._parts):
-            return self._run_awaiting(namespace)
+            running = self._run_awaiting(namespace)
+            return _awaiting_value(self._driver(running) if self._driver else running)
         value = None
         for part in self._parts:
             value = eval(part, namespace)
@@ -84,7 +92,12 @@ class Program:
             value = eval(part, namespace)
             if part.co_flags & inspect.CO_COROUTINE:
                 value = await value
-        return await value if isinstance(value, Coroutine) else value
+        return value
+
+
+async def _awaiting_value(running: Coroutine[Any, Any, object]) -> object:
+    value = await running
+    return await value if isinstance(value, Coroutine) else value
 
 
 def _lines_of(source: str) -> list[str]:
@@ -108,10 +121,7 @@ def _split_by_text(source: str) -> list[CodeType] | None:
         return None
 
 
-def _split_by_syntax(source: str) -> list[CodeType]:
-    tree = ast.parse(source, current_file)
-    if rewrite:
-        rewrite(tree)
+def _split_by_syntax(tree: ast.Module) -> list[CodeType]:
     last = tree.body[-1] if tree.body else None
     if not isinstance(last, ast.Expr):
         return [_compile(tree, "exec")]

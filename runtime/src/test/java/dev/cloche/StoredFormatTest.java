@@ -56,9 +56,9 @@ class StoredFormatTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"plain", "encrypted"})
+  @ValueSource(strings = {"plain", "encrypted", "with-interpreter"})
   void aSuspendedSessionOfFormatOneGoesOn(String name) {
-    Session session = restore(name.equals("plain") ? plain : keyed, fixture(name));
+    Session session = restore(name.equals("encrypted") ? keyed : plain, fixture(name));
     Pending pending = session.pending().get(0);
 
     assertThat(pending.arguments()).isEqualTo(Map.of("n", 5));

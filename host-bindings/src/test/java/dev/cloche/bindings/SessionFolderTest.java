@@ -49,4 +49,13 @@ class SessionFolderTest {
       assertThat(sandbox.session("js").durable().open().run("1").isOk()).isTrue();
     }
   }
+
+  @Test
+  void otherFilesInTheFolderAreLeftAlone() throws IOException {
+    Path own =
+        Files.writeString(
+            Files.createDirectory(folder.resolve("python-scripts")).resolve("mine.py"), "");
+    SessionStores.inFolder(folder).close();
+    assertThat(own).exists();
+  }
 }

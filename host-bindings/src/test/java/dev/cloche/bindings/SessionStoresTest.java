@@ -315,7 +315,7 @@ class SessionStoresTest {
     }
     Entry unneeded =
         new Entry(
-            "library-0",
+            "0".repeat(32) + "-00000000",
             Entry.Kind.PART,
             "",
             "",

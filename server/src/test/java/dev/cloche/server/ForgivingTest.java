@@ -11,6 +11,7 @@ import dev.cloche.Session;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,28 @@ class ForgivingTest {
     Result result = run(language, code);
 
     assertThat(result.valueJson()).as(result.toJson()).isEqualTo("\"Oslo\"");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    def act(): return count()¶async def main(): act(); [count() for _ in range(2)]; return await count() == 4
+    def find(): return nothing()¶async def main(): found = find(); return found is None
+    async def find(): return nothing()¶async def main(): return (await find()) is None
+    async def main():¶ found = nothing(); await asyncio.gather(count())¶ return found is None and isinstance(count(), int)
+    async def main(): return [nothing()] == [nothing()]
+    def call(n): return count()¶async def main():¶ calls = []; calls.extend(map(call, [1, 2]))¶ return sorted(await asyncio.gather(*calls)) == [1, 2]
+    """)
+  void aPlainCallInAnEventLoopIsMadeAndGivesItsRealAnswer(String code) {
+    Job job =
+        Job.python(("import asyncio¶" + code + "¶asyncio.run(main())").replace("¶", "\n"))
+            .bind("count", Binding.function(new AtomicInteger()::incrementAndGet))
+            .bind("nothing", Binding.function(() -> null));
+
+    assertThat(SANDBOX.run(job).toJson()).contains("\"value\":true");
   }
 
   @Test

@@ -19,6 +19,7 @@ import dev.cloche.Status;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,6 +75,63 @@ class SuspensionTest {
         moved(session).resume(List.of(suspended.pending().get(0).answer("yes")), this::equipped);
     assertThat(result.valueJson()).as(result.toJson()).isEqualTo("\"yes\"");
     assertThat(payments).hasValue(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+    def refund(): return pay()¶if approve(): refund(); [pay() for _ in range(2)]¶pay() == 4
+    def find(): return nothing()¶found = find(); approve()¶found is None and isinstance(pay(), int)
+    def main():¶ async def go(): return await approve()¶ return asyncio.run(go())¶main()
+    async def main():¶ asked: list = [approve(), approve()]¶ return all(await asyncio.gather(*asked))¶asyncio.run(main())
+    async def main():¶ for call in [approve(), approve()]: ok = await call¶ return ok¶asyncio.run(main())
+    async def main():¶ ok = approve()¶ await pay()¶ return ok¶await main()
+    async def late(): await asyncio.sleep(0.01); await pay()¶async def main(): asyncio.create_task(late())¶asyncio.run(main())¶approve() and pay() == 1
+    def first(rows): approve(); return next(rows)¶try: first(iter([]))¶except StopIteration: caught = True¶caught
+    def down(n): return down(n - 1) if n else approve()¶down(600)
+    approve()¶asyncio.new_event_loop().run_until_complete(asyncio.sleep(0, True))
+    """)
+  void rewritingChangesNothingElseInPython(String code) {
+    Session session = FIRST.session("python").open();
+    UnaryOperator<Job> bindings =
+        job -> equipped(job).bind("nothing", Binding.function(() -> null));
+    Result result = session.run(bindings.apply(job("python", "import asyncio¶" + code)));
+    assertThat(result.status()).as(result.toJson()).isEqualTo(Status.SUSPENDED);
+    while (result.status() == Status.SUSPENDED) {
+      result = session.resume(List.of(result.pending().get(0).answer(true)), bindings);
+    }
+
+    assertThat(result.toJson()).contains("\"value\":true,\"stdout\":\"\",\"stderr\":\"\"");
+  }
+
+  @Test
+  void whatASuspendedCallSetsLasts() {
+    Session session = FIRST.session("python").open();
+    Result suspended =
+        session.run(
+            job("python", "import decimal¶decimal.setcontext(decimal.Context(prec=2))¶approve()"));
+    session.resume(List.of(suspended.pending().get(0).answer(1)));
+
+    assertThat(session.run("str(decimal.Decimal(1) / 3)").value()).isEqualTo("0.33");
+  }
+
+  @Test
+  void aSeededCallDrawsNewNumbersAfterEachAnswer() {
+    Session session = FIRST.session("js").open();
+    Result result =
+        session.run(
+            job(
+                    "js",
+                    "new Set(await Promise.all([1, 2, 3].map(n => approve(n).then(() => crypto.randomUUID())))).size")
+                .seed(1));
+    for (Pending call : result.pending()) {
+      result = session.resume(List.of(call.answer(1)));
+    }
+
+    assertThat(result.value()).isEqualTo(3);
   }
 
   @Test

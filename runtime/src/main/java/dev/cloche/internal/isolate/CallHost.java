@@ -1,7 +1,6 @@
 package dev.cloche.internal.isolate;
 
 import dev.cloche.Limits;
-import dev.cloche.internal.binding.Resumption;
 import dev.cloche.internal.call.Batch;
 import dev.cloche.internal.call.Displays;
 import dev.cloche.internal.call.Meter;
@@ -66,16 +65,14 @@ final class CallHost implements Host, BorrowedState.FinishedGuest {
     stdin = new StandardInput(spec.inputs().stdin().source().get(), meter);
     SavedState from = job.state().start();
     earlierSystem = from == null ? null : from.system();
-    Resumption resumed = job.state().resumption();
+    // A resumed call must not draw the same numbers again.
+    long shift = from == null || job.state().resumption() == null ? 0 : from.elapsedNanos();
     Long seed = spec.inputs().seed();
     clock =
         seed == null
             ? new GuestClock.Real(from)
             : new GuestClock.Simulated(from, isolate::fuelUsed);
-    random =
-        seed == null
-            ? SECURE_RANDOM
-            : new SplittableRandom(resumed == null ? seed : seed + resumed.nextNumber());
+    random = seed == null ? SECURE_RANDOM : new SplittableRandom(seed + shift);
   }
 
   Map<String, byte @Nullable []> changedFiles() {

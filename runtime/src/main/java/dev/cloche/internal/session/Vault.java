@@ -30,6 +30,7 @@ import dev.cloche.spi.call.Value;
 import dev.cloche.spi.store.Entry;
 import dev.cloche.spi.store.Store;
 import dev.cloche.spi.support.Units;
+import dev.cloche.spi.support.ValueException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -110,11 +111,19 @@ public final class Vault {
     return new Owner(entry.tenant(), entry.user().isEmpty() ? null : entry.user());
   }
 
+  /** An entry that has been altered is still listed, so that its owner can find and close it. */
   static Terms termsOf(Entry entry) {
-    return new Terms(
-        new Lifetime(
-            Duration.ofMillis(entry.times().idle()), Duration.ofMillis(entry.times().max())),
-        Value.parse(entry.metadata()));
+    var terms =
+        new Terms(
+            new Lifetime(
+                Duration.ofMillis(Math.max(1, entry.times().idle())),
+                Duration.ofMillis(Math.max(1, entry.times().max()))));
+    try {
+      Value metadata = Value.parse(entry.metadata());
+      return metadata.toJava() instanceof Map ? new Terms(terms.lifetime(), metadata) : terms;
+    } catch (ValueException altered) {
+      return terms;
+    }
   }
 
   static Summary summaryOf(Entry entry) {

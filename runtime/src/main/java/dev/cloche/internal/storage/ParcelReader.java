@@ -19,8 +19,6 @@ final class ParcelReader {
   /** Bytes of the manifest itself, or else a chunk's name. */
   private record Piece(@Nullable ByteBuffer bytes, String name) {}
 
-  final StateReader in;
-
   /** As {@link Parcel#chunks}. */
   final Map<String, Integer> chunks = new HashMap<>();
 
@@ -50,10 +48,10 @@ final class ParcelReader {
         bytes.position(bytes.position() + length);
       }
     }
-    in = new StateReader(this::next, reserveHeap);
   }
 
-  private @Nullable ByteBuffer next() {
+  /** The next piece, or null after the last. */
+  @Nullable ByteBuffer next() {
     Piece piece = pieces.peek();
     if (piece == null) {
       return null;

@@ -53,7 +53,7 @@ public final class StateCodec {
   public Read read(
       Source source, String context, String tenant, Archive archive, LongConsumer reserveHeap) {
     var parcel = new ParcelReader(envelopes, context, source, reserveHeap);
-    StateReader in = parcel.in;
+    var in = new StateReader(parcel::next, reserveHeap);
     try {
       GuestState state =
           in.flag()

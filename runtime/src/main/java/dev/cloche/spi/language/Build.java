@@ -34,8 +34,11 @@ public interface Build {
     /** Returns the module of an image, starting from the stored build's state. */
     Image start(Image compiled, IntFunction<@Nullable SideModule> sideModules);
 
-    /** As {@link Installer#prepare}. */
-    Pack prepare(String key, String subject, Supplier<Map<String, byte[]>> work);
+    /**
+     * Does slow work on a part, unless the result is in the cache. The key names the work's other
+     * inputs.
+     */
+    Pack prepare(String partName, String key, Supplier<Map<String, byte[]>> work);
   }
 
   /**

@@ -1,6 +1,8 @@
 package dev.cloche.internal.storage;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.cloche.InvalidStateException;
 import dev.cloche.Sandbox;
@@ -17,6 +19,41 @@ import org.junit.jupiter.api.Test;
 
 /** With no key, anyone can make state whose checksum holds. */
 class ForgedStateTest {
+  @Test
+  void aBuildCannotPassForAnother() {
+    var envelopes = new Envelopes(List.of(Seal.UNENCRYPTED));
+    Pack pack =
+        Pack.read(ByteBuffer.wrap(Resources.bytes(getClass(), "/stored-1/with-interpreter")))
+            .orElseThrow();
+    String claimed = "f".repeat(32);
+    String state =
+        ISO_8859_1
+            .decode(envelopes.open("saved acme", pack.get("state"), 1 << 20, unused -> {}))
+            .toString();
+    String image =
+        pack.namesUnder("").stream()
+            .map(name -> name.split("-", 2)[0])
+            .filter(name -> name.length() == 32 && state.contains(name))
+            .findAny()
+            .orElseThrow();
+    byte[] forged =
+        Pack.write(
+                Map.of(
+                    "state",
+                    envelopes.close("saved acme", ISO_8859_1.encode(state.replace(image, claimed))),
+                    claimed + "-00000000",
+                    envelopes.close(
+                        claimed,
+                        envelopes.open(
+                            image, pack.get(image + "-00000000"), 1 << 20, unused -> {}))))
+            .array();
+
+    try (Sandbox sandbox = Sandbox.create()) {
+      assertThatThrownBy(() -> sandbox.session("puppet").tenant("acme").restore(forged))
+          .hasMessageContaining("not the one that it names");
+    }
+  }
+
   @Test
   void forgedStateIsRefusedOrRunsLikeAnyGuest() {
     var envelopes = new Envelopes(List.of(Seal.UNENCRYPTED));

@@ -31,6 +31,7 @@ import java.util.regex.Pattern;
  */
 record EntryFiles(Path folder) {
   private static final String ENTRY = "entry";
+  private static final String NEXT = "entry.next";
   private static final int MAX_HEAD_BYTES = 1 << 20;
   private static final Pattern CHUNK = Pattern.compile("\\p{XDigit}{32}");
 
@@ -74,7 +75,7 @@ record EntryFiles(Path folder) {
     for (var chunk : added.entrySet()) {
       write(folder.resolve(chunk.getKey()), chunk.getValue());
     }
-    Path next = folder.resolve(ENTRY + ".next");
+    Path next = folder.resolve(NEXT);
     write(next, Records.toJson(head), new byte[] {'\n'}, manifest);
     Files.move(next, folder.resolve(ENTRY), StandardCopyOption.ATOMIC_MOVE);
     sync(folder);
@@ -85,15 +86,19 @@ record EntryFiles(Path folder) {
     }
   }
 
+  /** Leaves any file that is not the store's. */
   void delete() throws IOException {
     Files.deleteIfExists(folder.resolve(ENTRY));
     sync(folder);
     try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
       for (Path file : files) {
-        Files.delete(file);
+        String name = String.valueOf(file.getFileName());
+        if (name.equals(NEXT) || CHUNK.matcher(name).matches()) {
+          Files.delete(file);
+        }
       }
     }
-    Files.delete(folder);
+    boolean unused = folder.toFile().delete();
   }
 
   @CanIgnoreReturnValue

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class FolderSessions implements Store {
   private static final System.Logger LOG = System.getLogger("dev.cloche");
   private static final Pattern ID =
-      Pattern.compile("(durable|module|platform|packages|python|library|\\p{XDigit}{32})-[\\w-]+");
+      Pattern.compile("durable-[0-9a-f-]{36}|[0-9a-f]{32}-[0-9a-f]{8}");
   private static final byte[] LEFT_OUT = {};
 
   private record Holder(String tenant, Entry.Kind kind) {}

@@ -58,14 +58,14 @@ record PreparedLibrary(String partName, boolean isBundle, Pack pack) {
 
   /** A stored build's library, whose native modules are compiled again. */
   static PreparedLibrary stored(String partName, Build.Stored build, InterpreterModule main) {
-    String subject = "a library of a stored session";
+
     return new PreparedLibrary(
         partName,
         false,
         build.prepare(
-            Interpreter.IMAGE.fingerprint() + partName,
-            subject,
-            () -> new Preparation(subject, main).ofStored(build.read(partName))));
+            partName,
+            Interpreter.IMAGE.fingerprint() + main.name().get(),
+            () -> new Preparation("a stored library", main).ofStored(build.read(partName))));
   }
 
   /** All of it but the classes, which only this release can run. */
