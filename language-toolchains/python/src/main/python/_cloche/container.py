@@ -16,7 +16,7 @@ class _Binding:
     def __init__(self, name: str) -> None:
         self._name = name
 
-    def __getattr__(self, member: str) -> "_Binding":  # noqa: UP037
+    def __getattr__(self, member: str) -> "_Binding":
         return self
 
     def __call__(self, *args: object, **kwargs: object) -> NoReturn:

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Awaitable, Callable, Coroutine, Generator
 from dataclasses import dataclass
 from types import FunctionType, MethodType, coroutine
-from typing import Any
+from typing import Any, cast
 
 from .bindings import Function
 
@@ -42,7 +42,7 @@ async def outside_the_loop(program: Work) -> Any:
         asyncio._leave_task(loop, task)
         asyncio._set_running_loop(None)
         try:
-            work = advance(outcome)
+            work = advance(cast(Any, outcome))
         except StopIteration as end:
             return end.value
         finally:
