@@ -25,6 +25,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Piston's protocol. As there, unknown fields are ignored. */
@@ -244,9 +245,11 @@ final class PistonRoutes {
   /** What the language's own command would have printed. A traceback ends with its error. */
   private static String reportOf(GuestError error) {
     String stack = Objects.requireNonNullElse(error.stack(), "");
-    return (stack.isEmpty() || stack.startsWith("    at ")
-                ? error.name() + ": " + error.message() + "\n" + stack
-                : stack)
+    String frames =
+        stack.lines().filter(line -> line.startsWith("    at ")).collect(Collectors.joining("\n"));
+    boolean isTraceback =
+        !stack.isEmpty() && (frames.isEmpty() || !stack.stripTrailing().endsWith(frames));
+    return (isTraceback ? stack : error.name() + ": " + error.message() + "\n" + frames)
             .stripTrailing()
         + "\n";
   }

@@ -129,6 +129,7 @@ class RunCommandTest {
             "error",
             "files",
             "calls",
+            "pending",
             "usage");
   }
 
