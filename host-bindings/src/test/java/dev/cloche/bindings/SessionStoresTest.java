@@ -2,6 +2,8 @@ package dev.cloche.bindings;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cloche.Binding;
 import dev.cloche.EndedException;
@@ -19,6 +21,7 @@ import dev.cloche.SessionStore;
 import dev.cloche.Status;
 import dev.cloche.Submission;
 import dev.cloche.Summary;
+import dev.cloche.UnavailableException;
 import dev.cloche.spi.store.Entry;
 import dev.cloche.spi.store.Store;
 import java.io.IOException;
@@ -26,6 +29,7 @@ import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -179,6 +183,37 @@ class SessionStoresTest {
     mayEnd.complete(true);
     assertThat(paused.join().status()).isEqualTo(Status.OVERLOADED);
     assertThat(session.run("n").value()).isEqualTo(1);
+  }
+
+  @Test
+  void aServerThatStallsInATransactionLosesItsLocks() {
+    assumeTrue(kind.equals("POSTGRESQL"));
+    Session session = durable();
+    var hasLock = new CompletableFuture<Boolean>();
+    var mayGoOn = new CompletableFuture<Boolean>();
+    Map<String, byte[]> stalling =
+        new AbstractMap<>() {
+          @Override
+          public boolean isEmpty() {
+            return false;
+          }
+
+          @Override
+          public Set<Entry<String, byte[]>> entrySet() {
+            hasLock.complete(true);
+            mayGoOn.join();
+            return Set.of();
+          }
+        };
+    var change = new Store.Change(entryOf(session).state(), stalling, Set.of());
+    var stalled =
+        CompletableFuture.supplyAsync(
+            () -> ((Store) store).write(entryOf(session), 0, 0, change, Store.Caps.NONE));
+    hasLock.join();
+
+    assertThat(elsewhere(session).run("1").isOk()).isTrue();
+    mayGoOn.complete(true);
+    assertThatThrownBy(stalled::join).hasCauseInstanceOf(UnavailableException.class);
   }
 
   @Test

@@ -71,12 +71,10 @@ public final class DurableCosts {
     steps.put(
         "bare commit",
         i -> {
-          schema.connection.setAutoCommit(false);
           random.nextBytes(row);
           write.setBytes(1, row);
           write.setString(2, durable.get(i).id());
           write.executeUpdate();
-          schema.connection.setAutoCommit(true);
         });
     steps.put(
         "bare read",

@@ -37,6 +37,13 @@ public final class JdbcSessions implements Store {
   private static final String HEAD =
       "id, kind, tenant, user_name, language, metadata, created, used, idle, max_life, leased_until, version, image, units";
 
+  /** A server that is paused or cut off must not keep its rows locked for longer than a lease. */
+  private static final String GIVE_UP =
+      "select set_config('idle_in_transaction_session_timeout', '8s', true), set_config('lock_timeout', '12s', true)";
+
+  private static final String WRITE =
+      "update cloche_sessions set manifest = ?, image = ?, units = ?, used = ?, leased_until = ?, version = version + 1 where id = ? and version = ?";
+
   /** Rolls a transaction back. */
   private static final class Declined extends RuntimeException {
     final Verdict verdict;
@@ -48,21 +55,25 @@ public final class JdbcSessions implements Store {
   }
 
   private final DataSource source;
+  private final boolean isPostgres;
 
   /** Makes the tables if they are missing. */
   public JdbcSessions(DataSource source) {
     TABLES.prepare(source);
     this.source = source;
+    isPostgres =
+        alone(sql -> sql.connection().getMetaData().getDatabaseProductName().equals("PostgreSQL"));
   }
 
   @Override
   public Verdict add(Entry entry, Map<String, byte[]> chunks, Caps caps) {
-    if (read(sql ->
-            sql.rows(
-                "select 1 from cloche_sessions_held where tenant = ? and kind = ?",
-                row -> true,
-                entry.tenant(),
-                entry.kind().name()))
+    if (alone(
+            sql ->
+                sql.rows(
+                    "select 1 from cloche_sessions_held where tenant = ? and kind = ?",
+                    row -> true,
+                    entry.tenant(),
+                    entry.kind().name()))
         .isEmpty()) {
       decide(
           sql ->
@@ -105,7 +116,7 @@ public final class JdbcSessions implements Store {
             + ", substring(manifest from 1 for "
             + (MAX_MANIFEST_BYTES + 1)
             + ") from cloche_sessions where id = ?";
-    return read(sql -> sql.rows(query, row -> entryOf(row, row.getBytes(15)), id)).stream()
+    return alone(sql -> sql.rows(query, row -> entryOf(row, row.getBytes(15)), id)).stream()
         .findAny();
   }
 
@@ -115,7 +126,7 @@ public final class JdbcSessions implements Store {
         "select name, substring(contents from 1 for %s) from cloche_sessions_chunks where id = ? and name in (%s)"
             .formatted(
                 MAX_CHUNK_BYTES + 1, String.join(", ", Collections.nCopies(names.size(), "?")));
-    return read(
+    return alone(
             sql ->
                 sql.rows(
                     query,
@@ -137,18 +148,17 @@ public final class JdbcSessions implements Store {
   @Override
   public Verdict write(Entry entry, long leasedUntil, long used, Change change, Caps caps) {
     Entry.State state = change.state();
+    Object[] values = {
+      state.manifest(), state.image(), state.units(), used, leasedUntil, entry.id(), entry.version()
+    };
+    if (change.added().isEmpty()
+        && change.removed().isEmpty()
+        && state.units() == entry.state().units()) {
+      return updatesOne(WRITE, values) ? Verdict.DONE : Verdict.STALE;
+    }
     return decide(
         sql -> {
-          if (sql.update(
-                  "update cloche_sessions set manifest = ?, image = ?, units = ?, used = ?, leased_until = ?, version = version + 1 where id = ? and version = ?",
-                  state.manifest(),
-                  state.image(),
-                  state.units(),
-                  used,
-                  leasedUntil,
-                  entry.id(),
-                  entry.version())
-              == 0) {
+          if (sql.update(WRITE, values) == 0) {
             throw new Declined(Verdict.STALE);
           }
           sql.batch(
@@ -191,7 +201,7 @@ public final class JdbcSessions implements Store {
             + " from cloche_sessions where tenant = ? and user_name = ? and kind = ? and id > ? and "
             + EXPIRES
             + " > ? order by tenant, user_name, kind, id limit ?";
-    return read(
+    return alone(
         sql ->
             sql.rows(
                 query,
@@ -206,15 +216,17 @@ public final class JdbcSessions implements Store {
 
   @Override
   public boolean isNeeded(String image) {
-    return !read(sql ->
-            sql.rows("select 1 from cloche_sessions where image = ? limit 1", row -> true, image))
+    return !alone(
+            sql ->
+                sql.rows(
+                    "select 1 from cloche_sessions where image = ? limit 1", row -> true, image))
         .isEmpty();
   }
 
   @Override
   public boolean sweep(long now) {
     List<Map.Entry<String, Long>> due =
-        read(
+        alone(
             sql ->
                 sql.rows(
                     "select id, "
@@ -304,6 +316,10 @@ public final class JdbcSessions implements Store {
 
   @CanIgnoreReturnValue
   private boolean updatesOne(String update, Object... values) {
+    // A statement that commits by itself holds no lock while it waits for this server.
+    if (isPostgres) {
+      return alone(sql -> sql.update(update, values) > 0);
+    }
     return decide(
             sql -> {
               if (sql.update(update, values) == 0) {
@@ -318,7 +334,15 @@ public final class JdbcSessions implements Store {
   private Verdict decide(Transaction.Work<Statements, ?> work) {
     try {
       Transaction.within(
-          source, SILENCE_MILLIS, connection -> work.apply(new Statements(connection)));
+          source,
+          SILENCE_MILLIS,
+          connection -> {
+            var sql = new Statements(connection);
+            if (isPostgres) {
+              sql.rows(GIVE_UP, row -> true);
+            }
+            return work.apply(sql);
+          });
       return Verdict.DONE;
     } catch (Declined declined) {
       return declined.verdict;
@@ -330,11 +354,15 @@ public final class JdbcSessions implements Store {
     }
   }
 
-  private <T> T read(Transaction.Work<Statements, T> work) {
+  /** Runs one statement. */
+  private <T> T alone(Transaction.Work<Statements, T> work) {
     try (Connection connection = source.getConnection()) {
       int earlierTimeout = connection.getNetworkTimeout();
       connection.setNetworkTimeout(Runnable::run, SILENCE_MILLIS);
       T result = work.apply(new Statements(connection));
+      if (!connection.getAutoCommit()) {
+        connection.commit();
+      }
       connection.setNetworkTimeout(Runnable::run, earlierTimeout);
       return result;
     } catch (SQLException e) {

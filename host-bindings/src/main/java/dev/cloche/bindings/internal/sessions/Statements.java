@@ -19,6 +19,7 @@ record Statements(Connection connection) {
     }
   }
 
+  @CanIgnoreReturnValue
   <T> List<T> rows(String sql, Transaction.Work<ResultSet, T> reader, Object... values)
       throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
