@@ -199,7 +199,7 @@ class SessionStoresTest {
           }
 
           @Override
-          public Set<Entry<String, byte[]>> entrySet() {
+          public Set<Map.Entry<String, byte[]>> entrySet() {
             hasLock.complete(true);
             mayGoOn.join();
             return Set.of();
