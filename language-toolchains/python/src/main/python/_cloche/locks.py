@@ -11,6 +11,9 @@ from . import scheduler
 
 scheduler.atomic_modules.add(__name__)
 
+# An owner that is no thread.
+_KEPT_FOR_HEIR = 0
+
 
 def deadline_after(timeout: float | None) -> float:
     return inf if timeout is None else monotonic() + timeout
@@ -39,11 +42,13 @@ class Waiters(deque[scheduler.Strand]):
 
 
 class _Mutex:
-    __slots__ = ("__weakref__", "_owner", "_waiters")
+    __slots__ = ("__weakref__", "_heir", "_owner", "_waiters")
 
     def __init__(self) -> None:
         self._owner: int | None = None
         self._waiters: Waiters | None = None
+        # A waiter that has been woken in vain. It is next, or busy threads could starve it.
+        self._heir: scheduler.Strand | None = None
 
     def locked(self) -> bool:
         return self._owner is not None
@@ -53,19 +58,41 @@ class _Mutex:
             raise ValueError("can't specify a timeout for a non-blocking call")
         if timeout != -1 and not timeout >= 0:
             raise ValueError("timeout value must be a non-negative number")
+        if scheduler.is_turn_over:
+            scheduler.end_turn()
         if self._owner is not None:
             if not blocking:
                 return False
-            if self._waiters is None:
-                self._waiters = Waiters()
-            deadline = deadline_after(None if timeout == -1 else timeout)
-            if not self._waiters.wait_for(lambda: self._owner is None, deadline):
+            if not self._await_turn(deadline_after(None if timeout == -1 else timeout)):
                 return False
         self._owner = scheduler.current.ident
         return True
 
+    def _await_turn(self, deadline: float) -> bool:
+        strand = scheduler.current
+        has_waited = False
+
+        def is_free() -> bool:
+            nonlocal has_waited
+            if self._owner is None or (self._owner == _KEPT_FOR_HEIR and self._heir is strand):
+                return True
+            if has_waited and self._heir is None:
+                self._heir = strand
+            has_waited = True
+            return False
+
+        if self._waiters is None:
+            self._waiters = Waiters()
+        try:
+            return self._waiters.wait_for(is_free, deadline)
+        finally:
+            if self._heir is strand:
+                self._heir = None
+                if self._owner == _KEPT_FOR_HEIR:
+                    self._give_up()
+
     def _give_up(self) -> None:
-        self._owner = None
+        self._owner = None if self._heir is None else _KEPT_FOR_HEIR
         if self._waiters:
             self._waiters.wake_all()
 

@@ -67,6 +67,9 @@ _awaited_by_main: Callable[[], bool] | None = None
 # The modules in whose code no other thread may start to run.
 atomic_modules = {__name__}
 
+# Whether a tick has come in such code. In a tight loop all may, so taking a lock makes up for it.
+is_turn_over = False
+
 
 def is_busy() -> bool:
     """Whether anything could happen while the running thread waits."""
@@ -192,21 +195,32 @@ def _wake_those_due() -> float:
     return max(0.0, soonest - now)
 
 
-def tick() -> int:
-    """The host calls this every few milliseconds while anything is busy. Returns a signal, or 0."""
+def end_turn() -> bool:
+    """Lets the threads that are ready run first. Returns false within the scheduler's own step."""
+    global is_turn_over
     caller = sys._getframe().f_back
     # What the scheduler calls, such as to take a reply, is part of its step.
     while caller is not None:
-        if caller.f_code is _next.__code__ or caller.f_code is tick.__code__:
-            return 0
+        if caller.f_code is _next.__code__ or caller.f_code is end_turn.__code__:
+            return False
         caller = caller.f_back
-    caller = sys._getframe().f_back
-    if caller is None or caller.f_globals.get("__name__") in atomic_modules:
-        return 0
+    is_turn_over = False
     _wake_those_due()
     if _ready:
         _ready.append(current)
         _switch_to(_ready.popleft())
+    return True
+
+
+def tick() -> int:
+    """The host calls this every few milliseconds while anything is busy. Returns a signal, or 0."""
+    global is_turn_over
+    caller = sys._getframe().f_back
+    if caller is None or caller.f_globals.get("__name__") in atomic_modules:
+        is_turn_over = True
+        return 0
+    if not end_turn():
+        return 0
     if current is not main or not alarm.take_if_due():
         return 0
     if _signal.getsignal(_signal.SIGALRM) == _signal.SIG_DFL:

@@ -88,4 +88,20 @@ class ThreadsTest extends WithSandbox {
       }
     }
   }
+
+  @Test
+  void threadsThatPollALockDoNotStarveOthers() {
+    String code =
+        """
+     jobs, done = queue.Queue(), []
+     def poll():
+         while len(done) < 200:
+             try: done.append(jobs.get_nowait())
+             except queue.Empty: pass
+     for _ in range(6): threading.Thread(target=poll).start()
+     for n in range(200): jobs.put(n)
+     """;
+
+    assertThat(run(IMPORTS + code).status()).isEqualTo(Status.OK);
+  }
 }

@@ -16,8 +16,9 @@ public final class PythonThreads {
 
   /**
    * CPython asks for signals at every 50th call or turn of a loop. So a tick is some milliseconds.
+   * The number is prime, so that ticks seldom keep step with a loop.
    */
-  private static final int ASKS_A_TICK = 400;
+  private static final int ASKS_A_TICK = 401;
 
   private record Stacks(int threadState, int block) {}
 
