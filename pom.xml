@@ -28,6 +28,7 @@
     <module>language-toolchains/wasm</module>
     <module>host-bindings</module>
     <module>container-fallback</module>
+    <module>container-kubernetes</module>
     <module>server</module>
     <module>examples/java</module>
     <module>checks</module>
@@ -61,6 +62,13 @@
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>tools.jackson</groupId>
+        <artifactId>jackson-bom</artifactId>
+        <version>3.3.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -63,6 +63,11 @@
         <artifactId>cloche-container-fallback</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>dev.cloche</groupId>
+        <artifactId>cloche-kubernetes</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

@@ -50,13 +50,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <!-- The comparison loads every class of the runtime, where this is optional. -->
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>3.3.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <!-- The last release's source needs it to compile. -->
       <groupId>org.jdbi</groupId>
       <artifactId>jdbi3-core</artifactId>

@@ -50,21 +50,6 @@
       <version>1.87</version>
     </dependency>
     <dependency>
-      <groupId>dev.cloche</groupId>
-      <artifactId>cloche-javascript</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.cloche</groupId>
-      <artifactId>cloche-python</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.cloche</groupId>
-      <artifactId>cloche-host-bindings</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <!-- The client's classes name it, and the compiler warns if it is missing. -->
       <groupId>org.immutables</groupId>
       <artifactId>value-annotations</artifactId>

@@ -29,7 +29,6 @@
       <!-- Loaded only if the application supplies a mapper of this version. -->
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-      <version>3.3.0</version>
       <optional>true</optional>
     </dependency>
     <dependency>

@@ -1,7 +1,8 @@
 # The server. Build the jar first, with ./cloche --help, and then:
 #   docker build -t cloche server
 #   docker run -p 8080:8080 -v ./cloche.yaml:/etc/cloche.yaml:ro -v cloche:/data cloche
-FROM eclipse-temurin:25-jre
+ARG BASE=docker.io/library/eclipse-temurin:25-jre
+FROM $BASE
 
 RUN mkdir /data && chown 10001 /data
 COPY target/cloche.jar /opt/cloche.jar

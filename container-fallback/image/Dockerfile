@@ -1,9 +1,12 @@
 # The default image for jobs and workspaces:  docker build -t cloche/default container-fallback/image
-FROM node:24-trixie-slim
+# The base is any Debian with Node 18 or later.
+ARG BASE=docker.io/library/node:24-trixie-slim
+FROM $BASE
 
 RUN apt-get update \
  && apt-get install --yes --no-install-recommends \
-      ca-certificates curl git jq procps python3 python3-matplotlib python3-pandas python3-pip python3-venv \
+      ca-certificates curl git jq procps \
+      python-is-python3 python3 python3-matplotlib python3-pandas python3-pip python3-venv \
  && rm -rf /var/lib/apt/lists/*
 
 # The root is read-only, so packages that a job installs go to its home, which is /tmp.

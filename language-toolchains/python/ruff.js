@@ -15,7 +15,7 @@ const workspaceFor = (version) =>
 const [older, current] = ["py311", "py314"].map(workspaceFor);
 
 /** These also run on a container's own Python. */
-const LAUNCHER = /_cloche\/(?:container|errors|hints|program|scientific|values)\.py$/;
+const LAUNCHER = /_cloche\/(?:bindings|call_sites|container\w*|errors|hints|outputs|pending|program|scientific|values)\.py$/;
 
 function report(problem) {
   console.error(problem);
@@ -29,7 +29,9 @@ const folders = [
   "../python-data/metadata-only",
   "../python-data/src",
   "../../container-fallback/src",
+  "../../container-kubernetes/src",
   "../../bench/src",
+  "../../.ci",
 ];
 const paths = folders.flatMap((folder) =>
   readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`),

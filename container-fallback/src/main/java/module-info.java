@@ -18,4 +18,6 @@ open module dev.cloche.containers {
   requires jdk.net;
 
   exports dev.cloche.containers;
+  // Unstable: for Cloche's other platforms.
+  exports dev.cloche.containers.spi;
 }

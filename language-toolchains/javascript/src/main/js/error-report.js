@@ -25,8 +25,8 @@ export const userLineOf = (error) => userPlaceOf(error)?.line;
 
 function userPlaceOf(error) {
   for (const [, start, line, column] of userFramesOf(error).matchAll(PLACE)) {
-    const before = start.slice(0, -mainFile.name.length);
-    if (start.endsWith(mainFile.name) && /[( ](?:\/work\/)?$/.test(before))
+    const names = [mainFile.name, mainFile.folder + mainFile.name];
+    if (names.some((name) => start.endsWith(`(${name}`) || start.endsWith(` ${name}`)))
       return { line: Number(line), column: Number(column) };
   }
 }

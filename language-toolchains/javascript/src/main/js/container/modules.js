@@ -7,9 +7,11 @@ import { dirname } from "node:path";
 import { compileFunction } from "node:vm";
 import { transform } from "sucrase/dist/esm/index.js";
 
+let isLenient = false;
+
 /** Returns a module whose `evaluate` takes an expression that rewrite.js has made. */
 export function newMainModule(filename) {
-  loadOwnFilesLeniently();
+  if (!isLenient) loadOwnFilesLeniently();
   const main = new Module(".");
   Object.assign(main, { filename, paths: Module._nodeModulePaths(dirname(filename)) });
   process.mainModule = main;
@@ -38,16 +40,19 @@ async function load(specifier, main, importFromMain) {
 }
 
 function bind(specifier, bindings, namespace) {
-  for (const [local, imported] of bindings) {
-    if (imported !== "*" && !(imported in namespace)) {
+  for (const [local, imported, mayBeType] of bindings) {
+    if (imported !== "*" && !(imported in namespace) && !mayBeType) {
       throw new SyntaxError(`The module '${specifier}' has no export named '${imported}'.`);
     }
     const get = () => (imported === "*" ? namespace : namespace[imported]);
-    Object.defineProperty(globalThis, local, { get, configurable: true });
+    // A later cell may give the name another value.
+    const set = (value) => Object.defineProperty(globalThis, local, { value, writable: true });
+    Object.defineProperty(globalThis, local, { get, set, configurable: true });
   }
 }
 
 function loadOwnFilesLeniently() {
+  isLenient = true;
   const loadAsNodeDoes = Module._extensions[".js"];
   const loadOwn = (module, filename) => {
     const source = readFileSync(filename, "utf8");

@@ -1,19 +1,20 @@
 // Turns one of a session's calls into a script whose top-level names are properties of the global
 // object. Unlike the interpreter's own `let`, `const` and `class`, those can be declared again.
 
-import { isModuleSyntax, nameOf, returnsAtTopLevel, rewriteAsScript } from "./rewrite.js";
+import { isModuleSyntax, nameOf, returnFromLastBranches, returnsAtTopLevel, rewriteAsScript } from "./rewrite.js";
 import { Edits, parseProgram } from "./syntax.js";
 
-/** Returns `{ code }`. */
-export function rewriteCell(source, importsMayBeTypes = false) {
+/** Returns `{ code }`. Node needs a function: it gets `{ expression }`, and the `names` to declare. */
+export function rewriteCell(source, importsMayBeTypes = false, asFunction = false) {
   const program = parseProgram(source);
   const edits = new Edits(source);
-  const returns = returnsAtTopLevel(program);
+  const returns = asFunction || returnsAtTopLevel(program);
   const links = rewriteAsScript(program, source, edits, returns, ({ local }, imported) => [
     local.name,
     imported,
     importsMayBeTypes,
   ]);
+  if (asFunction) returnFromLastBranches(program, edits);
   const declarations = program.body
     .map((statement) => statement.declaration ?? statement)
     .filter(({ type, id }) => type.endsWith("Declaration") && id !== null);
@@ -21,12 +22,16 @@ export function rewriteCell(source, importsMayBeTypes = false) {
   const isStrict = program.body.some(
     (statement) => isModuleSyntax(statement) || statement.directive === "use strict",
   );
-  const start = `${isStrict ? '"use strict";void 0;' : ""}${names.length > 0 ? `var ${names};` : ""}`;
+  const strict = isStrict ? '"use strict";void 0;' : "";
+  const start = `${strict}${names.length > 0 ? `var ${names};` : ""}`;
   const body = `${links}${reExports(program)}${renamedExports(program)}${edits}`;
   if (!returns) return { code: start + body };
   const functions = declarations
     .filter(({ type }) => type === "FunctionDeclaration")
     .map(({ id }) => `globalThis.${id.name}=${id.name};`);
+  if (asFunction) {
+    return { names, expression: `(async () => {${strict}${functions.join("")}${body}\n})()` };
+  }
   return { code: `${start}(async () => {${functions.join("")}${body}\n})()` };
 }
 

@@ -25,8 +25,7 @@ export function rewriteProgram(source, asFunction = false) {
     linkedNameOf(local.name),
     imported,
   ]);
-  if (asFunction && !returnsAtTopLevel(program))
-    returnFromBranches(lastStatementOf(program), edits);
+  if (asFunction) returnFromLastBranches(program, edits);
   const strict = program.body.some(isModuleSyntax) ? '"use strict";void 0;' : "";
   const body = strict + scoped(program, links, edits);
   return { code: returns ? `(async () => {${body}\n})()` : body };
@@ -49,6 +48,10 @@ export function rewriteAsScript(program, source, edits, returns, bindingOf) {
 }
 
 /** To the interpreter, a last `if` or `try` has the value of the branch that ran. */
+export function returnFromLastBranches(program, edits) {
+  if (!returnsAtTopLevel(program)) returnFromBranches(lastStatementOf(program), edits);
+}
+
 function returnFromBranches(statement, edits) {
   const { type, body, consequent, alternate, block, handler } = statement ?? {};
   const branches =

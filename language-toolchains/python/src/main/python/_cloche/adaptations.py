@@ -54,18 +54,12 @@ def _font_manager(module: Any) -> Iterator[None]:
 
 def _pyplot(module: Any) -> Iterator[None]:
     yield
-
-    def show(*args: object, **kwargs: object) -> None:
-        """Displays the open figures, and closes them."""
-        outputs.display_figures()
-
-    module.show = show
-    module.Figure.show = lambda figure, warn=True: outputs.display_figure(figure)
+    outputs.redirect_pyplot(module)
 
 
 def _pillow(module: Any) -> Iterator[None]:
     yield
-    module.Image.show = lambda image, title=None: outputs.display(image)
+    outputs.redirect_pillow(module)
 
 
 def _numpy_random(module: Any) -> Iterator[None]:

@@ -59,7 +59,8 @@ def _use_at(code: CodeType, offset: int) -> Use:
     instructions = list(dis.get_instructions(code))
     rest = [each for each in instructions if each.offset > offset]
     if code.co_code[offset] == dis.opmap["SEND"]:
-        rest = list(itertools.dropwhile(lambda each: each.opname != "END_SEND", rest))[1:]
+        end = next(each.argval for each in instructions if each.offset == offset)
+        rest = [each for each in rest if each.offset >= end and each.opname != "END_SEND"]
     use = rest[0]
     if use.opname == "RETURN_VALUE":
         return Use.RETURNED

@@ -6,6 +6,8 @@ import sys
 from traceback import StackSummary, TracebackException
 from types import TracebackType
 
+import _cloche_host as host
+
 from . import hints, program
 
 MAX_TEXT = 8000
@@ -60,15 +62,8 @@ def _message_of(error: BaseException) -> str:
     if isinstance(error, SyntaxError) and error.msg:
         return error.msg
     if isinstance(error, ModuleNotFoundError) and _is_package(error.name):
-        return f"{error}. {_advice_on_missing_module()}"
+        return f"{error}. {host.advice_on_missing_module(None).decode()}"
     return str(error) + hints.hint_for(error)
-
-
-def _advice_on_missing_module() -> str:
-    host = sys.modules.get("_cloche_host")
-    return (
-        host.advice_on_missing_module(None).decode() if host else "The container's image lacks it."
-    )
 
 
 def _is_package(name: str | None) -> bool:

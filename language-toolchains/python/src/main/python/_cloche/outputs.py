@@ -52,6 +52,19 @@ def display_figures() -> None:
     close_figures()
 
 
+def redirect_pyplot(module: Any) -> None:
+    def show(*args: object, **kwargs: object) -> None:
+        """Displays the open figures, and closes them."""
+        display_figures()
+
+    module.show = show
+    module.Figure.show = lambda figure, warn=True: display_figure(figure)
+
+
+def redirect_pillow(module: Any) -> None:
+    module.Image.show = lambda image, title=None: display(image)
+
+
 def close_figures() -> None:
     if _open_figures():
         sys.modules["matplotlib.pyplot"].close("all")

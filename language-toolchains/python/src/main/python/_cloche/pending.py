@@ -9,7 +9,7 @@ from typing import Any
 _UNSET = object()
 
 # Those that the program has neither awaited nor read, in order. It still means them to be made.
-unused: weakref.WeakValueDictionary[int, Pending] = weakref.WeakValueDictionary()
+unused: "weakref.WeakValueDictionary[int, Pending]" = weakref.WeakValueDictionary()
 
 
 class Pending(Coroutine[Any, Any, Any]):

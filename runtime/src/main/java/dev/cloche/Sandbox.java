@@ -234,7 +234,7 @@ public final class Sandbox implements AutoCloseable {
   public Optional<Workspace> findWorkspace(String tenant, @Nullable String user, String id) {
     return leases
         .findWorkspace(new Owner(tenant, user), id)
-        .map(lease -> new Workspace(pipeline, lease));
+        .map(lease -> new Workspace(pipeline, leases, lease, ""));
   }
 
   /**
@@ -335,6 +335,7 @@ public final class Sandbox implements AutoCloseable {
   public static final class Builder {
     private int parallelism = Runtime.getRuntime().availableProcessors();
     private Backend backend = new NoBackend();
+    private Function<String, Optional<Binding>> sharedFetch = tenant -> Optional.empty();
     private HeapBudget budget = HeapBudget.SHARED;
     private Function<String, Quotas> quotas = tenant -> Quotas.defaults();
 
@@ -451,6 +452,15 @@ public final class Sandbox implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Sets the way out, by tenant, for a shared workspace that another sandbox has opened with
+     * {@link Workspace.Builder#fetch}. By default this sandbox refuses such a workspace's requests.
+     */
+    public Builder sharedWorkspaceFetch(Function<String, Optional<Binding>> byTenant) {
+      sharedFetch = requireNonNull(byTenant, "byTenant");
+      return this;
+    }
+
     /** Gives every tenant the same quotas. The default is {@link Quotas#defaults}. */
     public Builder quotas(Quotas quotas) {
       requireNonNull(quotas, "quotas");
@@ -477,8 +487,8 @@ public final class Sandbox implements AutoCloseable {
     }
 
     /**
-     * Returns a new sandbox. Unless it has libraries to prepare or a store to tidy, it starts no
-     * thread and loads no guest until its first call.
+     * Returns a new sandbox. Unless it has libraries to prepare, a store to tidy or containers to
+     * keep, it starts no thread and loads no guest until its first call.
      *
      * @throws IllegalArgumentException if a library cannot be read or preloaded
      */
@@ -490,6 +500,7 @@ public final class Sandbox implements AutoCloseable {
         if (!libraries.isEmpty()) {
           new LibraryInstaller(sandbox.languages, sandbox.pipeline, cache).install(libraries);
         }
+        sandbox.leases.open();
       } catch (RuntimeException | Error e) {
         sandbox.close();
         throw e;
@@ -507,16 +518,27 @@ public final class Sandbox implements AutoCloseable {
       var registry = new Registry(scheduler);
       var slots = new SlotPool(budget, scheduler);
       var audit = new Audit(List.copyOf(auditListeners));
-      var leases = new Leases(backend, registry, handlers, audit, budget);
+      var check =
+          new Check(
+              quotas,
+              List.copyOf(rules),
+              List.copyOf(interceptors),
+              budget,
+              Application.here(mapping));
+      var fetches = sharedFetch;
+      var leases =
+          new Leases(
+              backend,
+              languages,
+              registry,
+              handlers,
+              audit,
+              budget,
+              listing -> check.granted(Workspace.settingsOf(listing, fetches)));
       var containers = new ContainerTier(languages, leases);
       var pipeline =
           new Pipeline(
-              new Check(
-                  quotas,
-                  List.copyOf(rules),
-                  List.copyOf(interceptors),
-                  budget,
-                  Application.here(mapping)),
+              check,
               new Admit(),
               new Route(
                   new IsolateTier(

@@ -1,11 +1,14 @@
 package dev.cloche;
 
-import dev.cloche.internal.call.Ending;
-import dev.cloche.internal.schedule.Task;
 import dev.cloche.spi.call.Outcome;
 import dev.cloche.spi.call.Value;
 import dev.cloche.spi.container.Backend;
 import dev.cloche.spi.container.Container;
+import dev.cloche.spi.container.ContainerFiles;
+import dev.cloche.spi.container.Processes;
+import dev.cloche.spi.container.Task;
+import java.io.OutputStream;
+import java.lang.reflect.Proxy;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -44,36 +47,52 @@ final class PaperBackend implements Backend {
     }
 
     @Override
-    public Ending run(Task task) {
+    public Task.Ending run(Task task) {
+      task.watcher().started();
       while (task.program().code().equals("hang")) {
         task.watcher().checkpoint();
         LockSupport.parkNanos(1_000_000);
       }
-      return new Ending(Outcome.ok(Value.of(image, 100)), Map.of(), 0);
+      return new Task.Ending(Outcome.ok(Value.of(image, 100)), Map.of(), 0);
     }
 
     @Override
-    public byte[] read(String path) {
+    public ContainerFiles files() {
+      return (ContainerFiles)
+          Proxy.newProxyInstance(
+              getClass().getClassLoader(),
+              new Class<?>[] {ContainerFiles.class},
+              (proxy, method, arguments) -> {
+                String path = (String) arguments[0];
+                switch (method.getName()) {
+                  case "write" -> files.put(path, (byte[]) arguments[1]);
+                  case "delete" -> files.remove(path);
+                  case "read" -> ((OutputStream) arguments[2]).write(contentsOf(path));
+                  default -> {}
+                }
+                return List.of();
+              });
+    }
+
+    private byte[] contentsOf(String path) {
       return Optional.ofNullable(files.get(path))
           .orElseThrow(() -> new ContainerException(ContainerException.Reason.NOT_FOUND, path));
     }
 
     @Override
-    public long write(String path, byte[] contents) {
-      files.put(path, contents);
-      return contents.length;
+    public Processes processes() {
+      return (Processes)
+          Proxy.newProxyInstance(
+              getClass().getClassLoader(),
+              new Class<?>[] {Processes.class},
+              (proxy, method, arguments) -> false);
     }
 
     @Override
-    public List<Workspace.Entry> list(String path) {
-      return List.of();
-    }
+    public void revoke(int port) {}
 
     @Override
-    public String delete(String path) {
-      files.remove(path);
-      return path;
-    }
+    public void leave() {}
 
     @Override
     public URI expose(int port) {

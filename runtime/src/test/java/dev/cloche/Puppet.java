@@ -123,7 +123,7 @@ public final class Puppet implements Language.Interpreted {
 
   @Override
   public Launcher launcher() {
-    return new Launcher(Map.of(), List.of("puppet"));
+    return new Launcher(name(), Map.of(), List.of("puppet"));
   }
 
   @Override

@@ -37,8 +37,10 @@ class ArchitectureTest {
           List.of(),
           "containers",
           List.of(),
+          "kubernetes",
+          List.of("containers"),
           "server",
-          List.of("bindings", "containers"));
+          List.of("bindings", "containers", "kubernetes"));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

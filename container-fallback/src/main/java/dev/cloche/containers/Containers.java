@@ -3,8 +3,10 @@ package dev.cloche.containers;
 import static java.util.Objects.requireNonNull;
 
 import dev.cloche.ContainerEngine;
-import dev.cloche.containers.internal.Confinement;
-import dev.cloche.containers.internal.DockerBackend;
+import dev.cloche.containers.internal.ContainerBackend;
+import dev.cloche.containers.internal.docker.DockerEngine;
+import dev.cloche.containers.spi.Confinement;
+import dev.cloche.containers.spi.Engine;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.LinkedHashMap;
@@ -12,7 +14,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Locked-down containers on a Docker engine, for {@link dev.cloche.Sandbox.Builder#containers}.
+ * Locked-down containers on Docker, Podman or another {@link Platform}, for {@link
+ * dev.cloche.Sandbox.Builder#containers}.
  *
  * <pre>{@code
  * Sandbox sandbox = Sandbox.builder()
@@ -39,6 +42,8 @@ public final class Containers {
     private final Map<String, String> images = new LinkedHashMap<>();
     private @Nullable String engine;
     private @Nullable String runtime;
+    private @Nullable Engine platform;
+    private int warmCount;
     private long memoryBytes = 1024 * MIB;
     private long diskBytes = 512 * MIB;
     private double cpus = 1;
@@ -62,6 +67,27 @@ public final class Containers {
     }
 
     /**
+     * Has containers run somewhere other than on Docker. The sandbox closes it.
+     *
+     * @throws IllegalArgumentException if it is not one of Cloche's own
+     */
+    public Builder platform(Platform platform) {
+      check(platform instanceof Engine, "the platform must come from Kubernetes.builder()");
+      this.platform = (Engine) platform;
+      return this;
+    }
+
+    /**
+     * Keeps so many containers started ahead of their jobs. Each still serves only one, and a job
+     * no longer waits for its container's removal. The default is 0.
+     */
+    public Builder warm(int containers) {
+      check(containers >= 0 && containers <= 1000, "warm must be from 0 to 1000");
+      warmCount = containers;
+      return this;
+    }
+
+    /**
      * Names an image that jobs may pick with {@code containerImage}. The first is their default;
      * with none it is {@code cloche/default}.
      */
@@ -73,7 +99,10 @@ public final class Containers {
       return this;
     }
 
-    /** Sets the OCI runtime, such as {@code runsc} for gVisor. The default is the engine's. */
+    /**
+     * Sets the OCI runtime, such as {@code runsc} for gVisor, or on Kubernetes the {@code
+     * runtimeClassName}. The default is the engine's.
+     */
     public Builder runtime(String name) {
       runtime = requireNonNull(name, "name");
       return this;
@@ -138,12 +167,17 @@ public final class Containers {
     public ContainerEngine build() {
       var named =
           new LinkedHashMap<>(images.isEmpty() ? Map.of("default", "cloche/default") : images);
-      return new DockerBackend(
-          engine,
-          named,
-          new Confinement(runtime, memoryBytes, diskBytes, cpus, maxProcesses),
-          previewAddress,
-          previewUrl);
+      check(
+          platform == null || engine == null,
+          "containers run on an engine or a platform, and not both");
+      return new ContainerBackend(
+          platform == null ? new DockerEngine(engine) : platform,
+          new ContainerBackend.Options(
+              named,
+              new Confinement(runtime, memoryBytes, diskBytes, cpus, maxProcesses),
+              warmCount,
+              previewAddress,
+              previewUrl));
     }
 
     private static void check(boolean holds, String problem) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.net.httpserver.HttpServer;
 import dev.cloche.Job;
+import dev.cloche.Quotas;
 import dev.cloche.Sandbox;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -49,7 +50,11 @@ class FaultyEngineTest {
     engine.start();
     var containers =
         Containers.builder().engine("tcp://127.0.0.1:" + engine.getAddress().getPort());
-    try (Sandbox sandbox = WithEngine.granting(containers.image("odd", "a--b")).build()) {
+    try (Sandbox sandbox =
+        Sandbox.builder()
+            .containers(containers.image("odd", "a--b").build())
+            .quotas(Quotas.defaults().maxContainers(1))
+            .build()) {
       return sandbox.run(Job.shell("true").environment("odd")).error().orElseThrow().message();
     } finally {
       engine.stop(0);

@@ -2,7 +2,6 @@ package dev.cloche.containers.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.spi.container.Container;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -18,23 +17,25 @@ final class Archives {
   private Archives() {}
 
   /** Returns a tar archive to unpack at the root. */
-  static byte[] pack(
-      String folder,
-      Map<String, byte[]> control,
-      Map<String, byte[]> work,
-      Container.Watcher watcher) {
+  static byte[] pack(TaskPlan plan) {
+    String folder = plan.folder().substring(1) + "/";
+    String work = plan.directory().replaceFirst("^/+", "").replaceFirst("/*$", "/");
     Map<String, byte[]> entries = new TreeMap<>();
-    control.forEach((name, bytes) -> entries.put(folder.substring(1) + "/" + name, bytes));
-    if (!control.isEmpty()) {
-      entries.put(folder.substring(1) + "/out/", new byte[0]);
+    plan.controlFiles().forEach((name, bytes) -> entries.put(folder + name, bytes));
+    if (plan.hasFolder()) {
+      entries.put(folder + "out/", new byte[0]);
     }
-    work.forEach((name, bytes) -> entries.put(Confinement.WORK.substring(1) + "/" + name, bytes));
+    plan.task().files().forEach((name, bytes) -> entries.put(work + name, bytes));
     long size =
         entries.values().stream().mapToLong(bytes -> bytes.length + (long) ENTRY_BYTES).sum();
-    watcher.reserveHeap(2 * size);
+    plan.task().watcher().reserveHeap(2 * size);
     var archive = new ByteArrayOutputStream((int) size);
     try (var tar = new TarArchiveOutputStream(archive, UTF_8.name())) {
       tar.setLongFileMode(TarArchiveOutputStream.LONGFILE_GNU);
+      for (String pipe : plan.pipes()) {
+        tar.putArchiveEntry(new TarArchiveEntry(folder + pipe, TarArchiveEntry.LF_FIFO));
+        tar.closeArchiveEntry();
+      }
       for (var file : entries.entrySet()) {
         var entry = new TarArchiveEntry(file.getKey());
         entry.setSize(file.getValue().length);

@@ -2,18 +2,25 @@ package dev.cloche.containers.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigInteger;
 import java.security.GeneralSecurityException;
+import java.security.KeyFactory;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
 import java.security.KeyStore;
+import java.security.PrivateKey;
 import java.security.SecureRandom;
+import java.security.cert.CertificateFactory;
 import java.security.cert.X509Certificate;
+import java.security.spec.PKCS8EncodedKeySpec;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Date;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import org.bouncycastle.asn1.x500.X500Name;
@@ -30,19 +37,23 @@ import org.bouncycastle.operator.OperatorCreationException;
 import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.bouncycastle.util.IPAddress;
 
-/**
- * Signs the certificates that the proxy shows to containers. Its key never leaves this JVM's heap.
- */
+/** Signs the certificates that the proxy shows to containers. No container ever has its key. */
 final class CertificateAuthority {
   private static final X500Name NAME = new X500Name("CN=Cloche proxy");
   private static final SecureRandom SERIALS = new SecureRandom();
   private static final char[] NO_PASSWORD = {};
 
-  private final KeyPair ownKeys = newKeys();
+  private final KeyPair ownKeys;
   private final KeyPair serverKeys = newKeys();
   final X509Certificate certificate;
 
+  private CertificateAuthority(PrivateKey key, X509Certificate certificate) {
+    ownKeys = new KeyPair(certificate.getPublicKey(), key);
+    this.certificate = certificate;
+  }
+
   CertificateAuthority() {
+    ownKeys = newKeys();
     try {
       certificate =
           signed(
@@ -50,6 +61,32 @@ final class CertificateAuthority {
                   .addExtension(Extension.basicConstraints, true, new BasicConstraints(0))
                   .addExtension(Extension.keyUsage, true, new KeyUsage(KeyUsage.keyCertSign)));
     } catch (GeneralSecurityException | IOException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Reads what {@link #toText} has written. */
+  static CertificateAuthority parse(String text) {
+    List<byte[]> parts = Stream.of(text.split(" ", 2)).map(Base64.getDecoder()::decode).toList();
+    try {
+      return new CertificateAuthority(
+          KeyFactory.getInstance("EC").generatePrivate(new PKCS8EncodedKeySpec(parts.get(0))),
+          (X509Certificate)
+              CertificateFactory.getInstance("X.509")
+                  .generateCertificate(new ByteArrayInputStream(parts.get(1))));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  /** Its key and its certificate. */
+  String toText() {
+    try {
+      Base64.Encoder base64 = Base64.getEncoder();
+      return base64.encodeToString(ownKeys.getPrivate().getEncoded())
+          + " "
+          + base64.encodeToString(certificate.getEncoded());
+    } catch (GeneralSecurityException e) {
       throw new IllegalStateException(e);
     }
   }

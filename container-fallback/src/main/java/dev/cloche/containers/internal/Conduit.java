@@ -7,7 +7,7 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /** A bounded pipe of whole chunks, from any threads to one. */
-final class Conduit extends InputStream {
+public final class Conduit extends InputStream {
   private static final int MAX_CHUNKS = 64;
 
   private static final int CHUNK_OVERHEAD_BYTES = 96;

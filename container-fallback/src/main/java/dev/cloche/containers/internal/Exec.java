@@ -2,165 +2,55 @@ package dev.cloche.containers.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.dockerjava.api.async.ResultCallback;
-import com.github.dockerjava.api.command.InspectExecResponse;
-import com.github.dockerjava.api.exception.DockerException;
-import com.github.dockerjava.api.model.Frame;
-import com.github.dockerjava.api.model.StreamType;
 import dev.cloche.ContainerException;
 import dev.cloche.spi.support.Units;
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.Closeable;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.List;
-import java.util.Map;
+import java.util.OptionalInt;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A process in a container, as the stream of its standard output. Closing it does not kill it. */
+/** A command in a container, as the stream of its standard output. Closing it does not kill it. */
 final class Exec extends InputStream {
-  private static final long POLL_MILLIS = 20;
   private static final int MAX_COMPLAINT_BYTES = 1000;
   private static final long MAX_BACKLOG_BYTES = 32 << 20;
 
-  /** A callback that leaves its errors to whoever waits for it. */
-  static class Quiet<T> extends ResultCallback.Adapter<T> {
-    private volatile boolean hasStarted;
-    private volatile @Nullable DockerException refusal;
+  /** How long what a command has left running is waited for. */
+  private static final long STRAGGLING_NANOS = TimeUnit.SECONDS.toNanos(2);
 
-    @Override
-    public void onStart(Closeable stream) {
-      hasStarted = true;
-      super.onStart(stream);
-    }
-
-    @Override
-    public void onError(Throwable failure) {
-      if (!hasStarted) {
-        refusal = new DockerException("a stream was not opened", 0, failure);
-        // Ends any wait for its start.
-        onStart(() -> {});
-      }
-      onComplete();
-    }
-
-    /** Throws if the engine has refused the request. */
-    final void checkAccepted(Function<RuntimeException, ContainerException> explanation) {
-      DockerException answer = refusal;
-      if (answer != null) {
-        throw explanation.apply(answer);
-      }
-    }
-  }
-
-  /**
-   * The client's thread for standard input dies loudly when a process ends without reading it all.
-   */
-  private static final class QuietInput extends FilterInputStream {
-    QuietInput(InputStream in) {
-      super(in);
-    }
-
-    @Override
-    public int read(byte[] target, int from, int length) throws IOException {
-      Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> {});
-      return super.read(target, from, length);
-    }
-  }
-
-  private final DockerContainer container;
-  private final String id;
-  private final Quiet<Frame> callback;
-
-  /** Each frame's bytes, after one that is 1 for standard error. */
-  private final Conduit frames = new Conduit();
-
+  private final Shell shell;
+  private final Trailer.Finder stdoutEnd;
+  private final Trailer.Finder stderrEnd;
+  private final boolean lingers;
   private final ByteArrayOutputStream complaint = new ByteArrayOutputStream();
   private Consumer<ByteBuffer> stderr = this::noteComplaint;
   private Runnable checkpoint = () -> {};
   private ByteBuffer unread = ByteBuffer.allocate(0);
+  private long straggledNanos;
+  private boolean hasEnded;
+  private volatile long activeNanos = System.nanoTime();
 
-  Exec(
-      DockerContainer container,
-      String user,
-      Map<String, String> env,
-      List<String> command,
-      @Nullable InputStream stdin) {
-    this.container = container;
-    callback =
-        new Quiet<>() {
-          @Override
-          public void onNext(Frame frame) {
-            byte isError = (byte) (frame.getStreamType() == StreamType.STDERR ? 1 : 0);
-            frames.add(
-                ByteBuffer.allocate(1 + frame.getPayload().length)
-                    .put(isError)
-                    .put(frame.getPayload())
-                    .array());
-          }
-
-          @Override
-          public void onComplete() {
-            frames.close();
-            super.onComplete();
-          }
-        };
-    try {
-      id =
-          container
-              .docker
-              .execCreateCmd(container.id)
-              .withUser(user)
-              .withEnv(
-                  env.entrySet().stream()
-                      .map(variable -> variable.getKey() + "=" + variable.getValue())
-                      .toList())
-              .withCmd(command.toArray(String[]::new))
-              .withWorkingDir(user.equals(Confinement.GUEST_USER) ? Confinement.WORK : "/")
-              .withAttachStdin(stdin != null)
-              .withAttachStdout(true)
-              .withAttachStderr(true)
-              .exec()
-              .getId();
-      container
-          .streams
-          .execStartCmd(id)
-          .withStdIn(stdin == null ? null : new QuietInput(stdin))
-          .exec(callback);
-    } catch (RuntimeException e) {
-      throw container.failure(e);
-    }
-  }
-
-  /** Starts one of Cloche's scripts as the guest's user, with a deadline. */
-  static Exec script(
-      DockerContainer container, List<String> command, byte @Nullable [] stdin, Duration patience) {
-    var exec =
-        new Exec(
-            container,
-            Confinement.GUEST_USER,
-            Map.of(),
-            command,
-            stdin == null ? null : new ByteArrayInputStream(stdin));
-    return exec.checkingWith(deadline(patience));
+  Exec(Shell shell, Trailer trailer, boolean lingers) {
+    this.shell = shell;
+    this.lingers = lingers;
+    stdoutEnd = trailer.finder();
+    stderrEnd = trailer.finder();
   }
 
   static Runnable deadline(Duration patience) {
-    long end = System.nanoTime() + patience.toNanos();
-    return () -> {
-      if (System.nanoTime() - end > 0) {
-        throw new ContainerException(
-            ContainerException.Reason.UNAVAILABLE,
-            "The container did not answer in " + Units.time(patience) + ".");
-      }
-    };
+    long start = System.nanoTime();
+    return () -> checkWait(start, patience);
+  }
+
+  static ContainerException interrupted() {
+    return new ContainerException(
+        ContainerException.Reason.REFUSED, "The calling thread was interrupted.");
   }
 
   /** Has every wait run a check, which may throw. */
@@ -169,9 +59,27 @@ final class Exec extends InputStream {
     return this;
   }
 
-  /** Reads ahead of a slow caller. Two seconds after a process ends, the engine drops the rest. */
+  /** Gives up once it has neither read nor written for so long. */
+  Exec silentForAtMost(Duration patience) {
+    return checkingWith(() -> checkWait(activeNanos, patience));
+  }
+
+  /** The command sees no end of this, until the connection is closed. */
+  Exec reading(InputStream stdin) {
+    shell.send(
+        new FilterInputStream(stdin) {
+          @Override
+          public int read(byte[] target, int from, int length) throws IOException {
+            activeNanos = System.nanoTime();
+            return super.read(target, from, length);
+          }
+        });
+    return this;
+  }
+
+  /** Reads ahead of a slow caller. Two seconds after a process ends, Docker drops the rest. */
   Exec expecting(long bytes) {
-    frames.widen(2 * Math.min(bytes, MAX_BACKLOG_BYTES));
+    shell.widen(2 * Math.min(bytes, MAX_BACKLOG_BYTES));
     return this;
   }
 
@@ -191,14 +99,10 @@ final class Exec extends InputStream {
       stdout.accept(unread);
       unread.position(unread.limit());
     }
-    while (true) {
-      InspectExecResponse state = inspect();
-      if (!state.isRunning() && state.getExitCodeLong() != null) {
-        return state.getExitCodeLong().intValue();
-      }
-      checkpoint.run();
-      LockSupport.parkNanos(2_000_000);
+    if (Thread.currentThread().isInterrupted()) {
+      throw interrupted();
     }
+    return stdoutEnd.code().orElseGet(this::exitCodeWithoutTrailer);
   }
 
   @Override
@@ -218,60 +122,66 @@ final class Exec extends InputStream {
 
   @Override
   public void close() {
-    frames.close();
-    abandon(callback);
+    shell.close();
   }
 
-  static void abandon(Closeable stream) {
-    try {
-      stream.close();
-    } catch (IOException | RuntimeException e) {
-      // Its connection is of no more use either way.
+  /** Its shell was killed, or the connection was cut. */
+  private int exitCodeWithoutTrailer() {
+    long start = System.nanoTime();
+    OptionalInt code = shell.exitCode();
+    while (code.isEmpty() && System.nanoTime() - start < 2 * STRAGGLING_NANOS) {
+      checkpoint.run();
+      LockSupport.parkNanos(2_000_000);
+      code = shell.exitCode();
     }
-  }
-
-  /** Returns false if the wait is interrupted, and keeps the interrupt. */
-  static boolean uninterrupted(Wait wait) {
-    try {
-      return wait.await();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      return false;
+    if (code.orElse(0) == 0) {
+      throw new ContainerException(
+          ContainerException.Reason.UNAVAILABLE,
+          "The connection to the container was cut, and its output with it.");
     }
-  }
-
-  interface Wait {
-    boolean await() throws InterruptedException;
-  }
-
-  private InspectExecResponse inspect() {
-    try {
-      return container.docker.inspectExecCmd(id).exec();
-    } catch (RuntimeException e) {
-      throw container.failure(e);
-    }
+    return code.getAsInt();
   }
 
   private boolean fill() {
-    while (!unread.hasRemaining()) {
+    activeNanos = System.nanoTime();
+    while (!unread.hasRemaining() && !hasEnded) {
       checkpoint.run();
-      ByteBuffer frame = frames.poll(POLL_MILLIS);
+      ByteBuffer frame = nextFrame();
       if (frame == null) {
-        callback.checkAccepted(container::failure);
-        return false;
-      }
-      if (frame.hasRemaining() && frame.get() == 1) {
-        stderr.accept(frame);
+        hasEnded = true;
+        stderr.accept(stderrEnd.rest());
+        unread = stdoutEnd.rest();
+      } else if (frame.hasRemaining() && frame.get() == 1) {
+        stderr.accept(stderrEnd.filter(frame));
       } else {
-        unread = frame;
+        unread = stdoutEnd.filter(frame);
       }
     }
-    return true;
+    return unread.hasRemaining();
+  }
+
+  private @Nullable ByteBuffer nextFrame() {
+    boolean hasExited = stdoutEnd.code().isPresent() && stderrEnd.code().isPresent();
+    if (hasExited && (lingers || straggledNanos > STRAGGLING_NANOS)) {
+      return null;
+    }
+    long start = System.nanoTime();
+    ByteBuffer frame = shell.nextFrame();
+    straggledNanos += hasExited ? System.nanoTime() - start : 0;
+    return frame;
   }
 
   private void noteComplaint(ByteBuffer bytes) {
     byte[] kept = new byte[Math.min(bytes.remaining(), MAX_COMPLAINT_BYTES - complaint.size())];
     bytes.get(kept);
     complaint.writeBytes(kept);
+  }
+
+  private static void checkWait(long sinceNanos, Duration patience) {
+    if (System.nanoTime() - sinceNanos > patience.toNanos()) {
+      throw new ContainerException(
+          ContainerException.Reason.UNAVAILABLE,
+          "The container did not answer in " + Units.time(patience) + ".");
+    }
   }
 }

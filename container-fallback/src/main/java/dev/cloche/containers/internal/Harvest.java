@@ -4,11 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.ContainerException;
 import dev.cloche.GuestError;
+import dev.cloche.containers.spi.Confinement;
 import dev.cloche.spi.call.ErrorReport;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Value;
-import dev.cloche.spi.container.Container;
+import dev.cloche.spi.container.Task;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -32,17 +33,18 @@ final class Harvest {
   /** What headers, long names and padding may take before the next file's bytes. */
   private static final int MAX_HEADER_BYTES = 64 * 1024;
 
-  private final Container.Task task;
+  private final Task task;
   private final String out;
   private final Map<String, byte[]> files = new HashMap<>();
   private long fileBytes;
   private Value value = Value.NULL;
   private @Nullable GuestError error;
   private boolean isComplete;
+  private boolean wasStopped;
   private boolean isDiskFull;
   private long peakMemoryBytes;
 
-  Harvest(Container.Task task, String folder) {
+  Harvest(Task task, String folder) {
     this.task = task;
     out = folder.substring(1) + "/out/";
   }
@@ -85,6 +87,11 @@ final class Harvest {
     return error;
   }
 
+  /** Whether some JVM has stopped a process that several may follow. */
+  boolean wasStopped() {
+    return wasStopped;
+  }
+
   boolean isDiskFull() {
     return isDiskFull;
   }
@@ -116,6 +123,16 @@ final class Harvest {
     } else if (name.equals(out + "error")) {
       Value.checkLength(entry.getRealSize(), ErrorReport.BOUND);
       error = ErrorReport.read(Value.parse(new String(bytesOf(entry, contents), UTF_8)));
+    } else if (name.equals(out + "displays")) {
+      if (entry.getRealSize() > task.limits().valueBytes()) {
+        throw Halt.displayedTooMuch(task.limits().valueBytes());
+      }
+      new String(bytesOf(entry, contents), UTF_8)
+          .lines()
+          .map(Value::parse)
+          .forEach(task.watcher()::display);
+    } else if (name.equals(out + "stopped")) {
+      wasStopped = true;
     } else if (name.startsWith(WORK) && entry.isLink()) {
       byte[] same = files.get(entry.getLinkName().replaceFirst("^" + WORK, ""));
       if (same != null) {

@@ -1,6 +1,8 @@
 package dev.cloche.containers.internal;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.cloche.ContainerException;
+import dev.cloche.containers.spi.Quietly;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -11,14 +13,16 @@ import java.net.URI;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import org.apache.hc.core5.http.impl.io.ChunkedOutputStream;
 import org.apache.hc.core5.http.impl.io.SessionOutputBufferImpl;
 import org.jspecify.annotations.Nullable;
@@ -43,44 +47,61 @@ final class PreviewServer {
    */
   private static final int LINGER_SECONDS = 5;
 
+  private static final int MAX_PREVIEWS = 64;
+
+  /** How often a connection's preview is looked for again, since any JVM may revoke it. */
+  private static final int RECHECK_MILLIS = 500;
+
   private static final SecureRandom NAMES = new SecureRandom();
 
   private final InetSocketAddress address;
   private final @Nullable String urlPattern;
   private final Executor threads;
-  private final Map<String, Target> targets = new ConcurrentHashMap<>();
+  private final Function<String, Optional<Target>> targets;
   private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
   private @Nullable ServerSocket listener;
 
-  PreviewServer(InetSocketAddress address, @Nullable String urlPattern, Executor threads) {
+  PreviewServer(
+      InetSocketAddress address,
+      @Nullable String urlPattern,
+      Function<String, Optional<Target>> targets,
+      Executor threads) {
+    this.targets = targets;
     this.address = address;
     this.urlPattern = urlPattern;
     this.threads = threads;
   }
 
-  URI add(Target target) {
-    int port = listen().getLocalPort();
+  static String newName() {
     byte[] random = new byte[16];
     NAMES.nextBytes(random);
-    String name = "p" + HexFormat.of().formatHex(random);
-    targets.put(name, target);
+    return "p" + HexFormat.of().formatHex(random);
+  }
+
+  static void checkRoom(Set<Integer> exposed, int port) {
+    if (exposed.size() >= MAX_PREVIEWS && !exposed.contains(port)) {
+      throw new ContainerException(
+          ContainerException.Reason.REFUSED,
+          "The workspace has " + MAX_PREVIEWS + " previews already. Revoke one.");
+    }
+  }
+
+  URI urlOf(String name) {
+    int port = listen().getLocalPort();
     return URI.create(
         Objects.requireNonNullElse(urlPattern, "http://*.localhost:" + port).replace("*", name)
             + "/");
   }
 
-  void remove(URI preview) {
-    targets.remove(nameIn(preview.getHost()));
-  }
-
   synchronized void close() {
     if (listener != null) {
-      Exec.abandon(listener);
+      Quietly.close(listener);
     }
-    connections.forEach(Exec::abandon);
+    connections.forEach(Quietly::close);
   }
 
-  private synchronized ServerSocket listen() {
+  @CanIgnoreReturnValue
+  synchronized ServerSocket listen() {
     if (listener == null) {
       try {
         ServerSocket bound =
@@ -119,19 +140,51 @@ final class PreviewServer {
       var client = new HttpWire(socket);
       HttpWire.Head request = client.readHead();
       socket.setSoTimeout(0);
-      Target target = targets.get(nameIn(request.header("host")));
+      String name = nameIn(request.header("host"));
+      Target target = find(name).orElse(null);
       if (target == null) {
         client.refuse(HttpWire.response(404, "Not Found"), "There is no such preview.");
         return;
       }
       try (RelayStream stream = target.connect()) {
+        cutOnceRevoked(name, socket, stream);
         forward(request, client, stream);
       }
-    } catch (IOException | ContainerException | RejectedExecutionException e) {
+    } catch (IOException
+        | ContainerException
+        | IllegalStateException
+        | RejectedExecutionException e) {
       // One side has gone, or does not speak HTTP.
     } finally {
       connections.remove(socket);
     }
+  }
+
+  /** News of a preview that another JVM has just made may still be on its way. */
+  private Optional<Target> find(String name) {
+    if (!name.matches("p[0-9a-f]{32}")) {
+      return Optional.empty();
+    }
+    return targets
+        .apply(name)
+        .or(
+            () -> {
+              LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RECHECK_MILLIS));
+              return targets.apply(name);
+            });
+  }
+
+  private void cutOnceRevoked(String name, Socket socket, RelayStream stream) {
+    CompletableFuture.delayedExecutor(RECHECK_MILLIS, TimeUnit.MILLISECONDS, threads)
+        .execute(
+            () -> {
+              if (!socket.isClosed() && targets.apply(name).isPresent()) {
+                cutOnceRevoked(name, socket, stream);
+              } else {
+                Quietly.close(socket);
+                stream.close();
+              }
+            });
   }
 
   private void forward(HttpWire.Head request, HttpWire client, RelayStream stream)

@@ -1,6 +1,7 @@
 package dev.cloche.containers.internal;
 
 import dev.cloche.ContainerException;
+import dev.cloche.containers.spi.Quietly;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -83,7 +84,7 @@ final class Relay {
   void close() {
     closed = true;
     outgoing.close();
-    Exec.abandon(frames);
+    Quietly.close(frames);
     streams.values().forEach(RelayStream::closedByPeer);
   }
 

@@ -2,40 +2,62 @@ package dev.cloche.containers.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.cloche.ContainerException;
 import dev.cloche.Workspace.Entry;
-import dev.cloche.spi.support.Units;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.time.Duration;
-import java.util.Arrays;
+import dev.cloche.containers.spi.Confinement;
+import dev.cloche.containers.spi.Quietly;
+import dev.cloche.spi.container.ContainerFiles;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.BiFunction;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** A container's files, reached as the guest's own user, so that no link leads anywhere else. */
-record WorkspaceFiles(DockerContainer container) {
-  private static final int MAX_READ_BYTES = 64 << 20;
-  private static final int NO_SUCH_FILE = 44;
+record WorkspaceFiles(Shells shells) implements ContainerFiles {
+  private static final int MAX_LISTING_BYTES = 64 << 20;
   private static final Pattern ENTRY =
       Pattern.compile("(\\p{XDigit}{1,4}) (\\d{1,18}) \\./([^/]+)/\n");
   private static final Map<Integer, Entry.Type> TYPES =
       Map.of(0x8, Entry.Type.FILE, 0x4, Entry.Type.DIRECTORY, 0xA, Entry.Type.LINK);
 
-  byte[] read(String path) {
-    return perform("read", path, MAX_READ_BYTES + 1, null);
+  static String absolute(String path) {
+    return path.startsWith("/") ? path : Confinement.WORK + "/" + path;
   }
 
-  void write(String path, byte[] contents) {
-    perform("write", path, contents.length, contents);
+  @Override
+  public void read(String path, long maxBytes, OutputStream target) {
+    copyOut("read", path, maxBytes, target);
   }
 
-  List<Entry> list(String path) {
+  @Override
+  public void write(String path, byte[] contents) {
+    errand("write", path)
+        .run(
+            command("write", path, UUID.randomUUID(), contents.length),
+            new ByteArrayInputStream(contents));
+  }
+
+  @Override
+  public void write(String path, InputStream contents) {
+    receive(
+        errand("write", path),
+        path,
+        contents,
+        (name, length) -> command("commit", path, name, length));
+  }
+
+  @Override
+  public List<Entry> list(String path) {
+    var listing = new ByteArrayOutputStream();
+    copyOut("list", path, MAX_LISTING_BYTES, listing);
     return ENTRY
-        .matcher(new String(perform("list", path, 0, null), UTF_8))
+        .matcher(listing.toString(UTF_8))
         .results()
         .map(
             entry ->
@@ -48,43 +70,62 @@ record WorkspaceFiles(DockerContainer container) {
         .toList();
   }
 
-  void delete(String path) {
-    perform("delete", path, 0, null);
+  @Override
+  public void delete(String path) {
+    errand("delete", path).run(command("delete", path));
   }
 
-  private byte[] perform(String operation, String path, int length, byte @Nullable [] input) {
-    String absolute = path.startsWith("/") ? path : Confinement.WORK + "/" + path;
-    String failure = "Cannot " + operation + " " + path + ": ";
-    // The engine's stream ends in the same way whether or not it was cut.
-    String ending = UUID.randomUUID().toString();
-    try (Exec exec =
-        Exec.script(
-            container,
-            Script.FILES.command(operation, absolute, length, ending),
-            input,
-            Duration.ofMinutes(1))) {
-      byte[] output = exec.readNBytes(MAX_READ_BYTES + ending.length() + 1);
-      int size = output.length - ending.length();
-      if (size > MAX_READ_BYTES) {
-        throw new ContainerException(
-            ContainerException.Reason.REFUSED,
-            failure + "it is larger than " + Units.bytes(MAX_READ_BYTES) + ".");
-      }
-      int status = exec.finish(rest -> {});
-      if (status == NO_SUCH_FILE) {
-        throw new ContainerException(
-            ContainerException.Reason.NOT_FOUND, failure + "there is no such file.");
-      }
-      if (status != 0) {
-        throw new ContainerException(ContainerException.Reason.REFUSED, failure + exec.complaint());
-      }
-      if (size < 0 || !new String(output, size, ending.length(), UTF_8).equals(ending)) {
-        throw new ContainerException(
-            ContainerException.Reason.UNAVAILABLE, failure + "the engine's answer was cut short.");
-      }
-      return Arrays.copyOf(output, size);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  @Override
+  public void move(String from, String to) {
+    errand("move", from).run(command("move", from, absolute(to)));
+  }
+
+  @Override
+  public void makeFolder(String path) {
+    errand("make", path).run(command("make", path));
+  }
+
+  @Override
+  public void pack(String folder, OutputStream target) {
+    copyOut("pack", folder, Long.MAX_VALUE, target);
+  }
+
+  @Override
+  public void unpack(String folder, InputStream archive) {
+    String place = "/tmp/.cloche-archive";
+    receive(
+        errand("unpack into", folder),
+        place,
+        archive,
+        (name, length) -> command("unpack", place, name, length, absolute(folder)));
+  }
+
+  /** Only the host knows whether a stream was whole, so it lands beside its place until told. */
+  private void receive(
+      Errand errand, String path, InputStream contents, BiFunction<UUID, Long, Command> whenWhole) {
+    UUID name = UUID.randomUUID();
+    var encoded = new EncodedInput(contents);
+    try {
+      errand.run(command("receive", path, name), encoded.open());
+      errand.run(whenWhole.apply(name, encoded.wholeLength()));
+    } catch (RuntimeException e) {
+      Quietly.close(() -> errand.run(command("discard", path, name)));
+      throw e;
     }
+  }
+
+  private void copyOut(String operation, String path, long maxBytes, OutputStream target) {
+    errand(operation, path)
+        .run(command(operation, path), InputStream.nullInputStream(), maxBytes, target);
+  }
+
+  private Errand errand(String verb, String path) {
+    return new Errand(shells, verb + " " + path);
+  }
+
+  private static Command command(String operation, String path, Object... more) {
+    return Script.FILES
+        .with(operation, absolute(path))
+        .and(Stream.of(more).map(String::valueOf).toList());
   }
 }

@@ -2,15 +2,20 @@
 # task's own: its files follow, and standard error gets its peak memory and what is left of its disks.
 cd / || exit
 if [ "$2" != true ]; then
-  tar -c "${1#/}/out" 2>/dev/null
-  rm -rf "$1"
+  {
+    tar -c "${1#/}/out"
+    if read -r channel <"$1/channel"; then kill -9 "-$channel"; fi
+    if [ -e "$1/status" ]; then rm -f "$1/channel" "$1/resize"; else rm -rf "$1"; fi
+  } 2>/dev/null
   exit 0
 fi
 kill -9 -1 2>/dev/null
-peak=$(cat /sys/fs/cgroup/memory.peak /sys/fs/cgroup/memory/memory.max_usage_in_bytes 2>/dev/null)
-echo "${peak:-0} $(stat -f -c '%a %d' /work) $(stat -f -c '%a %d' /tmp)" >&2
-exec 2>/dev/null
-chmod -R u+rX /work
-mkdir -p "$1/out"
-tar -c "${1#/}/out" work
+{ read -r peak </sys/fs/cgroup/memory.peak || read -r peak </sys/fs/cgroup/memory/memory.max_usage_in_bytes; } 2>/dev/null
+# shellcheck disable=SC2046 # It makes one line of two.
+echo "${peak:-0}" $(stat -f -c '%a %d' /work /tmp) >&2
+{
+  chmod -R u+rX /work
+  [ -d "$1/out" ] || mkdir -p "$1/out"
+  tar -c "${1#/}/out" work
+} 2>/dev/null
 exit 0

@@ -1,37 +1,77 @@
 # One operation, $1, on the absolute path $2. Status 44 means that there is no such file.
-# $3 is how many bytes to read or write. The output of a success ends with $4.
-ending=$4
+operation=$1 path=$2
 refuse() {
   echo "$1" >&2
-  exit 1
+  exit "${2:-1}"
 }
 
-[ "$1" = write ] || [ -e "$2" ] || [ -L "$2" ] || exit 44
-case $1 in
+# A write that fails leaves the old file as it was: it goes to one beside it, named by $3, of $4 bytes.
+case $operation in
+  write | receive | commit | unpack | discard)
+    [ ! -d "$path" ] && [ "${path%/}" = "$path" ] || refuse "it is a folder"
+    [ ! -L "$path" ] || path=$(readlink -f "$path" || echo "$path")
+    partial=${path%/*}/.cloche-$3
+    ;;
+  make) ;;
+  *) [ -e "$path" ] || [ -L "$path" ] || refuse "there is no such file." 44 ;;
+esac
+
+give_up() {
+  rm -f "$partial"
+  refuse "$1"
+}
+
+check_whole() { [ "$(stat -c %s "$partial")" = "$1" ] || give_up "the disk is full"; }
+
+commit() {
+  check_whole "$1"
+  [ ! -f "$path" ] || chmod "$(stat -L -c %a "$path")" "$partial"
+  mv -f "$partial" "$path"
+}
+
+# Of a mount, rm and mv would take all the contents before they failed.
+check_not_mount() {
+  [ -L "$path" ] || [ "$(stat -c %d "$path")" = "$(stat -L -c %d "$(dirname "$path")")" ] ||
+    refuse "only what is in it can be $1"
+}
+
+case $operation in
   read)
-    [ -f "$2" ] || refuse "it is not a regular file"
-    head -c "$3" "$2"
+    [ -f "$path" ] || refuse "it is not a regular file"
+    cat "$path"
     ;;
   write)
-    # A write that fails leaves the old file as it was.
-    [ ! -d "$2" ] && [ "${2%/}" = "$2" ] || refuse "it is a folder"
-    [ ! -L "$2" ] || set -- "$1" "$(readlink -f "$2" || echo "$2")" "$3"
-    partial=${2%/*}/.cloche-$$
-    trap 'rm -f "$partial"' EXIT
-    mkdir -p "${2%/*}/" && head -c "$3" >"$partial" || exit
-    [ "$(stat -c %s "$partial")" = "$3" ] || refuse "the disk is full"
-    [ ! -f "$2" ] || chmod "$(stat -L -c %a "$2")" "$partial"
-    mv -f "$partial" "$2"
+    mkdir -p "${path%/*}/" && head -c "$4" >"$partial" || give_up ""
+    commit "$4"
+    ;;
+  receive) mkdir -p "${path%/*}/" && sed '/^$/q' | base64 -d >"$partial" ;;
+  commit) commit "$4" ;;
+  discard) rm -f "$partial" ;;
+  unpack)
+    check_whole "$4"
+    mkdir -p "$5" && tar -t -f "$partial" >/dev/null || give_up ""
+    # The folder itself may be another user's, whose mode and times cannot be set.
+    if tar --version 2>/dev/null | grep -q GNU; then keep_folder=--no-overwrite-dir; fi
+    tar -x -m -o ${keep_folder:-} -f "$partial" -C "$5" || give_up ""
+    rm -f "$partial"
+    ;;
+  pack)
+    [ -d "$path" ] || refuse "it is not a folder"
+    tar -c -z -C "$path" .
     ;;
   list)
-    [ -d "$2" ] || refuse "it is not a folder"
+    [ -d "$path" ] || refuse "it is not a folder"
     # No name has a slash, so one ends each entry.
-    cd "$2" && find . -mindepth 1 -maxdepth 1 -exec stat -c '%f %s %n/' {} +
+    cd "$path" && find . -mindepth 1 -maxdepth 1 -exec stat -c '%f %s %n/' {} +
+    ;;
+  make) mkdir -p "$path" ;;
+  move)
+    check_not_mount moved
+    [ ! -d "$3" ] || refuse "there is a folder at its new path"
+    mkdir -p "$(dirname "$3")" && mv -f "$path" "$3"
     ;;
   delete)
-    # Of a mount, rm would delete all the contents before it failed.
-    [ -L "$2" ] || [ "$(stat -c %d "$2")" = "$(stat -L -c %d "$(dirname "$2")")" ] ||
-      refuse "only what is in it can be deleted"
-    rm -rf "$2"
+    check_not_mount deleted
+    rm -rf "$path"
     ;;
-esac && printf %s "$ending"
+esac

@@ -112,7 +112,9 @@ async def main(proxy_port: int) -> None:
     frames = asyncio.StreamReader()
     protocol = asyncio.StreamReaderProtocol(frames)
     await asyncio.get_running_loop().connect_read_pipe(lambda: protocol, sys.stdin)
-    await asyncio.start_server(serve_client, "127.0.0.1", proxy_port)
+    if proxy_port:
+        # Each JVM that serves a shared workspace has a relay here, and any of them will do.
+        await asyncio.start_server(serve_client, "127.0.0.1", proxy_port, reuse_port=True)
     send(OPEN, 0)
     while True:
         kind, number, length = HEADER.unpack(await frames.readexactly(HEADER.size))

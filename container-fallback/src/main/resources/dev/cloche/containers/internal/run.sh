@@ -1,15 +1,29 @@
-# Runs the command in the arguments after the first, which says whether there is standard input.
-# The client never passes the end of input on, so it comes in base64 and ends with an empty line.
-has_input=$1
-shift
+# Runs a command for the task whose folder is $1, in the directory $2. If $3 is true there is standard
+# input, in lines of base64 that end with an empty one. A pipe named `input` in the folder has more.
+folder=$1 has_input=$3
+cd "$2" 2>/dev/null || {
+  echo "The working directory $2 does not exist." >&2
+  exit 2
+}
+shift 3
 if [ "$1" = sh ] && command -v bash >/dev/null; then
   shift
   set -- bash "$@"
 fi
-if [ "$has_input" = true ]; then
-  { { sed '/^$/q' | base64 -d; } <&3 2>/dev/null & } 3<&0 | "$@"
+
+feed() {
+  [ "$has_input" = false ] || sed '/^$/q' | base64 -d
+  [ -p "$folder/input" ] || return
+  # This writer keeps the input from ending, until someone opens `close`.
+  { cat "$folder/close"; rm -f "$folder/input" "$folder/close"; } >"$folder/input" &
+  cat "$folder/input"
+}
+
+if [ "$has_input" = true ] || [ -p "$folder/input" ]; then
+  { feed <&3 2>/dev/null & } 3<&0 | "$@"
 else
   "$@" </dev/null
 fi
-# Not the last command, so that this shell stays for kill.sh to find its group by.
-exit $?
+status=$?
+if [ -p "$folder/close" ]; then (: <>"$folder/close") 2>/dev/null; fi
+exit $status

@@ -3,7 +3,6 @@ package dev.cloche.internal.binding;
 import dev.cloche.CallContext;
 import dev.cloche.HostCall;
 import dev.cloche.Interceptor;
-import dev.cloche.Limit;
 import dev.cloche.internal.memory.Account;
 import dev.cloche.internal.value.Mapping;
 import dev.cloche.spi.call.Halt;
@@ -104,9 +103,7 @@ public final class CallBroker {
   public int start(Value request) {
     long limit = context.limits().hostCalls();
     if (exchanges.size() >= limit) {
-      throw Halt.limit(
-          Limit.HOST_CALLS,
-          "The program made more than " + limit + " host calls. Ask for more in each.");
+      throw Halt.tooManyHostCalls(limit);
     }
     var exchange = new Exchange(nextNumber(), request, this);
     long requestBytes = (long) HEAP_PER_REQUEST_CHAR * request.text().length();

@@ -1,10 +1,8 @@
 package dev.cloche.internal.call;
 
-import dev.cloche.Limit;
 import dev.cloche.Limits;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.call.Value;
-import dev.cloche.spi.support.Units;
 import dev.cloche.spi.support.ValueException;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +11,7 @@ import java.util.regex.Pattern;
 
 /** What a call has displayed. Together it may be as large as a value. */
 public final class Displays {
-  private static final int MAX_COUNT = 1000;
+
   private static final Pattern MEDIA_TYPE = Pattern.compile("[\\w.+-]{1,100}/[\\w.+-]{1,100}");
 
   private final List<Value> all = new ArrayList<>();
@@ -39,11 +37,8 @@ public final class Displays {
   /** Adds one, or ends the call. */
   public void add(Value forms) {
     bytes += forms.text().length();
-    if (bytes > maxBytes || all.size() == MAX_COUNT) {
-      throw Halt.limit(
-          Limit.VALUE,
-          "The program displayed more than %s or %d things. Display less, or save files."
-              .formatted(Units.bytes(maxBytes), MAX_COUNT));
+    if (bytes > maxBytes || all.size() == Halt.MAX_DISPLAYS) {
+      throw Halt.displayedTooMuch(maxBytes);
     }
     meter.reserveHeap(forms.heapBytes());
     all.add(checked(forms));

@@ -2,6 +2,7 @@ package dev.cloche.internal.call;
 
 import dev.cloche.Tier;
 import dev.cloche.internal.job.JobSpec;
+import org.jspecify.annotations.Nullable;
 
 /** A session, prepared program or workspace, as the calls that are made in it see it. */
 public interface Parent {
@@ -13,6 +14,11 @@ public interface Parent {
 
   /** Where its state is, and so where its calls run. */
   Tier tier();
+
+  /** What the audit records of its calls name as their action, if anything. */
+  default @Nullable String action() {
+    return null;
+  }
 
   /** The job as it would run here, such as with the parent's tenant and user. */
   default JobSpec adopt(JobSpec job) {

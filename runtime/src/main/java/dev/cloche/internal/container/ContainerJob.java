@@ -9,7 +9,8 @@ import dev.cloche.internal.job.JobSpec;
 import dev.cloche.spi.call.JobFiles;
 import dev.cloche.spi.call.Launcher;
 import dev.cloche.spi.call.Program;
-import dev.cloche.spi.container.Container;
+import dev.cloche.spi.container.Manner;
+import dev.cloche.spi.container.Task;
 import dev.cloche.spi.language.Language;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,10 +26,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A job that has passed every check for a container. */
 record ContainerJob(
-    Call call, Program program, @Nullable Launcher launcher, Map<String, byte[]> files) {
+    Call call,
+    Manner manner,
+    Program program,
+    @Nullable Launcher launcher,
+    Map<String, byte[]> files) {
   private static final String WORK = "/work";
 
-  static ContainerJob of(Call call, Languages languages) {
+  static ContainerJob of(Call call, Manner manner, Languages languages) {
     JobSpec spec = call.job();
     // A tenant's ceiling on fuel is no obstacle.
     if (call.request().job().limits().fuel() != Long.MAX_VALUE) {
@@ -37,28 +42,41 @@ record ContainerJob(
     if (spec.inputs().seed() != null) {
       throw new InvalidJobException("seed", "cannot make a container reproducible");
     }
+    if (manner.kind() == Manner.Kind.CELL && spec.source().scriptPath() != null) {
+      throw new InvalidJobException("code", "cannot be a script in an interpreter");
+    }
     Launcher launcher = null;
     if (!spec.source().isShell()) {
-      if (!(languages.find(null, spec.language()) instanceof Language.Interpreted language)) {
-        throw new InvalidJobException("language", spec.language() + " runs only in an isolate");
-      }
-      launcher = language.launcher();
+      launcher = launcherOf(spec.language(), languages);
     } else if (spec.source().scriptPath() != null) {
       throw new InvalidJobException(
           "language", "shell takes no script's path; run the file from the job's code");
     }
-    return new ContainerJob(call, spec.textProgram(Program.Mode.RUN), launcher, filesOf(spec));
+    return new ContainerJob(
+        call, manner, spec.textProgram(Program.Mode.RUN), launcher, filesOf(spec));
   }
 
-  Container.Task task(Container.Watcher watcher) {
+  static Launcher launcherOf(String name, Languages languages) {
+    if (!(languages.find(null, name) instanceof Language.Interpreted language)) {
+      throw new InvalidJobException("language", name + " runs only in an isolate");
+    }
+    return language.launcher();
+  }
+
+  /** The process that it starts, or else follows. */
+  String processId() {
+    return manner.kind() == Manner.Kind.FOLLOWER ? program.code() : call.id();
+  }
+
+  Task task(Task.Watcher watcher) {
     JobSpec spec = call.job();
     List<String> bindings =
         spec.grants().bindings().functionNames().stream()
-            .map(name -> name.replaceFirst("\\..*", ""))
-            .filter(name -> !name.equals(Outbound.FETCH))
-            .distinct()
+            .filter(name -> !name.equals(HostCallLane.FETCH))
             .toList();
-    return new Container.Task(
+    return new Task(
+        processId(),
+        manner,
         program,
         launcher,
         spec.inputs().args(),

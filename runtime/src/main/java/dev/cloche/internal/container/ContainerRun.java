@@ -5,18 +5,21 @@ import dev.cloche.HostCall;
 import dev.cloche.Tier;
 import dev.cloche.Usage;
 import dev.cloche.internal.call.Call;
+import dev.cloche.internal.call.Displays;
 import dev.cloche.internal.call.Ending;
 import dev.cloche.internal.call.Failures;
 import dev.cloche.internal.call.Meter;
 import dev.cloche.internal.call.Output;
 import dev.cloche.internal.call.Report;
-import dev.cloche.internal.call.Request;
-import dev.cloche.spi.container.Container;
+import dev.cloche.spi.call.Value;
+import dev.cloche.spi.container.Task;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** One call in a container, from its start to its report. It has a thread throughout. */
 public final class ContainerRun {
@@ -26,6 +29,9 @@ public final class ContainerRun {
   private final Runnable beforeEffect;
   private final Consumer<Ending> sequel;
   private final Output output;
+  private final Displays displays;
+  private final HostCallLane hostCalls;
+  private final CompletableFuture<Boolean> started = new CompletableFuture<>();
 
   ContainerRun(ContainerJob job, Lease lease, Runnable beforeEffect, Consumer<Ending> sequel) {
     this.beforeEffect = beforeEffect;
@@ -34,30 +40,41 @@ public final class ContainerRun {
     this.sequel = sequel;
     meter = call().meter();
     output = new Output(call().job(), meter, isInBackground());
+    displays = new Displays(call().job().limits(), meter);
+    hostCalls =
+        new HostCallLane(
+            call().id(), call().job(), meter, lease.facilities.handlers(), lease.hostCallCount());
   }
 
   public Call call() {
     return job.call();
   }
 
-  /** A background process's output so far. */
-  public String latestStdout() {
-    return output.stdout();
+  /** The id of its process, which is the call's unless it follows one. */
+  public String processId() {
+    return job.processId();
   }
 
-  /** As {@link #latestStdout}. */
-  public String latestStderr() {
-    return output.stderr();
+  /** Any thread may read a background process's. */
+  public Output output() {
+    return output;
+  }
+
+  /** Waits until its process exists, or it has ended. */
+  public void awaitStart() {
+    started.join();
   }
 
   boolean isInBackground() {
-    return call().request().caller() == Request.Caller.DETACHED;
+    return job.manner().kind().isBackground();
   }
 
   void run() {
     call().job().grants().application().adoptThread();
-    Container.Ending ending = runToItsEnd();
-    List<HostCall> calls = lease.endRequests();
+    Task.Ending ending = runToItsEnd();
+    started.complete(false);
+    List<HostCall> calls =
+        Stream.concat(hostCalls.close().stream(), lease.endRequests().stream()).toList();
     output.close();
     lease.ended(this);
     var usage = new Usage(meter.elapsed(), Duration.ZERO, 0, ending.memoryBytes(), calls.size());
@@ -68,7 +85,7 @@ public final class ContainerRun {
             ending.outcome(),
             output.stdout(),
             output.stderr(),
-            List.of(),
+            displays.all(),
             ending.files(),
             calls,
             usage,
@@ -76,7 +93,7 @@ public final class ContainerRun {
     sequel.accept(output.ending(finished, false));
   }
 
-  private Container.Ending runToItsEnd() {
+  private Task.Ending runToItsEnd() {
     try {
       try {
         beforeEffect.run();
@@ -87,11 +104,16 @@ public final class ContainerRun {
         throw e;
       }
     } catch (RuntimeException | Error e) {
-      return new Container.Ending(Failures.outcomeOf(e, call().id()), Map.of(), 0);
+      return new Task.Ending(Failures.outcomeOf(e, call().id()), Map.of(), 0);
     }
   }
 
-  private final class Watcher implements Container.Watcher {
+  private final class Watcher implements Task.Watcher {
+    @Override
+    public void started() {
+      started.complete(true);
+    }
+
     @Override
     public void stdout(ByteBuffer bytes) {
       output.writeStdout(bytes);
@@ -100,6 +122,21 @@ public final class ContainerRun {
     @Override
     public void stderr(ByteBuffer bytes) {
       output.writeStderr(bytes);
+    }
+
+    @Override
+    public void display(Value forms) {
+      displays.add(forms);
+    }
+
+    @Override
+    public CompletableFuture<String> callHost(Value request) {
+      return hostCalls.start(request);
+    }
+
+    @Override
+    public boolean isLeaving() {
+      return !lease.isOpen();
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.cloche.internal.call.Ending;
 import dev.cloche.internal.call.ExecutionTier;
 import dev.cloche.internal.call.Languages;
 import dev.cloche.internal.call.Loan;
+import dev.cloche.spi.container.Manner;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -36,10 +37,12 @@ public final class ContainerTier implements ExecutionTier {
       throw new SandboxFullException(
           "the tenant has " + MAX_REPORTING + " calls whose callbacks have not returned");
     }
-    ContainerJob job = ContainerJob.of(call, languages);
+    ContainerJob job =
+        ContainerJob.of(
+            call, loan instanceof Entrance entrance ? entrance.manner() : Manner.PLAIN, languages);
     call.meter().start();
     call.meter().leaveProcessors();
-    Lease lease = loan instanceof WorkspaceLease.Use use ? use.workspace() : leaseFor(call);
+    Lease lease = loan instanceof Entrance entrance ? entrance.workspace() : leaseFor(call);
     try {
       lease.start(
           new ContainerRun(

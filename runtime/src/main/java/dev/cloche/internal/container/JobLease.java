@@ -1,33 +1,28 @@
 package dev.cloche.internal.container;
 
 import dev.cloche.HostCall;
-import dev.cloche.internal.binding.HandlerThreads;
 import dev.cloche.internal.call.Call;
 import dev.cloche.internal.job.JobSpec;
 import dev.cloche.internal.registry.Lifetime;
-import dev.cloche.internal.registry.Registry;
 import dev.cloche.internal.registry.Terms;
 import dev.cloche.spi.container.Container;
-import dev.cloche.spi.support.OwnThreads;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** The container of one job, which goes when the job ends. */
 final class JobLease extends Lease {
   private final JobSpec job;
   private final String image;
-  private final Outbound outbound;
+  private final AtomicLong hostCallCount = new AtomicLong();
+  private final HostCallLane requests;
 
-  JobLease(
-      Registry registry,
-      OwnThreads threads,
-      HandlerThreads handlers,
-      Call call,
-      String image,
-      Lifetime lifetime) {
-    super(registry, threads, call.job().owner(), new Terms(lifetime));
+  JobLease(Facilities facilities, Call call, String image, Lifetime lifetime) {
+    super(UUID.randomUUID().toString(), facilities, call.job().owner(), new Terms(lifetime));
     this.image = image;
     job = call.job();
-    outbound = new Outbound(call.id(), job, call.meter(), handlers);
+    requests =
+        HostCallLane.forHttp(call.id(), job, call.meter(), facilities.handlers(), hostCallCount);
   }
 
   @Override
@@ -36,15 +31,20 @@ final class JobLease extends Lease {
         image,
         terms().lifetime().max(),
         job.limits(),
-        Outbound.isGrantedTo(job) ? outbound::fetch : null,
+        HostCallLane.hasFetch(job) ? requests::fetch : null,
         this::touch,
         () -> {},
-        outbound::reserveMemory);
+        requests::reserveMemory);
+  }
+
+  @Override
+  AtomicLong hostCallCount() {
+    return hostCallCount;
   }
 
   @Override
   List<HostCall> endRequests() {
-    return outbound.close();
+    return requests.close();
   }
 
   @Override

@@ -4,12 +4,9 @@ import dev.cloche.HostCall;
 import dev.cloche.SandboxFullException;
 import dev.cloche.internal.job.Owner;
 import dev.cloche.internal.registry.OwnedResource;
-import dev.cloche.internal.registry.Registry;
 import dev.cloche.internal.registry.Terms;
 import dev.cloche.spi.call.Halt;
-import dev.cloche.spi.container.Backend;
 import dev.cloche.spi.container.Container;
-import dev.cloche.spi.support.OwnThreads;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -17,6 +14,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 
 /** One container, from its start to its removal, and the calls that run in it. */
 public abstract sealed class Lease extends OwnedResource permits JobLease, WorkspaceLease {
@@ -28,19 +27,22 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
   private static final int MAX_RUNNING_CALLS = 32;
   private static final long POLL_MILLIS = 20;
 
-  private final OwnThreads threads;
+  final Facilities facilities;
   private final CompletableFuture<Container> container = new CompletableFuture<>();
   private final CompletableFuture<Boolean> removed = new CompletableFuture<>();
   private final Set<ContainerRun> running = new HashSet<>();
   private boolean isStarting;
 
-  Lease(Registry registry, OwnThreads threads, Owner owner, Terms terms) {
-    super(registry, owner, terms);
-    this.threads = threads;
+  Lease(String id, Facilities facilities, Owner owner, Terms terms) {
+    super(id, facilities.registry(), owner, terms);
+    this.facilities = facilities;
   }
 
   /** What to start. */
   abstract Container.Settings settings();
+
+  /** What counts a new call's host calls, with any requests that the container makes for it. */
+  abstract AtomicLong hostCallCount();
 
   /** Ends the requests that the container made for a call, and returns what became of them. */
   abstract List<HostCall> endRequests();
@@ -48,11 +50,17 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
   /** Is told that a call has ended, before its caller is. */
   abstract void afterCall();
 
-  /** Is told that the container has gone, and why. */
-  void afterRemoval(String message) {}
+  /** Gets rid of the container, for a reason. */
+  void dispose(Container container, String message) {
+    container.remove();
+  }
 
   /** Closes it, and waits for the container to go unless the engine has stopped answering. */
-  public final void closeAndWait() {
+  public void closeAndWait() {
+    abandon();
+  }
+
+  final void abandon() {
     close();
     removed.copy().completeOnTimeout(false, REMOVAL_TIME.toMillis(), TimeUnit.MILLISECONDS).join();
   }
@@ -73,7 +81,7 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
       runs = List.copyOf(running);
     }
     runs.forEach(run -> run.call().stop(Halt.cancelled(message)));
-    if (!threads.tryExecute(() -> remove(message))) {
+    if (!facilities.threads().tryExecute(() -> remove(message))) {
       removed.complete(false);
     }
   }
@@ -82,18 +90,28 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
     try {
       Container started = container.exceptionally(failure -> null).join();
       if (started != null) {
-        started.remove();
-        afterRemoval(message);
+        dispose(started, message);
       }
     } finally {
       removed.complete(true);
     }
   }
 
+  /** Takes a place in the tenant's quota, and has the container started. */
+  final void begin(int cap, Function<Container.Settings, Container> starter) {
+    facilities.registry().add(this, cap);
+    try {
+      startContainer(starter);
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // It returns the same future.
-  final synchronized void startContainer(Backend backend) {
+  private synchronized void startContainer(Function<Container.Settings, Container> starter) {
     checkOpen();
-    container.completeAsync(() -> backend.start(settings()), this::onOwnThread);
+    container.completeAsync(() -> starter.apply(settings()), this::onOwnThread);
     isStarting = true;
   }
 
@@ -145,15 +163,14 @@ public abstract sealed class Lease extends OwnedResource permits JobLease, Works
   }
 
   private void onOwnThread(Runnable work) {
-    if (!threads.tryExecute(work)) {
+    if (!facilities.threads().tryExecute(work)) {
       throw new SandboxFullException("the system has no thread to spare for a container");
     }
   }
 
   final void closeIfDead() {
     if (container.isDone()
-        && !container.isCompletedExceptionally()
-        && !container.join().isAlive()) {
+        && container.handle((started, failure) -> failure != null || !started.isAlive()).join()) {
       end("has died");
     }
   }

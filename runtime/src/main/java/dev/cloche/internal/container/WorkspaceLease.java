@@ -4,50 +4,29 @@ import dev.cloche.HostCall;
 import dev.cloche.InvalidJobException;
 import dev.cloche.MemoryHold;
 import dev.cloche.RefusalException;
-import dev.cloche.Tier;
-import dev.cloche.internal.binding.HandlerThreads;
-import dev.cloche.internal.call.Call;
-import dev.cloche.internal.call.Loan;
 import dev.cloche.internal.call.Meter;
-import dev.cloche.internal.call.Parent;
-import dev.cloche.internal.call.Request;
 import dev.cloche.internal.job.JobSpec;
-import dev.cloche.internal.job.Placement;
 import dev.cloche.internal.memory.Account;
-import dev.cloche.internal.memory.HeapBudget;
 import dev.cloche.internal.registry.Lifetime;
-import dev.cloche.internal.registry.Registry;
 import dev.cloche.internal.registry.Terms;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.container.Container;
-import dev.cloche.spi.support.OwnThreads;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** What is behind a {@link dev.cloche.Workspace}: a container that outlasts its calls. */
-public final class WorkspaceLease extends Lease implements Parent {
+public sealed class WorkspaceLease extends Lease permits SharedLease {
   private static final int MAX_REMEMBERED_PROCESSES = 64;
 
-  /** A call's use of the workspace. A background process does not keep it from being idle. */
-  record Use(WorkspaceLease workspace, boolean keepsBusy) implements Loan {
-    @Override
-    public void giveBack() {
-      if (keepsBusy) {
-        workspace.endUse();
-      }
-    }
-  }
-
-  private final HandlerThreads handlers;
-  private final HeapBudget budget;
-  private final ActionLog log;
-  private final JobSpec settings;
-  private final String image;
+  final JobSpec settings;
+  final String image;
 
   /** When the container ends by itself, which is set as it starts. */
   private final Duration longest;
@@ -55,71 +34,76 @@ public final class WorkspaceLease extends Lease implements Parent {
   private final Deque<ContainerRun> processes = new ArrayDeque<>();
 
   WorkspaceLease(
-      Registry registry,
-      OwnThreads threads,
-      HandlerThreads handlers,
-      ActionLog log,
-      HeapBudget budget,
-      Call opening,
+      String id,
+      Facilities facilities,
+      JobSpec settings,
       String image,
       Terms terms,
       Duration longest) {
-    super(registry, threads, opening.job().owner(), terms);
-    this.longest = longest;
-    this.handlers = handlers;
-    this.log = log;
+    super(id, facilities, settings.owner(), terms);
+    this.settings = settings;
     this.image = image;
-    this.budget = budget;
-    settings = opening.job();
+    this.longest = longest;
+  }
+
+  static void recordClosing(ActionLog log, JobSpec settings, String id, String message) {
+    settings.grants().application().adoptThread();
+    log.recording(new ActionLog.Action(settings, id, "close", message, true), record -> record);
   }
 
   /** Does something other than a job, and audits it. */
   public <T> T perform(String action, String subject, Function<Container, T> work) {
     beginUse();
     try {
-      return audited(action, subject, id -> work.apply(container(this::checkOpen)));
+      return audited(action, subject, id -> work.apply(awaitContainer()));
     } finally {
       endUse();
       closeIfDead();
     }
   }
 
+  /** The same for work that has no result. */
+  public void act(String action, String subject, Consumer<Container> work) {
+    perform(
+        action,
+        subject,
+        container -> {
+          work.accept(container);
+          return container;
+        });
+  }
+
+  /** Whether another JVM has started a process here, which this one can follow. */
+  public boolean canFollow(String id) {
+    return awaitContainer().processes().canFollow(id);
+  }
+
   /** Finds one of the latest background processes. */
   public synchronized Optional<ContainerRun> findProcess(String id) {
-    return processes.stream().filter(process -> process.call().id().equals(id)).findAny();
+    return processes.stream().filter(process -> process.processId().equals(id)).findAny();
   }
 
   @Override
   public void extend(Lifetime lifetime) {
+    checkWithinLongest(lifetime);
+    super.extend(lifetime);
+  }
+
+  final Container awaitContainer() {
+    try {
+      return container(this::checkOpen);
+    } catch (RuntimeException e) {
+      closeIfDead();
+      throw e;
+    }
+  }
+
+  final void checkWithinLongest(Lifetime lifetime) {
     if (lifetime.max().compareTo(longest) > 0) {
       throw new InvalidJobException(
           "maxLifetimeMs",
           "is above the " + longest.toMillis() + " that the workspace can be extended to");
     }
-    super.extend(lifetime);
-  }
-
-  @Override
-  public Tier tier() {
-    return Tier.CONTAINER;
-  }
-
-  @Override
-  public JobSpec adopt(JobSpec job) {
-    return job.with(job.identity().adoptedBy(owner()));
-  }
-
-  @Override
-  public Loan lend(Call call) {
-    Placement.ImageChoice choice = call.job().placement().image();
-    if (choice != null && !choice.name().equals(image)) {
-      throw new InvalidJobException(choice.field(), "must be the workspace's, which is " + image);
-    }
-    boolean keepsBusy = call.request().caller() != Request.Caller.DETACHED;
-    if (keepsBusy) {
-      beginUse();
-    }
-    return new Use(this, keepsBusy);
   }
 
   @Override
@@ -143,10 +127,15 @@ public final class WorkspaceLease extends Lease implements Parent {
         image,
         longest,
         null,
-        Outbound.isGrantedTo(settings) ? this::fetch : null,
+        HostCallLane.hasFetch(settings) ? this::fetch : null,
         this::touch,
         this::onDeath,
         this::reserveMemory);
+  }
+
+  @Override
+  AtomicLong hostCallCount() {
+    return new AtomicLong();
   }
 
   @Override
@@ -160,13 +149,13 @@ public final class WorkspaceLease extends Lease implements Parent {
   }
 
   @Override
-  void afterRemoval(String message) {
-    settings.grants().application().adoptThread();
-    log.recording(new ActionLog.Action(settings, id(), "close", message, true), id -> id);
+  void dispose(Container container, String message) {
+    container.remove();
+    recordClosing(facilities.log(), settings, id(), message);
   }
 
   private MemoryHold reserveMemory(long bytes) {
-    Account account = budget.open(settings.tenant());
+    Account account = facilities.budget().open(settings.tenant());
     try {
       account.reserve(bytes);
     } catch (Halt noRoom) {
@@ -180,12 +169,13 @@ public final class WorkspaceLease extends Lease implements Parent {
     String subject =
         request.get("method") + " " + String.valueOf(request.get("url")).replaceFirst("\\?.*", "");
     return audited(
-        Outbound.FETCH,
+        HostCallLane.FETCH,
         subject,
         id -> {
-          var meter = new Meter(settings.tenant(), settings.limits(), budget);
+          var meter = new Meter(settings.tenant(), settings.limits(), facilities.budget());
           meter.start();
-          var outbound = new Outbound(id, settings, meter, handlers);
+          var outbound =
+              HostCallLane.forHttp(id, settings, meter, facilities.handlers(), hostCallCount());
           try {
             return outbound.fetch(request);
           } finally {
@@ -196,6 +186,8 @@ public final class WorkspaceLease extends Lease implements Parent {
   }
 
   private <T> T audited(String action, String subject, Function<String, T> work) {
-    return log.recording(new ActionLog.Action(settings, id(), action, subject, false), work);
+    return facilities
+        .log()
+        .recording(new ActionLog.Action(settings, id(), action, subject, false), work);
   }
 }

@@ -19,12 +19,18 @@ public interface OutputListener {
   static OutputListener ofText(Consumer<String> listener) {
     requireNonNull(listener, "listener");
     return (fresh, atEnd) -> {
-      var text = CharBuffer.allocate(fresh.remaining());
-      UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).decode(fresh, text, atEnd);
-      if (text.position() > 0) {
-        listener.accept(text.flip().toString());
+      String text = wholeCharactersOf(fresh, atEnd);
+      if (!text.isEmpty()) {
+        listener.accept(text);
       }
     };
+  }
+
+  /** Leaves an unfinished character in the buffer, unless that is the end. */
+  static String wholeCharactersOf(ByteBuffer fresh, boolean atEnd) {
+    var text = CharBuffer.allocate(fresh.remaining());
+    UTF_8.newDecoder().onMalformedInput(CodingErrorAction.REPLACE).decode(fresh, text, atEnd);
+    return text.flip().toString();
   }
 
   /** Passes on the exact bytes. */

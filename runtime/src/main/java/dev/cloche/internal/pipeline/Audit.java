@@ -141,10 +141,7 @@ public final class Audit implements ActionLog {
 
   private static @Nullable String actionOf(Request request) {
     Parent parent = request.parent();
-    if (parent == null || parent.tier() != Tier.CONTAINER) {
-      return null;
-    }
-    return request.caller() == Request.Caller.DETACHED ? "start" : "exec";
+    return parent == null ? null : parent.action();
   }
 
   private static GuestError errorOf(RuntimeException e) {

@@ -41,6 +41,12 @@ public final class Check {
     this.budget = budget;
   }
 
+  /** Returns a job as it would run, if it passes. */
+  public JobSpec granted(JobSpec job) {
+    JobSpec allowed = allowed(job, quotas.apply(job.tenant()));
+    return allowed.with(allowed.grants().within(application));
+  }
+
   Request owned(Request request) {
     Parent parent = request.parent();
     return parent == null ? request : request.with(parent.adopt(request.job()));

@@ -1,6 +1,7 @@
 package dev.cloche.internal.registry;
 
 import dev.cloche.InvalidJobException;
+import dev.cloche.spi.support.Units;
 import java.time.Duration;
 
 /** How long something may go unused, and how long it may live in all. */
@@ -19,6 +20,16 @@ public record Lifetime(Duration idle, Duration max) {
   public Lifetime {
     idle = checked(idle, "idleTimeoutMs");
     max = checked(max, "maxLifetimeMs");
+  }
+
+  /** Why something has ended, in words that follow its kind. */
+  public String tooOld() {
+    return "reached its maximum lifetime of " + Units.time(max);
+  }
+
+  /** As {@link #tooOld}. */
+  public String tooIdle() {
+    return "was idle for " + Units.time(idle);
   }
 
   private static Duration checked(Duration time, String field) {

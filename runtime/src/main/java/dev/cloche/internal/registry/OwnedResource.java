@@ -3,7 +3,6 @@ package dev.cloche.internal.registry;
 import dev.cloche.EndedException;
 import dev.cloche.Summary;
 import dev.cloche.internal.job.Owner;
-import dev.cloche.spi.support.Units;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.UUID;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * again only when it rings, so a use costs no more with many of them than with few.
  */
 public abstract class OwnedResource {
-  private final String id = UUID.randomUUID().toString();
+  private final String id;
   private final Owner owner;
 
   private final Registry registry;
@@ -28,6 +27,12 @@ public abstract class OwnedResource {
 
   /** Makes one that is not yet {@linkplain Registry#add added}. */
   protected OwnedResource(Registry registry, Owner owner, Terms terms) {
+    this(UUID.randomUUID().toString(), registry, owner, terms);
+  }
+
+  /** The same for one that has an id already. */
+  protected OwnedResource(String id, Registry registry, Owner owner, Terms terms) {
+    this.id = id;
     this.registry = registry;
     this.owner = owner;
     this.terms = terms;
@@ -54,7 +59,7 @@ public abstract class OwnedResource {
   }
 
   /** Describes it, or throws if it has ended. */
-  public final synchronized Summary summary() {
+  public Summary summary() {
     checkOpen();
     return describe();
   }
@@ -94,6 +99,11 @@ public abstract class OwnedResource {
   /** Starts its idle time afresh. */
   public final synchronized void touch() {
     usedNanos = System.nanoTime();
+  }
+
+  /** Whether it is in use, or has been since a reading of {@link System#nanoTime}. */
+  public final synchronized boolean isUsedSince(long nanos) {
+    return users > 0 || usedNanos - nanos > 0;
   }
 
   /** What it is, such as "session". */
@@ -157,10 +167,7 @@ public abstract class OwnedResource {
         alarm = registry.alarms.after(Math.min(lifeLeft, idleLeft), this::checkExpiry);
         return;
       }
-      reason =
-          lifeLeft <= 0
-              ? "reached its maximum lifetime of " + Units.time(lifetime.max())
-              : "was idle for " + Units.time(lifetime.idle());
+      reason = lifeLeft <= 0 ? lifetime.tooOld() : lifetime.tooIdle();
     }
     end(reason);
   }

@@ -8,6 +8,9 @@ import dev.cloche.spi.support.Units;
 
 /** Ends a call at once, from wherever the guest is. No guest can catch it. */
 public final class Halt extends RuntimeException {
+  /** The most things that a call may display. */
+  public static final int MAX_DISPLAYS = 1000;
+
   private final transient Outcome outcome;
 
   /** Ends the call with the given outcome. */
@@ -32,6 +35,13 @@ public final class Halt extends RuntimeException {
             + ". Look for an endless loop, or do less work.");
   }
 
+  /** The limit on host calls was reached. */
+  public static Halt tooManyHostCalls(long limit) {
+    return limit(
+        Limit.HOST_CALLS,
+        "The program made more than " + limit + " host calls. Ask for more in each.");
+  }
+
   /** The cap on memory was reached. */
   public static Halt outOfMemory(long capBytes) {
     return limit(
@@ -39,6 +49,14 @@ public final class Halt extends RuntimeException {
         "The program needs more than "
             + Units.bytes(capBytes)
             + " of memory. Keep less data at once.");
+  }
+
+  /** The cap on what is displayed was reached. */
+  public static Halt displayedTooMuch(long capBytes) {
+    return limit(
+        Limit.VALUE,
+        "The program displayed more than %s or %d things. Display less, or save files."
+            .formatted(Units.bytes(capBytes), MAX_DISPLAYS));
   }
 
   /** The cap on files was reached. */

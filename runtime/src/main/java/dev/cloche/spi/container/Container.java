@@ -2,16 +2,8 @@ package dev.cloche.spi.container;
 
 import dev.cloche.Limits;
 import dev.cloche.MemoryHold;
-import dev.cloche.Workspace;
-import dev.cloche.spi.call.Halt;
-import dev.cloche.spi.call.Launcher;
-import dev.cloche.spi.call.Outcome;
-import dev.cloche.spi.call.Program;
-import java.io.InputStream;
 import java.net.URI;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
@@ -40,63 +32,27 @@ public interface Container {
       Runnable onDeath,
       LongFunction<MemoryHold> memory) {}
 
-  /**
-   * One program to run.
-   *
-   * @param launcher null for a shell script
-   * @param files what to put in the working directory first
-   * @param bindings the names that the job binds, which a container cannot call
-   */
-  record Task(
-      Program program,
-      @Nullable Launcher launcher,
-      List<String> args,
-      Map<String, String> env,
-      InputStream stdin,
-      Map<String, byte[]> files,
-      List<String> bindings,
-      Limits limits,
-      Watcher watcher) {}
-
-  /** Follows a task on the thread that runs it. Any method may end it with a {@link Halt}. */
-  interface Watcher {
-    /** Takes standard output. */
-    void stdout(ByteBuffer bytes);
-
-    /** Takes standard error. */
-    void stderr(ByteBuffer bytes);
-
-    /** Is called many times a second. */
-    void checkpoint();
-
-    /** Reserves heap for the task's files and value, until it ends. */
-    void reserveHeap(long bytes);
-  }
-
-  /** How a task ended, with the files that it changed and the container's peak memory. */
-  record Ending(Outcome outcome, Map<String, byte @Nullable []> files, long memoryBytes) {}
-
   /** Runs a task. If it is halted, its processes are killed before this returns. */
-  Ending run(Task task);
+  Task.Ending run(Task task);
 
-  /** Reads a file. */
-  byte[] read(String path);
+  /** Its files. */
+  ContainerFiles files();
 
-  /** Writes a file, and returns its size. */
-  long write(String path, byte[] contents);
-
-  /** Lists a folder. */
-  List<Workspace.Entry> list(String path);
-
-  /** Deletes a file or a folder, and returns its path. */
-  String delete(String path);
+  /** Its processes. */
+  Processes processes();
 
   /** Returns a port's preview URL. */
   URI expose(int port);
+
+  /** Ends a port's preview, with its connections, if it has one. */
+  void revoke(int port);
 
   /** Whether it is still running. */
   boolean isAlive();
 
   /** Removes it, and never throws. */
   void remove();
+
+  /** Lets go of one that is in a {@link Directory}, and never throws. It goes on running. */
+  void leave();
 }

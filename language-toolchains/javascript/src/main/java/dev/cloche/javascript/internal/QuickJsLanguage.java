@@ -54,11 +54,10 @@ abstract sealed class QuickJsLanguage implements Language.Interpreted
 
   @Override
   public final Launcher launcher() {
-    String run =
-        "require(process.argv[1] + '/launcher.cjs').launch(%s)"
-            .formatted(this instanceof TypeScript);
+    String run = "require(process.argv[1] + '/launcher.cjs').launch()";
     // With V8's background tasks, Node 18 now and then deadlocks in process.exit.
     return Launcher.of(
+        name(),
         QuickJsLanguage.class,
         "/dev/cloche/javascript/container/",
         List.of("launcher.cjs"),

@@ -79,9 +79,24 @@ public final class Python implements Language.Interpreted {
   @Override
   public Launcher launcher() {
     return Launcher.of(
+        name(),
         Python.class,
         "/dev/cloche/python/container/",
-        Stream.of("__init__", "container", "errors", "hints", "program", "scientific", "values")
+        Stream.of(
+                "__init__",
+                "bindings",
+                "call_sites",
+                "container",
+                "container_calls",
+                "container_cells",
+                "container_host",
+                "errors",
+                "hints",
+                "outputs",
+                "pending",
+                "program",
+                "scientific",
+                "values")
             .map(name -> "_cloche/" + name + ".py")
             .toList(),
         List.of(

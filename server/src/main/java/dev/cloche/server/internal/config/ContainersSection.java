@@ -2,13 +2,18 @@ package dev.cloche.server.internal.config;
 
 import dev.cloche.ContainerEngine;
 import dev.cloche.containers.Containers;
+import dev.cloche.containers.Platform;
+import dev.cloche.kubernetes.Kubernetes;
 import java.net.InetSocketAddress;
+import java.util.stream.Stream;
 
 /** The {@code containers} key. */
 record ContainersSection(Node node) {
   ContainerEngine backend() {
     node.allowOnly(
         "engine",
+        "kubernetes",
+        "warm",
         "images",
         "runtime",
         "memoryBytes",
@@ -18,6 +23,8 @@ record ContainersSection(Node node) {
         "previews");
     Containers.Builder builder = Containers.builder();
     node.apply("engine", builder, (it, value) -> it.engine(new Reference(value).textOrSecret()));
+    node.apply("kubernetes", builder, (it, value) -> it.platform(cluster(value)));
+    node.apply("warm", builder, (it, value) -> it.warm(value.countOrNone()));
     node.membersOf("images")
         .forEach((name, image) -> image.check(() -> builder.image(name, image.text())));
     node.apply("runtime", builder, (it, value) -> it.runtime(value.text()));
@@ -25,7 +32,20 @@ record ContainersSection(Node node) {
     node.apply("diskBytes", builder, (it, value) -> it.diskBytes(value.bytes()));
     node.apply("cpus", builder, (it, value) -> it.cpus(value.number()));
     node.apply("maxProcesses", builder, (it, value) -> it.maxProcesses(value.count()));
-    return node.apply("previews", builder, ContainersSection::withPreviews).build();
+    return node.check(node.apply("previews", builder, ContainersSection::withPreviews)::build);
+  }
+
+  private static Platform cluster(Node node) {
+    node.allowOnly("namespace", "kubeconfig", "nodeLabels", "imagePullSecrets", "sharedWorkspaces");
+    Kubernetes.Builder builder = Kubernetes.builder();
+    node.apply("namespace", builder, (it, value) -> it.namespace(value.text()));
+    node.apply("kubeconfig", builder, (it, value) -> it.kubeconfig(value.path()));
+    node.membersOf("nodeLabels").forEach((name, value) -> builder.nodeLabel(name, value.text()));
+    node.find("imagePullSecrets")
+        .ifPresent(names -> Stream.of(names.texts()).forEach(builder::imagePullSecret));
+    return node.apply(
+            "sharedWorkspaces", builder, (it, value) -> value.isTrue() ? it.shareWorkspaces() : it)
+        .build();
   }
 
   private static Containers.Builder withPreviews(Containers.Builder builder, Node node) {

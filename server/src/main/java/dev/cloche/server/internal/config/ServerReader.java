@@ -48,7 +48,10 @@ final class ServerReader {
         openAudit(root.sectionOf("audit"), named.map(databases::auditPool).orElse(shared), folder);
     named.ifPresent(name -> databases.failFastWhile(name, audit::isDatabaseAway));
     database = shared;
-    config.sandbox.audit(audit);
+    config
+        .sandbox
+        .audit(audit)
+        .sharedWorkspaceFetch(tenant -> Optional.of(config.currentFetchOf(tenant)));
     new SessionsSection(root.sectionOf(SessionsSection.KEY))
         .apply(
             config, databases, () -> Optional.of(named.map(databases::sessionPool).orElse(shared)));
@@ -103,7 +106,9 @@ final class ServerReader {
     Tenant read = section.read(name, REMOTE_QUOTAS);
     section.fetch().ifPresent(fetch -> access.fetchByTenant.put(name, fetch));
     Tenant tenant =
-        read.withWorkspaceFetch(section.fetch().map(unused -> config.currentFetchOf(name)));
+        read.onServer(
+            section.fetch().map(unused -> config.currentFetchOf(name)),
+            new SessionsSection(first.sectionOf(SessionsSection.KEY)).isDurableByDefault());
     access.tenants.put(name, tenant);
     for (String hash : tenant.keyHashes()) {
       if (access.byKeyHash.put(hash, tenant) != null) {

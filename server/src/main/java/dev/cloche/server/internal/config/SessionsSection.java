@@ -15,7 +15,11 @@ record SessionsSection(Node node) {
   static final String KEY = "sessions";
 
   SessionsSection {
-    node.allowOnly("folder", "database", "keys", "acceptUnencrypted");
+    node.allowOnly("folder", "database", "keys", "acceptUnencrypted", "durableByDefault");
+  }
+
+  boolean isDurableByDefault() {
+    return node.find("durableByDefault").map(Node::isTrue).orElse(false);
   }
 
   /** Takes the store for a section that names none, which a command does not have. */

@@ -14,6 +14,7 @@ import java.util.Optional;
  * @param keyHashes its API keys' SHA-256, in hexadecimal
  * @param maxLifetime the longest that its sessions and workspaces may ask to live, if that is set
  * @param workspaceFetch what takes its workspaces' HTTP requests
+ * @param isDurableByDefault whether its sessions and programs are stored unless they say otherwise
  */
 public record Tenant(
     String name,
@@ -22,7 +23,8 @@ public record Tenant(
     List<String> keyHashes,
     Optional<RateLimit> rateLimit,
     Optional<Duration> maxLifetime,
-    Optional<Binding> workspaceFetch) {
+    Optional<Binding> workspaceFetch,
+    boolean isDurableByDefault) {
 
   /** So many requests a second, of which {@code burst} may come at once. */
   public record RateLimit(int perSecond, int burst) {}
@@ -35,11 +37,12 @@ public record Tenant(
         List.of(),
         Optional.empty(),
         Optional.empty(),
-        Optional.empty());
+        Optional.empty(),
+        false);
   }
 
-  Tenant withWorkspaceFetch(Optional<Binding> fetch) {
-    return new Tenant(name, quotas, bindings, keyHashes, rateLimit, maxLifetime, fetch);
+  Tenant onServer(Optional<Binding> fetch, boolean durable) {
+    return new Tenant(name, quotas, bindings, keyHashes, rateLimit, maxLifetime, fetch, durable);
   }
 
   /** The longest that something of its may ask to live. */

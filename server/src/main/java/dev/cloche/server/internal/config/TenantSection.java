@@ -77,7 +77,8 @@ final class TenantSection {
         keyHashes(node, "keys"),
         node.find("rateLimit").map(TenantSection::rateLimit),
         node.find("maxLifetime").map(Node::duration),
-        fetch.map(Fetch::binding));
+        fetch.map(Fetch::binding),
+        false);
   }
 
   /** What {@link #read} made of the key {@code http}. */

@@ -40,6 +40,12 @@ final class Body implements Runnable {
     return body.whole;
   }
 
+  static Problem problemOf(Throwable failure) {
+    return failure instanceof TimeoutException
+        ? new Problem(408, "The body came too slowly.")
+        : new Problem(400, "The body was cut short.");
+  }
+
   @Override
   public void run() {
     try {
@@ -61,9 +67,7 @@ final class Body implements Runnable {
   private boolean take(Content.Chunk chunk) {
     try {
       if (Content.Chunk.isFailure(chunk)) {
-        throw chunk.getFailure() instanceof TimeoutException
-            ? new Problem(408, "The body came too slowly.")
-            : new Problem(400, "The body was cut short.");
+        throw problemOf(chunk.getFailure());
       }
       byte[] piece = new byte[chunk.remaining()];
       checkSize((long) bytes.size() + piece.length);

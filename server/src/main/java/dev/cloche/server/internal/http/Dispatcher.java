@@ -144,7 +144,7 @@ final class Dispatcher extends Handler.Abstract {
       if (lifecycle.isDraining && !route.isOpen()) {
         throw draining();
       }
-      return new Request(head, reply, client, caller, tab, this::refuse);
+      return new Request(head, arrival, reply, client, caller, tab, this::refuse);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Refusing cannot fail.

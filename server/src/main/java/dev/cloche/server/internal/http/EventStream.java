@@ -2,6 +2,7 @@ package dev.cloche.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.cloche.Job;
 import dev.cloche.Result;
 import dev.cloche.Submission;
@@ -9,6 +10,7 @@ import dev.cloche.server.internal.request.Json;
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -29,7 +31,9 @@ final class EventStream {
   static final String TYPE = "text/event-stream";
 
   /** A proxy closes a connection that is silent for long. */
-  private static final long HEARTBEAT_MILLIS = 5000;
+  static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(5);
+
+  static final String HEARTBEAT = ":\n\n";
 
   private record Piece(String stream, StringBuilder text) {}
 
@@ -44,11 +48,16 @@ final class EventStream {
     this.executor = executor;
   }
 
+  @CanIgnoreReturnValue
+  static Reply begin(Reply reply) {
+    return reply.type(TYPE).header("Cache-Control", "no-store").header("X-Accel-Buffering", "no");
+  }
+
   void follow(Function<UnaryOperator<Job>, Submission> start) {
     Submission call =
         start.apply(
             job -> job.onStdout(text -> add("stdout", text)).onStderr(text -> add("stderr", text)));
-    request.reply.type(TYPE).header("Cache-Control", "no-store").header("X-Accel-Buffering", "no");
+    begin(request.reply);
     send(event("started", Map.of("id", call.id())), call);
     request.whenEnded(call, this::end);
   }
@@ -85,7 +94,7 @@ final class EventStream {
             .map(piece -> event(piece.stream(), Map.of("text", piece.text().toString())))
             .collect(Collectors.joining());
     if (ending == null) {
-      send(events.isEmpty() ? ":\n\n" : events, call);
+      send(events.isEmpty() ? HEARTBEAT : events, call);
     } else {
       request.reply.end(
           new SequenceInputStream(
@@ -98,7 +107,7 @@ final class EventStream {
   }
 
   private synchronized CompletableFuture<Boolean> awaitNews() {
-    return news.completeOnTimeout(false, HEARTBEAT_MILLIS, TimeUnit.MILLISECONDS);
+    return news.completeOnTimeout(false, HEARTBEAT_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
   }
 
   private synchronized void add(String stream, String text) {
@@ -114,7 +123,7 @@ final class EventStream {
     news.complete(true);
   }
 
-  private static String event(String name, Map<String, String> data) {
+  static String event(String name, Map<String, ?> data) {
     return "event: " + name + "\ndata: " + Json.plain(data) + "\n\n";
   }
 

@@ -67,11 +67,24 @@ final class Reply {
     }
   }
 
-  /** Sends a part of the body. Nothing else may be sent until that is done. */
   CompletableFuture<Void> write(String text) {
+    return write(text.getBytes(UTF_8));
+  }
+
+  /** Sends a part of the body. Nothing else may be sent until that is done. */
+  CompletableFuture<Void> write(byte[] part) {
     var written = new Callback.Completable();
-    new Copy(new ByteArrayInputStream(text.getBytes(UTF_8)), false, written).iterate();
+    new Copy(new ByteArrayInputStream(part), false, written).iterate();
     return written;
+  }
+
+  /**
+   * The same for a thread that may block. A client that is too slow is disconnected, so this ends.
+   */
+  void writeAndWait(byte[] part) {
+    if (!write(part).handle((written, failure) -> failure == null).join()) {
+      throw Request.gone();
+    }
   }
 
   /** Ends it with a problem in one protocol's form or, if it has begun, by breaking it off. */

@@ -11,6 +11,7 @@ import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.Json;
 import dev.cloche.server.internal.request.JsonScan;
 import dev.cloche.server.internal.request.Problem;
+import java.io.InputStream;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
@@ -29,6 +30,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import org.eclipse.jetty.http.HttpFields;
+import org.eclipse.jetty.io.Content;
 import org.jspecify.annotations.Nullable;
 
 /** One request, as routes see it. A route answers it exactly once, now or later, or throws. */
@@ -66,6 +68,7 @@ final class Request {
   final Head head;
   final Reply reply;
   private final Client client;
+  private final Content.Source source;
   private final Capacity.Tab tab;
   private final Consumer<Throwable> onFailure;
   private @Nullable Caller caller;
@@ -73,12 +76,14 @@ final class Request {
 
   Request(
       Head head,
+      Content.Source source,
       Reply reply,
       Client client,
       @Nullable Caller caller,
       Capacity.Tab tab,
       Consumer<Throwable> onFailure) {
     this.head = head;
+    this.source = source;
     this.reply = reply;
     this.client = client;
     this.caller = caller;
@@ -126,6 +131,11 @@ final class Request {
     byte[] taken = body;
     body = new byte[0];
     return taken;
+  }
+
+  /** The body of a route that {@linkplain Route#streamingItsBody streams} it. */
+  InputStream bodyStream() {
+    return new BodyStream(source, client);
   }
 
   void received(byte[] whole) {

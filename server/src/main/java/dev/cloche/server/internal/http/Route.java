@@ -7,7 +7,16 @@ import org.eclipse.jetty.http.HttpMethod;
  * One operation of openapi.yaml. In its path, {@code {name}} is a segment and {@code <name>} the
  * rest.
  */
-record Route(HttpMethod method, String path, Audience audience, Consumer<Request> handler) {
+record Route(
+    HttpMethod method,
+    String path,
+    Audience audience,
+    Consumer<Request> handler,
+    boolean streamsBody) {
+  Route(HttpMethod method, String path, Audience audience, Consumer<Request> handler) {
+    this(method, path, audience, handler, false);
+  }
+
   /** Whose key it takes. */
   enum Audience {
     ANYONE,
@@ -39,6 +48,11 @@ record Route(HttpMethod method, String path, Audience audience, Consumer<Request
     return new Route(HttpMethod.GET, path, Audience.ANYONE, handler);
   }
 
+  /** Has its handler read the body as it comes. */
+  Route streamingItsBody() {
+    return new Route(method, path, audience, handler, true);
+  }
+
   /** Whether it needs no tenant. */
   boolean isOpen() {
     return audience != Audience.TENANTS;
@@ -46,6 +60,7 @@ record Route(HttpMethod method, String path, Audience audience, Consumer<Request
 
   boolean takesBody() {
     return !isOpen()
+        && !streamsBody
         && (method == HttpMethod.POST || method == HttpMethod.PUT || method == HttpMethod.PATCH);
   }
 }

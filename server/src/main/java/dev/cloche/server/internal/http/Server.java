@@ -57,6 +57,8 @@ public final class Server implements AutoCloseable {
     routes.addAll(SessionRoutes.all());
     routes.addAll(ProgramRoutes.all());
     routes.addAll(WorkspaceRoutes.all());
+    routes.addAll(WorkspaceFileRoutes.all());
+    routes.addAll(WorkspaceProcessRoutes.all());
     routes.addAll(new AuditRoutes(settings.audit()).all());
     routes.addAll(PistonRoutes.all());
     routes.addAll(new McpRoutes(sandbox).all());

@@ -39,7 +39,7 @@ final class SessionRoutes {
   private static void open(Request request) {
     Fields fields = request.fields(Keeping.LIFETIME_FIELDS, "language", "durable", "metadata");
     request.blockingIf(
-        fields.flag("durable").orElse(false),
+        new Keeping(fields, request.caller().tenant()).isDurable(),
         () -> request.answer(201, Map.of("id", request.caller().openSession(fields).id())));
   }
 

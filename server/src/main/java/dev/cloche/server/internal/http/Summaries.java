@@ -58,7 +58,10 @@ final class Summaries {
       Supplier<Summary> summary,
       BiConsumer<Duration, Duration> extension) {
     Summary before = summary.get();
-    var keeping = new Keeping(fields, request.caller().tenant(), before.isDurable());
+    // A shared workspace is durable too, but has a workspace's ceiling.
+    var keeping =
+        new Keeping(
+            fields, request.caller().tenant(), before.isDurable() && before.language() != null);
     extension.accept(
         keeping.given("idleTimeoutMs").orElse(before.idleTimeout()),
         keeping.given("maxLifetimeMs").orElse(before.maxLifetime()));

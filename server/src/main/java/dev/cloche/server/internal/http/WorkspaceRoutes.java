@@ -1,28 +1,35 @@
 package dev.cloche.server.internal.http;
 
-import dev.cloche.BackgroundProcess;
 import dev.cloche.Job;
-import dev.cloche.Result;
 import dev.cloche.Workspace;
 import dev.cloche.server.internal.request.Fields;
 import dev.cloche.server.internal.request.JobFields;
 import dev.cloche.server.internal.request.Json;
 import dev.cloche.server.internal.request.Keeping;
 import dev.cloche.server.internal.request.Problem;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
-/** Workspaces, with their files, processes and ports. */
+/** Workspaces, with their commands, interpreters and ports. */
 final class WorkspaceRoutes {
-  private static final String ONE = "/v1/workspaces/{id}";
-  private static final List<String> COMMAND_FIELDS =
-      List.of("command", "language", "code", "input", "stdin", "args", "env", "files", "limits");
+  static final String ONE = "/v1/workspaces/{id}";
+  static final List<String> COMMAND_FIELDS =
+      List.of(
+          "command",
+          "language",
+          "code",
+          "input",
+          "stdin",
+          "args",
+          "env",
+          "files",
+          "limits",
+          "directory");
 
-  /** The largest file that can be read. Its size is not known before. */
-  private static final int READ_HEAP_BYTES = 64 << 20;
+  private static final Duration PORT_WAIT = Duration.ofSeconds(30);
 
   private WorkspaceRoutes() {}
 
@@ -34,139 +41,47 @@ final class WorkspaceRoutes {
             request ->
                 Summaries.list(request, "workspaces", request.caller().sandbox()::listWorkspaces)),
         Route.get(
-            ONE, request -> request.answer(200, Summaries.json(workspaceOf(request).summary()))),
+            ONE,
+            request ->
+                with(
+                    request,
+                    workspace -> request.answer(200, Summaries.json(workspace.summary())))),
         Route.patch(ONE, WorkspaceRoutes::extend),
         Route.delete(ONE, request -> change(request, Workspace::close)),
         Route.post(ONE + "/exec", WorkspaceRoutes::exec),
-        Route.get(ONE + "/files", request -> list(request, ".")),
-        Route.get(ONE + "/files/", request -> list(request, ".")),
-        Route.get(ONE + "/files/<path>", WorkspaceRoutes::read),
-        Route.put(ONE + "/files/<path>", WorkspaceRoutes::write),
+        Route.post(ONE + "/cells", WorkspaceRoutes::runCell),
         Route.delete(
-            ONE + "/files/<path>",
-            request -> change(request, workspace -> workspace.delete(pathOf(request)))),
-        Route.post(ONE + "/processes", WorkspaceRoutes::start),
-        Route.get(
-            ONE + "/processes/{pid}", request -> request.answer(200, describe(processOf(request)))),
-        Route.delete(ONE + "/processes/{pid}", WorkspaceRoutes::stop),
-        Route.post(ONE + "/ports", WorkspaceRoutes::expose));
+            ONE + "/interpreters/{language}",
+            request ->
+                change(
+                    request,
+                    workspace -> workspace.interpreter(request.pathParameter("language")).reset())),
+        Route.post(ONE + "/ports", WorkspaceRoutes::expose),
+        Route.post(ONE + "/ports/{port}/wait", WorkspaceRoutes::awaitPort),
+        Route.delete(
+            ONE + "/ports/{port}",
+            request -> change(request, workspace -> workspace.revoke(portOf(request)))));
   }
 
-  private static void open(Request request) {
-    Fields fields =
-        request.fields(Keeping.LIFETIME_FIELDS, "metadata", "containerImage", "environment");
-    request.blocking(
-        () -> request.answer(201, Map.of("id", request.caller().openWorkspace(fields).id())));
+  /** Even finding a workspace may block, if another server has opened it. */
+  static void with(Request request, Consumer<Workspace> work) {
+    request.blocking(() -> work.accept(request.caller().workspace(request.id())));
   }
 
-  private static void extend(Request request) {
-    Fields fields = request.fields(Keeping.LIFETIME_FIELDS);
-    Workspace workspace = workspaceOf(request);
-    Summaries.extend(request, fields, workspace::summary, workspace::extend);
-  }
-
-  private static void exec(Request request) {
-    Job job = jobOf(request);
-    request.answerCall(streaming -> workspaceOf(request).submit(streaming.apply(job)));
-  }
-
-  private static void read(Request request) {
-    String path = pathOf(request);
-    if (path.endsWith("/")) {
-      list(request, path);
-      return;
-    }
-    Workspace workspace = workspaceOf(request);
-    request.hold(READ_HEAP_BYTES);
-    request.blocking(
-        () -> {
-          byte[] contents = workspace.read(path);
-          request
-              .reply
-              .type("application/octet-stream")
-              .header("Content-Disposition", "attachment")
-              .end(contents);
-        });
-  }
-
-  private static void list(Request request, String path) {
-    Workspace workspace = workspaceOf(request);
-    request.blocking(
-        () ->
-            request.answer(
-                200,
-                Map.of(
-                    "entries",
-                    workspace.list(path).stream()
-                        .map(
-                            entry ->
-                                Json.object(
-                                    "name",
-                                    entry.name(),
-                                    "type",
-                                    entry.type().toString(),
-                                    "sizeBytes",
-                                    entry.sizeBytes()))
-                        .toList())));
-  }
-
-  private static void write(Request request) {
-    byte[] contents = request.bytes();
-    change(request, workspace -> workspace.write(pathOf(request), contents));
-  }
-
-  private static void start(Request request) {
-    Job job = jobOf(request);
-    request.answer(201, describe(workspaceOf(request).start(job)));
-  }
-
-  private static void stop(Request request) {
-    BackgroundProcess process = processOf(request);
-    change(request, workspace -> process.stop());
-  }
-
-  private static void expose(Request request) {
-    Fields fields = request.fields(List.of("port"));
-    long port =
-        fields
-            .whole("port")
-            .filter(number -> number >= 1 && number <= 65_535)
-            .orElseThrow(() -> fields.fault("port", "must be from 1 to 65535"));
-    Workspace workspace = workspaceOf(request);
-    request.blocking(
-        () ->
-            request.answer(
-                201, Json.object("port", port, "url", workspace.expose((int) port).toString())));
-  }
-
-  private static void change(Request request, Consumer<Workspace> change) {
-    Workspace workspace = workspaceOf(request);
-    request.blocking(
-        () -> {
+  static void change(Request request, Consumer<Workspace> change) {
+    with(
+        request,
+        workspace -> {
           change.accept(workspace);
           request.reply.status(204).end();
         });
   }
 
-  private static Map<String, @Nullable Object> describe(BackgroundProcess process) {
-    Result result = process.ending().orElse(null);
-    Integer exitCode =
-        result == null || result.exitCode().isEmpty() ? null : result.exitCode().getAsInt();
-    return Json.object(
-        "id",
-        process.id(),
-        "status",
-        result == null ? "running" : result.status().toString(),
-        "exitCode",
-        exitCode,
-        "stdout",
-        process.stdout(),
-        "stderr",
-        process.stderr());
+  static Workspace placed(Workspace workspace, Fields fields) {
+    return fields.text("directory").map(workspace::in).orElse(workspace);
   }
 
-  private static Job jobOf(Request request) {
-    Fields fields = request.fields(COMMAND_FIELDS);
+  static Job jobOf(Request request, Fields fields) {
     Optional<String> command = fields.text("command");
     if (command.isPresent() == fields.any("code").isPresent()) {
       throw fields.fault("command", "or else code is required, and not both");
@@ -180,17 +95,69 @@ final class WorkspaceRoutes {
         .grant(command.isPresent() ? job.applyTo(Job.shell(command.get())) : job.job("shell"));
   }
 
-  private static Workspace workspaceOf(Request request) {
-    return request.caller().workspace(request.id());
+  private static void open(Request request) {
+    Fields fields =
+        request.fields(Keeping.LIFETIME_FIELDS, "metadata", "containerImage", "environment");
+    request.blocking(
+        () -> request.answer(201, Map.of("id", request.caller().openWorkspace(fields).id())));
   }
 
-  private static BackgroundProcess processOf(Request request) {
-    return workspaceOf(request)
-        .findProcess(request.pathParameter("pid"))
-        .orElseThrow(() -> Problem.noSuch("process"));
+  private static void extend(Request request) {
+    Fields fields = request.fields(Keeping.LIFETIME_FIELDS);
+    with(
+        request,
+        workspace -> Summaries.extend(request, fields, workspace::summary, workspace::extend));
   }
 
-  private static String pathOf(Request request) {
-    return request.pathParameter("path");
+  private static void exec(Request request) {
+    Fields fields = request.fields(COMMAND_FIELDS);
+    Job job = jobOf(request, fields);
+    with(
+        request,
+        workspace ->
+            request.answerCall(
+                streaming -> placed(workspace, fields).submit(streaming.apply(job))));
+  }
+
+  private static void runCell(Request request) {
+    Fields fields = request.fields(COMMAND_FIELDS.subList(1, COMMAND_FIELDS.size()));
+    Job job = request.caller().grant(new JobFields(fields).job());
+    with(
+        request,
+        workspace ->
+            request.answerCall(
+                streaming ->
+                    placed(workspace, fields)
+                        .interpreter(job.language())
+                        .submit(streaming.apply(job))));
+  }
+
+  private static void expose(Request request) {
+    Fields fields = request.fields(List.of("port"));
+    int port = fields.count("port").orElseThrow(() -> fields.fault("port", "is required"));
+    with(
+        request,
+        workspace ->
+            request.answer(
+                201, Json.object("port", port, "url", workspace.expose(port).toString())));
+  }
+
+  private static void awaitPort(Request request) {
+    Duration timeout = request.fields(List.of("timeoutMs")).millis("timeoutMs").orElse(PORT_WAIT);
+    request.blockingOnCall(
+        () ->
+            request.answer(
+                200,
+                Map.of(
+                    "listening",
+                    request.caller().workspace(request.id()).awaitPort(portOf(request), timeout))));
+  }
+
+  private static int portOf(Request request) {
+    String port = request.pathParameter("port");
+    if (!port.matches("[0-9]{1,5}")) {
+      throw Problem.in("port", "must be from 1 to 65535");
+    }
+    return Integer.parseInt(port);
   }
 }

@@ -47,6 +47,7 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
       Map<String, Object> arguments = Objects.requireNonNullElse(request.arguments(), Map.of());
       boolean usesStore =
           Entry.isId(String.valueOf(arguments.get("session")))
+              || (caller.tenant().isDurableByDefault() && arguments.containsKey("session"))
               || Boolean.TRUE.equals(arguments.get("durable"));
       return Mono.defer(() -> handler.apply(caller, Fields.parse(Json.plain(arguments))))
           .subscribeOn(usesStore ? Schedulers.boundedElastic() : Schedulers.immediate())

@@ -50,7 +50,7 @@ public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
 
   /** Opens a workspace. */
   public Workspace openWorkspace(Fields fields) {
-    var keeping = new Keeping(fields, tenant);
+    var keeping = new Keeping(fields, tenant, false);
     Workspace.Builder builder =
         sandbox
             .workspace()

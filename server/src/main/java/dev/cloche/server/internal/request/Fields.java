@@ -85,6 +85,12 @@ public final class Fields {
     }
   }
 
+  /** A whole number, as the nearest that fits 32 bits, for a method that checks its own range. */
+  public Optional<Integer> count(String name) {
+    return whole(name)
+        .map(number -> (int) Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, number)));
+  }
+
   /** A number of milliseconds. */
   public Optional<Duration> millis(String name) {
     return whole(name).map(Duration::ofMillis);

@@ -17,9 +17,9 @@ public record Keeping(Fields fields, Tenant tenant, boolean isDurable) {
   private static final Duration DEFAULT_LIFETIME = Duration.ofMinutes(10);
   private static final Duration DEFAULT_DURABLE_LIFETIME = Duration.ofDays(7);
 
-  /** For something new. */
+  /** For a new session or program. */
   public Keeping(Fields fields, Tenant tenant) {
-    this(fields, tenant, fields.flag("durable").orElse(false));
+    this(fields, tenant, fields.flag("durable").orElse(tenant.isDurableByDefault()));
   }
 
   /** The longest that it may ask for. */

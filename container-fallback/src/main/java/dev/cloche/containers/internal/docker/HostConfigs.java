@@ -1,0 +1,55 @@
+package dev.cloche.containers.internal.docker;
+
+import com.github.dockerjava.api.model.Capability;
+import com.github.dockerjava.api.model.HostConfig;
+import com.github.dockerjava.api.model.LogConfig;
+import dev.cloche.ContainerException;
+import dev.cloche.containers.spi.Confinement;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** All that a container is denied, in Docker's terms. */
+final class HostConfigs {
+  private HostConfigs() {}
+
+  /** Takes the volumes that the image declares, which would otherwise be on the host's disk. */
+  static HostConfig of(Confinement caps, Collection<String> volumes) {
+    Map<String, String> disks = new HashMap<>();
+    volumes.forEach(volume -> disks.put(cleanPathOf(volume), disk(1 << 20)));
+    caps.disks().forEach((path, bytes) -> disks.put(path, disk(bytes)));
+    return HostConfig.newHostConfig()
+        .withNetworkMode("none")
+        .withCapDrop(Capability.ALL)
+        .withSecurityOpts(List.of("no-new-privileges"))
+        .withReadonlyRootfs(true)
+        .withTmpFs(disks)
+        .withShmSize(caps.sharedMemoryBytes())
+        .withMemory(caps.memoryBytes())
+        .withMemorySwap(caps.memoryBytes())
+        .withNanoCPUs((long) (caps.cpus() * 1e9))
+        .withPidsLimit((long) caps.maxProcesses())
+        .withRuntime(caps.runtime())
+        .withLogConfig(new LogConfig(LogConfig.LoggingType.NONE))
+        .withAutoRemove(true);
+  }
+
+  /** The engine makes a volume on its own disk unless a mount has exactly this name. */
+  private static String cleanPathOf(String volume) {
+    List<String> names =
+        Stream.of(volume.split("/")).filter(name -> !name.matches("\\.?")).toList();
+    if (!volume.startsWith("/") || names.contains("..")) {
+      throw new ContainerException(
+          ContainerException.Reason.UNAVAILABLE,
+          "The image's volume " + volume + " cannot be capped. Give it a plain, absolute path.");
+    }
+    return "/" + String.join("/", names);
+  }
+
+  private static String disk(long bytes) {
+    return "rw,exec,nosuid,nodev,uid=1000,gid=1000,size=%s,nr_inodes=%s"
+        .formatted(bytes, Math.max(1024, bytes / 1024));
+  }
+}

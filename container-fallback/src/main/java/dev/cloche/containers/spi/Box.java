@@ -1,0 +1,76 @@
+package dev.cloche.containers.spi;
+
+import java.io.Closeable;
+import java.io.InputStream;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.concurrent.CompletionStage;
+
+/** A running container, which can start processes and do little else. Thread-safe. */
+public interface Box {
+  /**
+   * What to start.
+   *
+   * @param image its reference, such as {@code node:24}
+   * @param lifetime when it must end by itself
+   */
+  record Spec(String image, Confinement caps, Duration lifetime) {
+    private static final Duration LONGEST_SLEEP = Duration.ofDays(3650);
+
+    /** Its lifetime, rounded up, and within what any engine can count. */
+    public long seconds() {
+      return Collections.min(List.of(lifetime, LONGEST_SLEEP)).toSeconds() + 2;
+    }
+  }
+
+  /** Whom a process runs as. */
+  enum User {
+    GUEST,
+    /** One that the guest cannot disturb, on an engine that has a second user. */
+    SUPERVISOR
+  }
+
+  /** Takes a process's output, on any one thread. It may block. */
+  interface Sink {
+    void write(boolean isStderr, byte[] bytes);
+
+    /** Is told that there will be no more, for whatever reason. */
+    void end();
+  }
+
+  /** The connection to a process. Closing it ends the process's input, and does not kill it. */
+  interface Connection extends Closeable {
+    /** Once its output has ended, returns its exit code, or nothing if that is not yet known. */
+    OptionalInt exitCode();
+
+    @Override
+    void close();
+  }
+
+  /**
+   * Starts a process. Its input is read on another thread, and must not end before it is closed.
+   */
+  Connection open(User user, List<String> command, InputStream stdin, Sink sink);
+
+  /** Its processor time as of about a second ago. This never blocks, and starts at zero. */
+  Duration computed();
+
+  /** Whether the kernel has lately killed one of its processes for memory. */
+  boolean hasRunOutOfMemory(Instant since);
+
+  /** Completes when it ends by itself, and never if it is removed or left first. */
+  CompletionStage<Boolean> death();
+
+  boolean isAlive();
+
+  /** Removes it, and never throws. */
+  void remove();
+
+  /** Lets go of one that is on a {@link Shelf}, and never throws. */
+  default void leave() {
+    remove();
+  }
+}

@@ -1,0 +1,15 @@
+# Prints the container's processor time, in microseconds. Under gVisor there may be no control group.
+cd /sys/fs/cgroup 2>/dev/null
+if [ -f cpu.stat ]; then
+  sed -n 's/^usage_usec //p' cpu.stat
+elif [ -f cpuacct/cpuacct.usage ]; then
+  echo $(($(cat cpuacct/cpuacct.usage) / 1000))
+else
+  cat /proc/[0-9]*/stat 2>/dev/null | sed 's/.*) //' | {
+    ticks=0
+    while read -r _ _ _ _ _ _ _ _ _ _ _ user system children_user children_system _; do
+      ticks=$((ticks + user + system + children_user + children_system))
+    done
+    echo $((ticks * 10000))
+  }
+fi
