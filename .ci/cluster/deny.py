@@ -56,6 +56,8 @@ def follow(path: str) -> None:
     while True:
         with contextlib.suppress(OSError), watch(path) as events:
             for event in map(json.loads, events):
+                if event["type"] == "ERROR":
+                    break
                 with lock:
                     name = event["object"]["metadata"]["uid"]
                     known[path][name] = event["object"]

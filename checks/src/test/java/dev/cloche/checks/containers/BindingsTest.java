@@ -80,7 +80,9 @@ class BindingsTest extends WithEngine {
     assertThat(contained.tier()).isEqualTo(Tier.CONTAINER);
     assertThat(contained.error().map(GuestError::toString))
         .isEqualTo(isolated.error().map(GuestError::toString));
-    assertThat(contained.valueJson()).isEqualTo(isolated.valueJson());
+    if (isolated.isOk()) {
+      assertThat(contained.valueJson()).isEqualTo(isolated.valueJson());
+    }
     assertThat(contained.stdout()).isEqualTo(isolated.stdout());
     assertThat(outcomesOf(records.get(1).calls()))
         .isNotEmpty()

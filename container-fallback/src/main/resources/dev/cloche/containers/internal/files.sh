@@ -49,10 +49,13 @@ case $operation in
   discard) rm -f "$partial" ;;
   unpack)
     check_whole "$4"
-    mkdir -p "$5" && tar -t -f "$partial" >/dev/null || give_up ""
+    folder=$5
+    set -- -f "$partial"
+    if gzip -t <"$partial" 2>/dev/null; then set -- "$@" -z; fi
+    tar -t "$@" >/dev/null && mkdir -p "$folder" || give_up ""
     # The folder itself may be another user's, whose mode and times cannot be set.
-    if tar --version 2>/dev/null | grep -q GNU; then keep_folder=--no-overwrite-dir; fi
-    tar -x -m -o ${keep_folder:-} -f "$partial" -C "$5" || give_up ""
+    if tar --version 2>/dev/null | grep -q GNU; then set -- "$@" --no-overwrite-dir; fi
+    tar -x -m -o "$@" -C "$folder" || give_up ""
     rm -f "$partial"
     ;;
   pack)

@@ -33,7 +33,19 @@ final class PodConnection implements Box.Connection {
                     .writingError(streamTo(sink, true))
                     .exec(command.toArray(String[]::new)));
     // It completes after the last of the output has been written.
-    watch.exitCode().whenComplete((code, failure) -> sink.end());
+    watch
+        .exitCode()
+        .whenComplete(
+            (code, failure) -> {
+              if (failure != null) {
+                System.getLogger("dev.cloche")
+                    .log(
+                        System.Logger.Level.DEBUG,
+                        "A connection to the pod " + pod + " failed",
+                        failure);
+              }
+              sink.end();
+            });
     feeding = new FutureTask<>(() -> feed(stdin));
     if (!cluster.threads.tryExecute(feeding)) {
       close();

@@ -41,7 +41,7 @@ record OpenRoutes(Metrics metrics, Lifecycle lifecycle) {
 
   private static String openApi() {
     return Json.plain(
-        new Load(LoadSettings.builder().build())
+        new Load(LoadSettings.builder().setMaxAliasesForCollections(1000).build())
             .loadFromString(new String(resource("openapi.yaml"), UTF_8)));
   }
 

@@ -19,7 +19,7 @@ final class WorkspaceFileRoutes {
 
   static List<Route> all() {
     return List.of(
-        Route.get(FILES, request -> list(request, ".")),
+        Route.get(FILES, request -> list(request, folderOf(request))),
         Route.get(FILES + "/", request -> list(request, ".")),
         Route.get(FILES + "/<path>", WorkspaceFileRoutes::read),
         Route.put(FILES + "/<path>", WorkspaceFileRoutes::write).streamingItsBody(),

@@ -15,7 +15,9 @@ paths:
     post:
       operationId: run
       summary: Runs a job
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
       responses:
         "200": {$ref: "#/components/responses/Call"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -25,9 +27,9 @@ paths:
     post:
       operationId: check
       summary: Compiles a job's program, and runs none of it
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
       responses:
-        "200": {description: Done, content: {application/json: {schema: {properties: {error: {$ref: "#/components/schemas/Error"}}}}}}
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/CheckResult"}}}}
         default: {$ref: "#/components/responses/Refusal"}
   /v1/bindings:
     parameters:
@@ -53,7 +55,9 @@ paths:
     post:
       operationId: openSession
       summary: Opens a session
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewSession"}}}}
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewSession"}}}}
       responses:
         "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -87,7 +91,9 @@ paths:
     post:
       operationId: runInSession
       summary: Runs a job in a session. A second at once is 409
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Job"}}}}
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/SessionJob"}}}}
       responses:
         "200": {$ref: "#/components/responses/Call"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -98,7 +104,9 @@ paths:
     post:
       operationId: resumeSession
       summary: Answers a suspended call, which goes on. Answering twice is 409
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Answers"}}}}
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Answers"}}}}
       responses:
         "200": {$ref: "#/components/responses/Call"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -109,6 +117,8 @@ paths:
     post:
       operationId: forkSession
       summary: Copies a session
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
       responses:
         "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -127,7 +137,9 @@ paths:
     post:
       operationId: prepareProgram
       summary: Runs a program's top level, and keeps its state
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewProgram"}}}}
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewProgram"}}}}
       responses:
         "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -161,6 +173,8 @@ paths:
     post:
       operationId: callProgram
       summary: Calls a function once, or on each row
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/ProgramCall"}}}}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Result"}}}}
@@ -180,6 +194,8 @@ paths:
     post:
       operationId: openWorkspace
       summary: Starts a container
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewWorkspace"}}}}
       responses:
         "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Created"}}}}
@@ -214,7 +230,9 @@ paths:
     post:
       operationId: exec
       summary: Runs a command
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Command"}}}}
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Command"}}}}
       responses:
         "200": {$ref: "#/components/responses/Call"}
         default: {$ref: "#/components/responses/Refusal"}
@@ -224,7 +242,9 @@ paths:
       - $ref: "#/components/parameters/user"
     get:
       operationId: listFiles
-      summary: Lists the working directory
+      summary: Lists a folder
+      parameters:
+        - $ref: "#/components/parameters/folder"
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Listing"}}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -235,14 +255,14 @@ paths:
       - $ref: "#/components/parameters/user"
     get:
       operationId: readFile
-      summary: Reads a file, or lists a folder whose path ends in a slash
+      summary: Reads a file. A path that ends in a slash is listed, as by listFiles
       responses:
-        "200": {description: Done, content: {application/octet-stream: {}}}
+        "200": {description: Done, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
         default: {$ref: "#/components/responses/Refusal"}
     put:
       operationId: writeFile
       summary: Writes a file
-      requestBody: {content: {application/octet-stream: {}}}
+      requestBody: {required: true, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
       responses:
         "204": {description: Done}
         default: {$ref: "#/components/responses/Refusal"}
@@ -259,7 +279,9 @@ paths:
     post:
       operationId: startProcess
       summary: Starts a command that has no timeout
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Command"}}}}
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewProcess"}}}}
       responses:
         "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Process"}}}}
         default: {$ref: "#/components/responses/Refusal"}
@@ -287,9 +309,142 @@ paths:
     post:
       operationId: exposePort
       summary: Gives a port a preview URL
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Port"}}}}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewPort"}}}}
       responses:
         "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Port"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/cells:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: runCell
+      summary: Runs code in the workspace's interpreter of its language, which keeps its variables
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Cell"}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Call"}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/interpreters/{language}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/language"
+      - $ref: "#/components/parameters/user"
+    delete:
+      operationId: resetInterpreter
+      summary: Ends an interpreter, and so forgets its variables
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/folders:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: makeFolder
+      summary: Makes a folder, and those above it
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/NewFolder"}}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/move:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: moveFile
+      summary: Moves a file or a folder
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Move"}}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/archive:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/folder"
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: packFolder
+      summary: What is in a folder, as a gzipped tar archive
+      responses:
+        "200": {description: Done, content: {application/gzip: {schema: {type: string, format: binary}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+    put:
+      operationId: unpackArchive
+      summary: Unpacks a tar archive, gzipped or not, into a folder
+      requestBody: {required: true, content: {application/octet-stream: {schema: {type: string, format: binary}}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/terminals:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: openTerminal
+      summary: Starts a shell in a terminal, as a process
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewTerminal"}}}}
+      responses:
+        "201": {description: Created, content: {application/json: {schema: {$ref: "#/components/schemas/Process"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/processes/{pid}/logs:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/pid"
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: followProcess
+      summary: A process's output as it comes
+      responses:
+        "200": {description: "The events stdout {text} and stderr {text}, then exit {status, exitCode}", content: {text/event-stream: {}}}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/processes/{pid}/input:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/pid"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: sendInput
+      summary: Adds to the input of an interactive process or a terminal, or ends it
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Input"}}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/processes/{pid}/resize:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/pid"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: resizeTerminal
+      summary: Changes a terminal's size
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/TerminalSize"}}}}
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/ports/{port}:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/port"
+      - $ref: "#/components/parameters/user"
+    delete:
+      operationId: revokePort
+      summary: Ends a port's preview
+      responses:
+        "204": {description: Done}
+        default: {$ref: "#/components/responses/Refusal"}
+  /v1/workspaces/{id}/ports/{port}/wait:
+    parameters:
+      - $ref: "#/components/parameters/id"
+      - $ref: "#/components/parameters/port"
+      - $ref: "#/components/parameters/user"
+    post:
+      operationId: awaitPort
+      summary: Waits for something to listen on a port
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/PortWait"}}}}
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/PortState"}}}}
         default: {$ref: "#/components/responses/Refusal"}
   /v1/audit:
     parameters:
@@ -318,9 +473,10 @@ paths:
     post:
       operationId: mcp
       summary: Model Context Protocol, over streamable HTTP
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+        "202": {description: A notification was taken}
         default: {$ref: "#/components/responses/Refusal"}
   /api/v2/runtimes:
     parameters:
@@ -329,7 +485,7 @@ paths:
       operationId: pistonRuntimes
       summary: Piston's list of languages
       responses:
-        "200": {description: Done, content: {application/json: {}}}
+        "200": {description: Done, content: {application/json: {schema: {type: array, items: {$ref: "#/components/schemas/Message"}}}}}
         default: {description: "A refusal, as {message}"}
   /api/v2/execute:
     parameters:
@@ -337,7 +493,7 @@ paths:
     post:
       operationId: pistonExecute
       summary: Runs a program by Piston's protocol
-      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
+      requestBody: {required: true, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Message"}}}}
         default: {description: "A refusal, as {message}"}
@@ -347,63 +503,73 @@ paths:
       summary: The playground
       security: []
       responses:
-        "200": {description: Done, content: {text/html: {}}}
+        "200": {description: Done, content: {text/html: {schema: {type: string}}}}
   /openapi.json:
     get:
       operationId: openApi
       summary: This document
       security: []
       responses:
-        "200": {description: Done, content: {application/json: {}}}
+        "200": {description: Done, content: {application/json: {schema: {type: object}}}}
   /metrics:
     get:
       operationId: metrics
       summary: Prometheus metrics
       security: []
       responses:
-        "200": {description: Done, content: {text/plain: {}}}
+        "200": {description: Done, content: {text/plain: {schema: {type: string}}}}
   /healthz:
     get:
       operationId: health
       summary: 200 while the process answers
       security: []
       responses:
-        "200": {description: Done, content: {application/json: {}}}
+        "200": {description: Done, content: {application/json: {schema: {type: object}}}}
   /readyz:
     get:
       operationId: readiness
       summary: 200 once warmed up; 503 before that, while the audit spool is full, and from SIGTERM on
       security: []
       responses:
-        "200": {description: "The status is ready, or degraded while the database is away", content: {application/json: {}}}
+        "200": {description: "The status is ready, or degraded while the database is away", content: {application/json: {schema: {type: object}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /operator/metrics:
     get:
       operationId: tenantMetrics
       summary: Prometheus metrics by tenant. The key must be one of server.operatorKeys
       responses:
-        "200": {description: Done, content: {text/plain: {}}}
+        "200": {description: Done, content: {text/plain: {schema: {type: string}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /operator/reload:
     post:
       operationId: reload
-      summary: Reads keys, quotas and grants again. The key must be one of server.operatorKeys
+      summary: Reads keys, quotas and grants again, or gives 422 and changes nothing. The key must be one of server.operatorKeys
       responses:
-        "200": {description: Done, content: {application/json: {}}}
-        "422": {description: "The file is wrong, and nothing has changed", content: {application/problem+json: {}}}
+        "200": {description: Done, content: {application/json: {schema: {type: object}}}}
+        default: {$ref: "#/components/responses/Refusal"}
 components:
   securitySchemes:
     key: {type: http, scheme: bearer}
   parameters:
     id: {name: id, in: path, required: true, schema: {type: string}}
     pid: {name: pid, in: path, required: true, schema: {type: string}}
+    port: {name: port, in: path, required: true, schema: {type: integer, format: int32, minimum: 1, maximum: 65535}}
+    language: {name: language, in: path, required: true, schema: {type: string}}
     path: {name: path, in: path, required: true, schema: {type: string}, description: In /work; it may have slashes}
-    user: {name: user, in: query, schema: {type: string}, description: The end user. A JSON body may name it instead}
-    limit: {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 1000, default: 100}}
+    folder: {name: path, in: query, schema: {type: string}, description: "A folder, by default /work"}
+    user: {name: user, in: query, schema: {type: string, minLength: 1, maxLength: 256}, description: The end user. A JSON body may name it instead}
+    limit: {name: limit, in: query, schema: {type: integer, format: int32, minimum: 1, maximum: 1000}, description: 100 by default}
     cursor: {name: cursor, in: query, schema: {type: string}, description: An earlier page's nextCursor}
+    idempotencyKey:
+      name: Idempotency-Key
+      in: header
+      schema: {type: string, minLength: 1, maxLength: 255}
+      description: A retry with the same key gets the first answer, and does nothing again
   responses:
     Call:
       description: >-
-        The result, whatever the guest did. As events: started {id}, then stdout {text} and
-        stderr {text}, then one result.
+        The result, whatever the guest did. A client that prefers text/event-stream gets the events
+        started {id}, then stdout {text} and stderr {text}, then one result.
       content:
         application/json: {schema: {$ref: "#/components/schemas/Result"}}
         text/event-stream: {}
@@ -411,248 +577,372 @@ components:
       description: 400, 401, 403, 404, 409, 413, 422, 429 with Retry-After, or 503
       content:
         application/problem+json: {schema: {$ref: "#/components/schemas/Problem"}}
+  # No request's field has a `default`, which generated clients would send, even past a tenant's ceiling.
+  # Fields are shared by anchors, since generators cannot follow a reference into a schema.
   schemas:
     Bytes:
       type: object
       required: [$bytes]
       properties:
-        $bytes: {type: string, contentEncoding: base64}
+        $bytes: {type: string, format: byte}
     Contents:
       oneOf: [{type: string}, {$ref: "#/components/schemas/Bytes"}]
     Limits:
       type: object
       additionalProperties: false
       properties:
-        timeoutMs: {type: integer, default: 60000}
-        computeMs: {type: integer, default: 30000}
-        fuel: {type: integer}
-        memoryBytes: {type: integer, default: 134217728}
-        outputBytes: {type: integer, default: 1048576}
-        valueBytes: {type: integer, default: 8388608}
-        hostCalls: {type: integer, default: 1000}
-        fileBytes: {type: integer, default: 67108864}
+        timeoutMs: {type: integer, format: int64, minimum: 1, description: 60 seconds by default}
+        computeMs: {type: integer, format: int64, minimum: 1, description: 30 seconds by default}
+        fuel: {type: integer, format: int64, minimum: 1}
+        memoryBytes: {type: integer, format: int64, minimum: 1, description: 128 MiB by default}
+        outputBytes: {type: integer, format: int64, minimum: 0, description: 1 MiB by default}
+        valueBytes: {type: integer, format: int64, minimum: 4, description: 8 MiB by default}
+        hostCalls: {type: integer, format: int64, minimum: 0, description: "1,000 by default"}
+        fileBytes: {type: integer, format: int64, minimum: 0, description: 64 MiB by default}
     Job:
+      type: object
+      required: [language, code]
+      additionalProperties: false
+      properties:
+        language: &language {type: string, description: "javascript, typescript, python, wasm or shell", examples: [javascript]}
+        code: &code {type: string, description: "Source text, or a Wasm module in base64", examples: ["6 * 7"]}
+        input: &input {description: "Any value: input in JavaScript, inputs in Python"}
+        stdin: &contents {$ref: "#/components/schemas/Contents"}
+        args: &args {type: array, items: {type: string}}
+        env: &env {type: object, additionalProperties: {type: string}}
+        files: &files {type: object, additionalProperties: *contents}
+        user: &user {type: string, minLength: 1, maxLength: 256}
+        limits: &limits {$ref: "#/components/schemas/Limits"}
+        needs: {type: array, items: {$ref: "#/components/schemas/Need"}}
+        containerImage: &containerImage {type: string, description: One of the images that the operator has named}
+        environment: &environment {type: string, description: Another name for containerImage}
+        fallback: {type: boolean, description: "Whether it may run again in a container, which is the default"}
+        seed: &long {type: integer, format: int64}
+        export: {type: string, description: "A Wasm function to call, with input as its arguments"}
+    Need: {type: string, enum: [filesystem, processes, packages]}
+    SessionJob:
       type: object
       required: [code]
       additionalProperties: false
       properties:
-        language: {type: string, description: "javascript, typescript, python, wasm or shell. Only a session's job may leave it out"}
-        code: {type: string, description: "Source text, or a Wasm module in base64"}
-        input: {description: "Any value: input in JavaScript, inputs in Python"}
-        stdin: {$ref: "#/components/schemas/Contents"}
-        args: {type: array, items: {type: string}}
-        env: {type: object, additionalProperties: {type: string}}
-        files: {type: object, additionalProperties: {$ref: "#/components/schemas/Contents"}}
-        user: {type: string, maxLength: 256}
-        limits: {$ref: "#/components/schemas/Limits"}
-        needs: {type: array, items: {enum: [filesystem, processes, packages]}}
-        containerImage: {type: string, description: One of the images that the operator has named}
-        environment: {type: string, description: Another name for containerImage}
-        fallback: {type: boolean, default: true}
-        seed: {type: integer}
-        export: {type: string, description: "A Wasm function to call, with input as its arguments"}
-        tools:
-          description: Only in a session. Functions that the caller answers
-          type: array
-          items: {$ref: "#/components/schemas/Tool"}
+        language: *language
+        code: *code
+        input: *input
+        stdin: *contents
+        args: *args
+        env: *env
+        files: *files
+        user: *user
+        limits: *limits
+        seed: *long
+        tools: {type: array, items: {$ref: "#/components/schemas/Tool"}, description: Functions that the caller answers}
     Tool:
       type: object
       required: [name]
       additionalProperties: false
       properties:
-        name: {type: string}
-        description: {type: string}
-        schema: {type: object, description: "The JSON Schema of its one argument"}
+        name: &text {type: string}
+        description: *text
+        schema: {type: object, additionalProperties: true, description: "The JSON Schema of its one argument"}
     Pending:
+      type: object
+      required: [id, name]
       properties:
-        id: {type: string}
-        name: {type: string}
+        id: *text
+        name: *text
         arguments: {description: "The object that was passed. For a tool with no schema that was passed anything else, a list"}
+    Answer:
+      type: object
+      required: [id]
+      additionalProperties: false
+      properties:
+        id: *text
+        value: {}
+        error: {type: string, description: In place of a value}
     Answers:
       type: object
       required: [answers]
       additionalProperties: false
       properties:
-        answers:
-          type: array
-          items:
-            required: [id]
-            properties: {id: {type: string}, value: {}, error: {type: string, description: In place of a value}}
-        limits: {$ref: "#/components/schemas/Limits"}
-        user: {type: string, maxLength: 256}
+        answers: {type: array, items: {$ref: "#/components/schemas/Answer"}}
+        limits: *limits
+        user: *user
     Lifetime:
       type: object
       additionalProperties: false
       properties:
-        idleTimeoutMs: {type: integer, minimum: 1}
-        maxLifetimeMs: {type: integer, minimum: 1, description: Counted from when it was made}
-        user: {type: string, maxLength: 256}
+        idleTimeoutMs: {type: integer, format: int64, minimum: 1}
+        maxLifetimeMs: {type: integer, format: int64, minimum: 1, description: Counted from when it was made}
+        user: *user
     Summary:
+      type: object
+      required: [id, durable, metadata, createdAt, expiresAt, idleTimeoutMs, maxLifetimeMs]
       properties:
-        id: {type: string}
-        language: {type: [string, "null"]}
+        id: *text
+        language: &textOrNull {type: [string, "null"]}
         durable: {type: boolean}
-        metadata: {type: object}
+        metadata: &object {type: object, additionalProperties: true}
         createdAt: {type: string, format: date-time}
         expiresAt: {type: string, format: date-time}
-        idleTimeoutMs: {type: integer}
-        maxLifetimeMs: {type: integer}
+        idleTimeoutMs: *long
+        maxLifetimeMs: *long
         pending: {type: array, items: {$ref: "#/components/schemas/Pending"}, description: Only when one session is asked for}
-    Error:
-      type: [object, "null"]
+    GuestError:
+      type: object
+      required: [name, message]
       properties:
-        name: {type: string}
-        message: {type: string}
-        line: {type: [integer, "null"]}
-        stack: {type: [string, "null"]}
+        name: *text
+        message: *text
+        line: &intOrNull {type: [integer, "null"], format: int32}
+        stack: *textOrNull
         limit: {type: [string, "null"], examples: [timeout, compute, fuel, memory, stack, output, value, hostCalls, files]}
-    Result:
+    CheckResult:
       type: object
       properties:
-        id: {type: string}
+        error: &error {anyOf: [{$ref: "#/components/schemas/GuestError"}, {type: "null"}]}
+    Result:
+      type: object
+      required: [id, status, tier, stdout, stderr, outputs, files, calls, usage]
+      properties:
+        id: *text
         status: {type: string, examples: [ok, error, limit_exceeded, needs_container, cancelled, overloaded, internal_error, suspended]}
         tier: {type: string, examples: [isolate, container]}
         value: {}
-        stdout: {type: string}
-        stderr: {type: string}
-        outputs:
-          description: What the program displayed, in order. Each maps media types to content.
-          type: array
-          items: {type: object}
-        exitCode: {type: [integer, "null"]}
-        error: {$ref: "#/components/schemas/Error"}
+        stdout: *text
+        stderr: *text
+        outputs: {type: array, items: *object, description: "What the program displayed, in order. Each maps media types to content"}
+        exitCode: *intOrNull
+        error: *error
         files:
+          description: Those that it made or changed, and null for those that it deleted
           type: object
-          additionalProperties:
-            oneOf: [{$ref: "#/components/schemas/Bytes"}, {type: "null"}]
-        calls:
-          type: array
-          items:
-            properties: {name: {type: string}, durationMs: {type: number}, outcome: {type: string}}
+          additionalProperties: {anyOf: [{$ref: "#/components/schemas/Bytes"}, {type: "null"}]}
+        calls: {type: array, items: {$ref: "#/components/schemas/HostCall"}}
         pending: {type: array, items: {$ref: "#/components/schemas/Pending"}, description: What a suspended call waits for}
-        usage:
-          properties: {wallMs: {type: number}, fuel: {type: integer}, memoryBytes: {type: integer}, hostCalls: {type: integer}}
-        rows:
-          description: Only for a batch
-          type: array
-          items:
-            properties: {value: {}, error: {$ref: "#/components/schemas/Error"}}
+        usage: {$ref: "#/components/schemas/Usage"}
+        rows: {type: array, items: {$ref: "#/components/schemas/Row"}, description: Only for a batch}
+    HostCall:
+      type: object
+      required: [name, durationMs, outcome]
+      properties: {name: *text, durationMs: &double {type: number, format: double}, outcome: *text}
+    Usage:
+      type: object
+      required: [wallMs, fuel, memoryBytes, hostCalls]
+      properties: {wallMs: *double, fuel: *long, memoryBytes: *long, hostCalls: *long}
+    Row:
+      type: object
+      properties: {value: {}, error: *error}
     NewSession:
       type: object
       required: [language]
       additionalProperties: false
       properties:
-        durable: {type: boolean, default: false, description: "Whether it is stored, so that any server on the database can serve it"}
-        metadata: {type: object, description: "Up to 4 KiB, which listings show"}
-        language: {$ref: "#/components/schemas/Job/properties/language"}
-        user: {$ref: "#/components/schemas/Job/properties/user"}
-        idleTimeoutMs: {type: integer, minimum: 1, description: "10 minutes by default, or 7 days if it is durable"}
-        maxLifetimeMs: {type: integer, minimum: 1, description: "10 minutes by default, or 7 days if it is durable"}
+        language: *language
+        durable: &durable {type: boolean, description: "Whether it is stored, so that any server on the database can serve it"}
+        metadata: &metadata {type: object, additionalProperties: true, description: "Up to 4 KiB, which listings show"}
+        user: *user
+        idleTimeoutMs: &lifetime {type: integer, format: int64, minimum: 1, description: "10 minutes by default, or 7 days if it is durable"}
+        maxLifetimeMs: *lifetime
     NewProgram:
       type: object
       required: [language, code]
       properties:
-        durable: {type: boolean, default: false, description: "Whether it is stored, so that any server on the database can serve it"}
-        metadata: {type: object, description: "Up to 4 KiB, which listings show"}
-        maxLifetimeMs: {type: integer, minimum: 1}
-        language: {$ref: "#/components/schemas/Job/properties/language"}
-        code: {$ref: "#/components/schemas/Job/properties/code"}
-        input: {$ref: "#/components/schemas/Job/properties/input"}
-        stdin: {$ref: "#/components/schemas/Job/properties/stdin"}
-        args: {$ref: "#/components/schemas/Job/properties/args"}
-        env: {$ref: "#/components/schemas/Job/properties/env"}
-        files: {$ref: "#/components/schemas/Job/properties/files"}
-        user: {$ref: "#/components/schemas/Job/properties/user"}
-        limits: {$ref: "#/components/schemas/Job/properties/limits"}
-        seed: {$ref: "#/components/schemas/Job/properties/seed"}
-        idleTimeoutMs: {type: integer, minimum: 1, description: "10 minutes by default, or 7 days if it is durable"}
+        language: *language
+        code: *code
+        input: *input
+        stdin: *contents
+        args: *args
+        env: *env
+        files: *files
+        user: *user
+        limits: *limits
+        seed: *long
+        durable: *durable
+        metadata: *metadata
+        idleTimeoutMs: *lifetime
+        maxLifetimeMs: {type: integer, format: int64, minimum: 1}
     ProgramCall:
       type: object
       additionalProperties: false
       properties:
-        function: {type: string, default: default}
-        arguments: {type: array}
-        rows: {type: array, description: "In place of arguments, for a batch"}
-        rowComputeMs: {type: integer, minimum: 1, description: "A limit on each row, past which that row alone fails"}
-        stdin: {$ref: "#/components/schemas/Job/properties/stdin"}
-        args: {$ref: "#/components/schemas/Job/properties/args"}
-        env: {$ref: "#/components/schemas/Job/properties/env"}
-        files: {$ref: "#/components/schemas/Job/properties/files"}
-        user: {$ref: "#/components/schemas/Job/properties/user"}
-        limits: {$ref: "#/components/schemas/Job/properties/limits"}
-        seed: {$ref: "#/components/schemas/Job/properties/seed"}
+        function: {type: string, description: "By default, the default export"}
+        arguments: {type: array, items: {}}
+        rows: {type: array, items: {}, description: "In place of arguments, for a batch"}
+        rowComputeMs: {type: integer, format: int64, minimum: 1, description: "A limit on each row, past which that row alone fails"}
+        stdin: *contents
+        args: *args
+        env: *env
+        files: *files
+        user: *user
+        limits: *limits
+        seed: *long
     NewWorkspace:
       type: object
       additionalProperties: false
       properties:
-        metadata: {type: object, description: "Up to 4 KiB, which listings show"}
-        containerImage: {$ref: "#/components/schemas/Job/properties/containerImage"}
-        environment: {$ref: "#/components/schemas/Job/properties/environment"}
-        user: {$ref: "#/components/schemas/Job/properties/user"}
-        idleTimeoutMs: {type: integer, minimum: 1, default: 600000}
-        maxLifetimeMs: {type: integer, minimum: 1, default: 600000}
+        containerImage: *containerImage
+        environment: *environment
+        metadata: *metadata
+        user: *user
+        idleTimeoutMs: &tenMinutes {type: integer, format: int64, minimum: 1, description: 10 minutes by default}
+        maxLifetimeMs: *tenMinutes
     Command:
       type: object
       additionalProperties: false
       properties:
-        command: {type: string, description: "A shell script, in place of language and code"}
-        language: {$ref: "#/components/schemas/Job/properties/language"}
-        code: {$ref: "#/components/schemas/Job/properties/code"}
-        input: {$ref: "#/components/schemas/Job/properties/input"}
-        stdin: {$ref: "#/components/schemas/Job/properties/stdin"}
-        args: {$ref: "#/components/schemas/Job/properties/args"}
-        env: {$ref: "#/components/schemas/Job/properties/env"}
-        files: {$ref: "#/components/schemas/Job/properties/files"}
-        user: {$ref: "#/components/schemas/Job/properties/user"}
-        limits: {$ref: "#/components/schemas/Job/properties/limits"}
+        command: &command {type: string, description: "A shell script, in place of language and code"}
+        language: *language
+        code: *code
+        directory: &directory {type: string, description: "The working directory, absolute or in /work"}
+        input: *input
+        stdin: *contents
+        args: *args
+        env: *env
+        files: *files
+        user: *user
+        limits: *limits
+    Cell:
+      type: object
+      required: [language, code]
+      additionalProperties: false
+      properties:
+        language: *language
+        code: *code
+        directory: *directory
+        input: *input
+        stdin: *contents
+        args: *args
+        env: *env
+        files: *files
+        user: *user
+        limits: *limits
+    NewProcess:
+      type: object
+      additionalProperties: false
+      properties:
+        command: *command
+        language: *language
+        code: *code
+        directory: *directory
+        interactive: {type: boolean, description: "Whether its standard input stays open, for sendInput"}
+        input: *input
+        stdin: *contents
+        args: *args
+        env: *env
+        files: *files
+        user: *user
+        limits: *limits
+    NewTerminal:
+      type: object
+      additionalProperties: false
+      properties:
+        columns: &size {type: integer, format: int32, minimum: 1, maximum: 1000}
+        rows: *size
+        directory: *directory
+        user: *user
+    TerminalSize:
+      type: object
+      required: [columns, rows]
+      additionalProperties: false
+      properties: {columns: *size, rows: *size, user: *user}
+    Input:
+      type: object
+      additionalProperties: false
+      properties:
+        data: *contents
+        close: {type: boolean, description: Whether the input ends after this}
+        user: *user
     Process:
+      type: object
+      required: [id, status, stdout, stderr]
       properties:
-        id: {type: string}
+        id: *text
         status: {type: string, description: "running, or a result's status"}
-        exitCode: {type: [integer, "null"]}
-        stdout: {type: string}
-        stderr: {type: string}
-    Port:
+        exitCode: *intOrNull
+        stdout: *text
+        stderr: *text
+    NewPort:
+      type: object
       required: [port]
+      additionalProperties: false
       properties:
-        port: {type: integer, minimum: 1, maximum: 65535}
-        url: {type: string, readOnly: true}
+        port: &port {type: integer, format: int32, minimum: 1, maximum: 65535}
+        user: *user
+    Port:
+      type: object
+      required: [port, url]
+      properties: {port: *port, url: *text}
+    PortWait:
+      type: object
+      additionalProperties: false
+      properties:
+        timeoutMs: {type: integer, format: int64, minimum: 0, maximum: 600000, description: 30 seconds by default}
+        user: *user
+    PortState:
+      type: object
+      required: [listening]
+      properties: {listening: {type: boolean}}
+    NewFolder:
+      type: object
+      required: [path]
+      additionalProperties: false
+      properties: {path: *text, user: *user}
+    Move:
+      type: object
+      required: [from, to]
+      additionalProperties: false
+      properties: {from: *text, to: *text, user: *user}
+    Entry:
+      type: object
+      required: [name, type, sizeBytes]
+      properties: {name: *text, type: *text, sizeBytes: *long}
     Listing:
+      type: object
+      required: [entries]
       properties:
-        entries:
-          type: array
-          items:
-            properties: {name: {type: string}, type: {type: string}, sizeBytes: {type: integer}}
+        entries: {type: array, items: {$ref: "#/components/schemas/Entry"}}
     Created:
-      properties: {id: {type: string}}
+      type: object
+      required: [id]
+      properties: {id: *text}
     SessionPage:
+      type: object
+      required: [sessions]
       properties:
-        sessions: {type: array, items: {$ref: "#/components/schemas/Summary"}}
-        nextCursor: {type: [string, "null"]}
+        sessions: &summaries {type: array, items: {$ref: "#/components/schemas/Summary"}}
+        nextCursor: *textOrNull
     ProgramPage:
-      properties:
-        programs: {type: array, items: {$ref: "#/components/schemas/Summary"}}
-        nextCursor: {type: [string, "null"]}
+      type: object
+      required: [programs]
+      properties: {programs: *summaries, nextCursor: *textOrNull}
     WorkspacePage:
-      properties:
-        workspaces: {type: array, items: {$ref: "#/components/schemas/Summary"}}
-        nextCursor: {type: [string, "null"]}
+      type: object
+      required: [workspaces]
+      properties: {workspaces: *summaries, nextCursor: *textOrNull}
     Declarations:
-      properties: {typescript: {type: string}, python: {type: string}}
+      type: object
+      required: [typescript, python]
+      properties: {typescript: *text, python: *text}
     AuditRecord:
       type: object
+      additionalProperties: true
       description: Who ran what, with which grants, and how it ended. It has no input, output or value.
     AuditPage:
+      type: object
+      required: [records]
       properties:
         records: {type: array, items: {$ref: "#/components/schemas/AuditRecord"}}
-        nextCursor: {type: [string, "null"]}
+        nextCursor: *textOrNull
     Message:
       type: object
+      additionalProperties: true
       description: As that protocol defines it
     Problem:
+      type: object
+      required: [type, title, status, detail]
       properties:
-        type: {type: string}
-        title: {type: string}
-        status: {type: integer}
-        detail: {type: string}
+        type: *text
+        title: *text
+        status: {type: integer, format: int32}
+        detail: *text
         field: {type: string, description: "The field at fault, if it is one field"}

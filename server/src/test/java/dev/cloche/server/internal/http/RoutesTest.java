@@ -390,8 +390,7 @@ class RoutesTest {
         .noneMatch(reference -> document.at(reference.substring(1)).isMissingNode());
     assertThat(document.at("/components/schemas/Job/properties").fieldNames())
         .toIterable()
-        .containsExactlyElementsOf(
-            Stream.concat(JobFields.NAMES.stream(), Stream.of("tools")).toList());
+        .containsExactlyElementsOf(JobFields.NAMES);
     assertThat(document.at("/components/schemas/Result/properties").fieldNames())
         .toIterable()
         .containsAll(acme.run("js", "1").json()::fieldNames);
