@@ -31,7 +31,14 @@
     <module>container-kubernetes</module>
     <module>server</module>
     <module>examples/java</module>
+    <module>integrations/code-tool</module>
+    <module>integrations/langchain4j</module>
+    <module>integrations/spring-ai</module>
+    <module>integrations/opentelemetry</module>
+    <module>integrations/spring-boot</module>
+    <module>examples/spring-agent</module>
     <module>checks</module>
+    <module>checks/agents</module>
     <module>bench</module>
   </modules>
 
@@ -44,6 +51,9 @@
     <cloche.release>481f369</cloche.release>
     <cloche.strict>true</cloche.strict>
     <chicory.version>1.7.5</chicory.version>
+    <langchain4j.version>1.24.0</langchain4j.version>
+    <spring-ai.version>2.0.2</spring-ai.version>
+    <spring-boot.version>4.2.0</spring-boot.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
     <!-- Public test suites and reference cases live outside the repository. -->
     <cloche.shared>${maven.multiModuleProjectDirectory}/../shared</cloche.shared>

@@ -26,6 +26,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>dev.cloche</groupId>
+      <artifactId>cloche-examples</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
@@ -77,11 +83,83 @@
               <skip>${skipTests}</skip>
             </configuration>
           </execution>
+          <execution>
+            <id>install-clients</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>node</executable>
+              <commandlineArgs>install.cjs</commandlineArgs>
+              <workingDirectory>clients</workingDirectory>
+              <skip>${skipTests}</skip>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
+          <execution>
+            <id>copy-generator</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.openapitools</groupId>
+                  <artifactId>openapi-generator-cli</artifactId>
+                  <version>7.27.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.openapitools</groupId>
+                  <artifactId>jackson-databind-nullable</artifactId>
+                  <version>0.2.13</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.squareup.okhttp3</groupId>
+                  <artifactId>okhttp</artifactId>
+                  <version>4.12.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.squareup.okhttp3</groupId>
+                  <artifactId>logging-interceptor</artifactId>
+                  <version>4.12.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.squareup.okio</groupId>
+                  <artifactId>okio-jvm</artifactId>
+                  <version>3.6.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.jetbrains.kotlin</groupId>
+                  <artifactId>kotlin-stdlib</artifactId>
+                  <version>2.2.20</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>com.google.code.gson</groupId>
+                  <artifactId>gson</artifactId>
+                  <version>2.13.2</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>io.gsonfire</groupId>
+                  <artifactId>gson-fire</artifactId>
+                  <version>1.9.0</version>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>jakarta.annotation</groupId>
+                  <artifactId>jakarta.annotation-api</artifactId>
+                  <version>3.0.0</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/openapi</outputDirectory>
+              <stripVersion>true</stripVersion>
+              <skip>${skipTests}</skip>
+            </configuration>
+          </execution>
           <execution>
             <phase>package</phase>
             <goals>
@@ -92,4 +170,33 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>data</id>
+      <dependencies>
+        <dependency>
+          <!-- Only so that the bundle is built first. -->
+          <groupId>dev.cloche</groupId>
+          <artifactId>cloche-python-data</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <cloche.bundle>${project.basedir}/../language-toolchains/python-data/target/cloche-python-data.jar</cloche.bundle>
+                <cloche.bundleCache>${project.basedir}/../language-toolchains/python-data/target/cache/cloche</cloche.bundleCache>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

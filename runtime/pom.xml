@@ -48,4 +48,66 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- The validator's version 3 has the same names and other signatures, and Spring AI brings it. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <promoteTransitiveDependencies>true</promoteTransitiveDependencies>
+              <artifactSet>
+                <includes>
+                  <include>com.networknt:json-schema-validator</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>com.networknt:*</artifact>
+                  <includes>
+                    <include>com/networknt/**</include>
+                    <include>jsv-messages.properties</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>dev.cloche:*</artifact>
+                  <excludes>
+                    <exclude>module-info.class</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.networknt</pattern>
+                  <shadedPattern>shaded.cloche.networknt</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>jsv-messages</pattern>
+                  <shadedPattern>cloche-jsv-messages</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <resource>module-info.class</resource>
+                  <file>${project.build.outputDirectory}/module-info.class</file>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <!-- The jar of an earlier build has the validator in it already. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -1,4 +1,4 @@
-"""The private cluster's network policies. It knows one kind: those that deny some pods everything."""
+"""The private cluster's network policies. It knows only those that deny pods everything."""
 
 import contextlib
 import json

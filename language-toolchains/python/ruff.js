@@ -31,6 +31,8 @@ const folders = [
   "../../container-fallback/src",
   "../../container-kubernetes/src",
   "../../bench/src",
+  "../../server/src",
+  "../../checks/clients/python",
   "../../.ci",
 ];
 const paths = folders.flatMap((folder) =>

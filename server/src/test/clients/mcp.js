@@ -1,12 +1,21 @@
 // Drives a server with the official MCP client: over HTTP given a URL and a key, else over stdio.
+// The first argument is "stateless" for revision 2026-07-28, or else "handshake".
 
 import assert from "node:assert/strict";
-import { Client } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
-import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 
-const [target, ...args] = process.argv.slice(2);
-const client = new Client({ name: "test", version: "1" });
+const [revision, target, ...args] = process.argv.slice(2);
+const isStateless = revision === "stateless";
+const modules = isStateless
+  ? ["client", "client/stdio"]
+  : ["index", "stdio", "streamableHttp"].map((name) => `sdk/client/${name}.js`);
+const { Client, StdioClientTransport, StreamableHTTPClientTransport } = Object.assign(
+  {},
+  ...(await Promise.all(modules.map((name) => import(`@modelcontextprotocol/${name}`)))),
+);
+const client = new Client(
+  { name: "test", version: "1" },
+  isStateless ? { versionNegotiation: { mode: { pin: "2026-07-28" } } } : {},
+);
 await client.connect(
   target.startsWith("http:")
     ? new StreamableHTTPClientTransport(new URL(target), {
@@ -63,4 +72,12 @@ assert.equal(
   (await call("run_code", { language: "python", code: "1", tenant: "other" })).isError,
   true,
 );
+const progress = [];
+const slow = { language: "javascript", code: "await new Promise((done) => setTimeout(done, 4500))" };
+const options = { onprogress: (news) => progress.push(news.progress) };
+await client.callTool(
+  { name: "run_code", arguments: slow },
+  ...(isStateless ? [options] : [undefined, options]),
+);
+assert.ok(progress.length > 1 && progress[0] < progress[1], String(progress));
 await client.close();

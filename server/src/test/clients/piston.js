@@ -6,6 +6,8 @@ import piston from "piston-client";
 const client = piston({ server: process.argv[2] });
 const { version } = (await client.runtimes()).find(({ language }) => language === "python");
 
+assert.equal((await fetch(`${process.argv[2]}/api/v2/runtimes/`)).status, 200);
+
 const echo = await client.execute(
   "python",
   "import platform, sys; print(platform.python_version(), input(), sys.argv[1:], file=sys.stderr); print('é'); sys",

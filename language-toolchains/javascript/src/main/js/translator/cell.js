@@ -1,7 +1,13 @@
 // Turns one of a session's calls into a script whose top-level names are properties of the global
 // object. Unlike the interpreter's own `let`, `const` and `class`, those can be declared again.
 
-import { isModuleSyntax, nameOf, returnFromLastBranches, returnsAtTopLevel, rewriteAsScript } from "./rewrite.js";
+import {
+  isModuleSyntax,
+  nameOf,
+  returnFromLastBranches,
+  returnsAtTopLevel,
+  rewriteAsScript,
+} from "./rewrite.js";
 import { Edits, parseProgram } from "./syntax.js";
 
 /** Returns `{ code }`. Node needs a function: it gets `{ expression }`, and the `names` to declare. */

@@ -85,7 +85,7 @@ def _run_coroutine(running: Coroutine[Any, Any, object]) -> object:
 
 
 def _report(error: BaseException) -> bytes:
-    """Most jobs never fail, and so need not wait for these modules, which their files may shadow."""
+    """Most jobs never fail, and so need not wait for these modules. Files may shadow them."""
     own_place = sys.path.pop(0)
     shadowing = {
         name: sys.modules.pop(name)

@@ -1,4 +1,4 @@
-"""Stands in for an isolate's host module in a container, so that programs display the same things."""
+"""Stands in for an isolate's host module in a container, so that the same things are displayed."""
 
 import sys
 from collections.abc import Callable, Sequence

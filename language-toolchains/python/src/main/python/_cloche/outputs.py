@@ -1,7 +1,9 @@
 """What a program displays. Objects say how they look by Jupyter's `_repr_*_` methods."""
 
 import builtins
+import contextlib
 import io
+import os
 import sys
 from typing import Any
 
@@ -46,9 +48,8 @@ def display_figure(figure: Any) -> None:
 
 
 def display_figures() -> None:
-    for figure in _open_figures():
-        if figure.axes or figure.texts or figure.images or figure.artists or figure.subfigs:
-            display_figure(figure)
+    for figure in _drawn_figures():
+        display_figure(figure)
     close_figures()
 
 
@@ -72,6 +73,8 @@ def close_figures() -> None:
 
 def finish(value: object) -> bytes:
     """Displays what a program has left to be seen, and returns the JSON of its value."""
+    if value is not None and "CLOCHE_NOTEBOOK" in os.environ:
+        return _finish_cell(value)
     is_seen = type(value) not in _PLAIN and _display_last(value)
     display_figures()
     try:
@@ -83,6 +86,23 @@ def finish(value: object) -> bytes:
         if host.has_printed(None) and not isinstance(value, dict):
             return b"null"
         raise
+
+
+def _finish_cell(value: object) -> bytes:
+    """Displays a last expression as a notebook would. Returns how many outputs follow it."""
+    is_figure = _is_from(value, "matplotlib.figure")
+    is_main = not is_figure and not _is_drawn(value)
+    if type(value) in (dict, list) and is_main:
+        forms: dict[str, object] = {}
+        with contextlib.suppress(TypeError):
+            values.encode(value)
+            forms["application/json"] = value
+        _send(value, forms)
+    elif is_main or is_figure:
+        display(value)
+    figure_count = len(_drawn_figures())
+    display_figures()
+    return values.encode(figure_count if is_main else None)
 
 
 def _display_last(value: object) -> bool:
@@ -113,6 +133,14 @@ def _is_drawn(value: Any, depth: int = 3) -> bool:
 
 def _is_from(value: object, *modules: str) -> bool:
     return any(str(kind.__module__).startswith(modules) for kind in type(value).__mro__)
+
+
+def _drawn_figures() -> list[Any]:
+    return [
+        figure
+        for figure in _open_figures()
+        if figure.axes or figure.texts or figure.images or figure.artists or figure.subfigs
+    ]
 
 
 def _open_figures() -> list[Any]:

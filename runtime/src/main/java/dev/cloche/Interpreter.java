@@ -59,7 +59,11 @@ public final class Interpreter {
   public void reset() {
     entrance
         .workspace()
-        .act("reset", language, container -> container.processes().resetInterpreter(launcher));
+        .act(
+            "reset",
+            language,
+            container ->
+                container.processes().resetInterpreter(launcher, entrance.manner().interpreter()));
   }
 
   private Call start(Job job, Request.Caller caller) {

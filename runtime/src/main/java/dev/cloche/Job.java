@@ -333,6 +333,15 @@ public final class Job {
     return with(spec.listeners().withStderr(OutputListener.ofBytes(stream)));
   }
 
+  /**
+   * Moves an isolate's working directory to a user's home, such as {@code /home/user}, for programs
+   * that expect one. {@code /work} becomes a link to it. In a session the first move lasts.
+   */
+  public Job home(String path) {
+    check(path.matches("/home/\\w[\\w-]{0,31}"), "home", "must be like /home/user");
+    return with(spec.inputs().files().withHome(path));
+  }
+
   private Job with(Source source) {
     return new Job(spec.with(source));
   }

@@ -146,6 +146,15 @@ public final class Limits {
     return new Limits(lowered);
   }
 
+  /**
+   * Returns these limits with each that is above its ceiling lowered to that, even if it was set.
+   */
+  public Limits atMost(Limits ceilings) {
+    var lowered = new EnumMap<>(chosen);
+    ceilings.chosen.forEach((limit, ceiling) -> lowered.put(limit, Math.min(get(limit), ceiling)));
+    return new Limits(lowered);
+  }
+
   @Override
   public boolean equals(@Nullable Object other) {
     return other instanceof Limits limits && chosen.equals(limits.chosen);

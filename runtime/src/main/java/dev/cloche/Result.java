@@ -88,6 +88,25 @@ public final class Result {
   }
 
   /**
+   * As {@link #value(Class)}, but a field that is missing, null or of another kind is an error, and
+   * so is a null element. Only a field that is an {@link Optional} or {@code @Nullable} may be left
+   * out. Fields that the type lacks are treated as by {@link #value(Class)}.
+   *
+   * @throws GuestException unless the call is ok
+   * @throws IllegalArgumentException if the value does not fit, with the path to the place
+   */
+  @SuppressWarnings("unchecked") // Class.cast would refuse int.class.
+  public <T> T strictValue(Class<T> type) {
+    return (T) report.mapping().convertStrictly(value(), type);
+  }
+
+  /** As {@link #strictValue(Class)}, for a generic type. */
+  @SuppressWarnings("unchecked") // Jackson makes the type that it is given.
+  public <T> T strictValue(TypeReference<T> type) {
+    return (T) report.mapping().convertStrictly(value(), type.getType());
+  }
+
+  /**
    * Returns the program's value as JSON, in which bytes are {@code {"$bytes": base64}}.
    *
    * @throws GuestException unless the call is ok

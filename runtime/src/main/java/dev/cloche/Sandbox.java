@@ -24,6 +24,7 @@ import dev.cloche.internal.pipeline.FallBack;
 import dev.cloche.internal.pipeline.Pipeline;
 import dev.cloche.internal.pipeline.Publish;
 import dev.cloche.internal.pipeline.Route;
+import dev.cloche.internal.pipeline.Watch;
 import dev.cloche.internal.registry.Page;
 import dev.cloche.internal.registry.Registry;
 import dev.cloche.internal.schedule.Scheduler;
@@ -347,6 +348,7 @@ public final class Sandbox implements AutoCloseable {
     private final List<Interceptor> interceptors = new ArrayList<>();
     private final List<Function<JobSpec, Optional<String>>> rules = new ArrayList<>();
     private Mapping mapping = Mapping.DEFAULT;
+    private final List<Function<JobSpec, Watch>> observers = new ArrayList<>();
     private final List<Audit.Listener> auditListeners = new ArrayList<>();
 
     private Builder() {}
@@ -354,6 +356,12 @@ public final class Sandbox implements AutoCloseable {
     /** Wraps every job's host calls, inside any interceptor added before. */
     public Builder intercept(Interceptor interceptor) {
       interceptors.add(requireNonNull(interceptor, "interceptor"));
+      return this;
+    }
+
+    /** Has every call followed, inside any observer added before. */
+    public Builder observe(CallObserver observer) {
+      observers.add(Observations.by(requireNonNull(observer, "observer")));
       return this;
     }
 
@@ -546,7 +554,8 @@ public final class Sandbox implements AutoCloseable {
                   containers),
               new FallBack(containers),
               audit,
-              new Publish(scheduler::isContended));
+              new Publish(scheduler::isContended),
+              List.copyOf(observers));
       Runnable shutdown =
           () -> {
             scheduler.refuseNewCalls();

@@ -122,13 +122,28 @@ public final class Workspace implements AutoCloseable {
    * @throws InvalidJobException for any other language
    */
   public Interpreter interpreter(String language) {
+    return interpreter(language, "");
+  }
+
+  /**
+   * The same for a further interpreter of that language, which shares only files with the others.
+   *
+   * @param name up to 64 letters, digits and hyphens
+   */
+  public Interpreter interpreter(String language, String name) {
+    if (!name.matches("[A-Za-z0-9-]{0,64}")) {
+      throw new InvalidJobException("name", "must have up to 64 letters, digits and hyphens");
+    }
     JobSpec blank = Job.of(language, "").spec;
     if (blank.source().isShell()) {
       throw new InvalidJobException(
           "language", "shell has no interpreter that lasts; open a terminal");
     }
     return new Interpreter(
-        pipeline, entrance(Manner.Kind.CELL), blank.language(), leases::launcherOf);
+        pipeline,
+        new Entrance(lease, new Manner(Manner.Kind.CELL, directory, name)),
+        blank.language(),
+        leases::launcherOf);
   }
 
   /** Starts a job that has no timeout, and of whose output only the latest is kept. */
@@ -289,7 +304,8 @@ public final class Workspace implements AutoCloseable {
   static JobSpec settingsOf(
       Directory.Listing listing, Function<String, Optional<Binding>> fetches) {
     Job owned = Job.shell("").tenant(listing.tenant());
-    Job job = listing.user() == null ? owned : owned.user(listing.user());
+    Job housed = listing.home() == null ? owned : owned.home(listing.home());
+    Job job = listing.user() == null ? housed : housed.user(listing.user());
     Optional<Binding> fetch =
         listing.hasFetch() ? fetches.apply(listing.tenant()) : Optional.empty();
     return fetch.map(binding -> job.bind("fetch", binding)).orElse(job).spec;
@@ -308,7 +324,7 @@ public final class Workspace implements AutoCloseable {
   }
 
   private Entrance entrance(Manner.Kind kind) {
-    return new Entrance(lease, new Manner(kind, directory));
+    return new Entrance(lease, new Manner(kind, directory, ""));
   }
 
   private void onFile(String action, String path, BiConsumer<ContainerFiles, String> work) {
@@ -364,6 +380,15 @@ public final class Workspace implements AutoCloseable {
     /** Another name for {@link #containerImage}. */
     public Builder environment(String name) {
       settings = settings.environment(name);
+      return this;
+    }
+
+    /**
+     * Gives it one more writable folder, such as {@code /home/user}, as its {@code HOME}. By
+     * default that is {@code /tmp}.
+     */
+    public Builder home(String path) {
+      settings = settings.home(path);
       return this;
     }
 

@@ -54,7 +54,7 @@ class ModulePathTest {
                 + ").target|"
                 + "language-services|services.target|joda-time|icu4j|"
                 + "cloche-compiler|compiler.target|chicory.wasm|ow2.asm|"
-                + "jspecify|error_prone_annotations|json-schema-validator|slf4j-api|com.fasterxml.jackson.(core|datatype)");
+                + "jspecify|error_prone_annotations|slf4j-api|com.fasterxml.jackson.(core|datatype)");
     String path =
         Stream.of(Command.CLASS_PATH.split(File.pathSeparator))
             .filter(needed.asPredicate())

@@ -3,6 +3,7 @@ package dev.cloche.checks.containers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
@@ -217,18 +218,42 @@ class JobsTest extends WithEngine {
   void aContainerIsLockedDown() {
     String script =
         """
-        id -u; grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | tr -d '\\t'; ls /sys/class/net
-        touch /usr/x 2>&1 | grep -o Read-only; kill -9 1 2>&1 | grep -o 'not permitted'
+        [ "$(id -u)" -ge 1000 ] && echo unprivileged
+        grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | tr -d '\\t'
+        touch /usr/x 2>&1 | grep -o Read-only
+        kill -9 1 2>/dev/null; sleep 0.2; echo alive
         """;
+
     assertThat(stdoutOf(sandbox.run(Job.shell(script))).lines())
         .containsExactly(
-            "1000",
+            "unprivileged",
             "CapEff:0000000000000000",
             "CapBnd:0000000000000000",
             "NoNewPrivs:1",
-            "lo",
             "Read-only",
-            "not permitted");
+            "alive");
+  }
+
+  /** A pod has an interface, which {@link ClusterTest} shows to lead nowhere, and only one user. */
+  @Test
+  void onAnEngineItHasNoInterfaceAndItsSupervisorIsAnotherUsers() {
+    assumeTrue(CLUSTER == null, "it is not so in a cluster");
+    String script =
+        "id -u; sed -n 's/^ *\\([a-z0-9]*\\):.*/\\1/p' /proc/net/dev; kill -9 1 2>&1 | grep -o 'not permitted'";
+
+    assertThat(stdoutOf(sandbox.run(Job.shell(script))).lines())
+        .containsExactly("1000", "lo", "not permitted");
+  }
+
+  @Test
+  void aHugeSparseFileIsNeverRead() {
+    Result result = sandbox.run(Job.shell("truncate -s 1T sparse"));
+
+    if (CLUSTER == null) {
+      assertThat(result.error().orElseThrow().limit()).isEqualTo(Limit.FILES);
+    } else {
+      assertThat(result.stderr()).as("a pod's cap on any one file").contains("size limit");
+    }
   }
 
   @ParameterizedTest
@@ -244,7 +269,7 @@ class JobsTest extends WithEngine {
           VALUE   | py    | 'x' * 2000
           FILES   | shell | cat /dev/zero >full
           FILES   | shell | head -c 1100000 /dev/zero >over
-          FILES   | shell | truncate -s 1T sparse
+          FILES   | shell | truncate -s 32M sparse
           FILES   | shell | cat /dev/zero >/tmp/full
           """)
   void eachLimitTakesEffect(Limit limit, String language, String code) throws Exception {

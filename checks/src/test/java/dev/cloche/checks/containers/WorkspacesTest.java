@@ -145,10 +145,12 @@ class WorkspacesTest extends WithEngine {
 
   @Test
   void itIsRemovedWhenIdleAndAtItsLifetime() throws Exception {
+    // A cluster's first container takes the longest to start.
+    stdoutOf(sandbox.run(Job.shell("true")));
     Workspace idle =
         sandbox.workspace().environment("small").idleTimeout(Duration.ofSeconds(1)).open();
     Workspace aged =
-        sandbox.workspace().environment("small").maxLifetime(Duration.ofSeconds(4)).open();
+        sandbox.workspace().environment("small").maxLifetime(Duration.ofSeconds(8)).open();
     assertThat(aged.run("sleep 99").error().orElseThrow().message()).contains("maximum lifetime");
     assertThatThrownBy(() -> idle.run("true")).hasMessageContaining("was idle");
     eventually(() -> leftovers().isEmpty());

@@ -125,7 +125,8 @@ public final class ContainerBackend implements Backend {
     return new Box.Spec(
         referenceOf(settings.image()),
         options.confinement().within(settings.jobLimits()),
-        settings.lifetime());
+        settings.lifetime(),
+        settings.home());
   }
 
   private String referenceOf(String name) {

@@ -1,5 +1,7 @@
 package dev.cloche.containers.internal;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.cloche.containers.spi.Confinement;
 import dev.cloche.spi.call.Halt;
 import dev.cloche.spi.container.Container;
@@ -137,7 +139,14 @@ final class GuestContainer implements Container {
   /** What every guest process has in its environment. */
   Map<String, String> environment() {
     Map<String, String> variables =
-        new TreeMap<>(Map.of("HOME", "/tmp", "LANG", "C.UTF-8", "USER", "guest"));
+        new TreeMap<>(
+            Map.of(
+                "HOME",
+                requireNonNullElse(settings.home(), "/tmp"),
+                "LANG",
+                "C.UTF-8",
+                "USER",
+                "guest"));
     if (settings.fetch() != null) {
       Stream.of("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy")
           .forEach(name -> variables.put(name, "http://127.0.0.1:" + Relay.PROXY_PORT));

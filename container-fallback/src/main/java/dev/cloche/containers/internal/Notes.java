@@ -28,6 +28,9 @@ record Notes(Shelf.Entry entry) {
     if (listing.user() != null) {
       notes.put("user", listing.user());
     }
+    if (listing.home() != null) {
+      notes.put("home", listing.home());
+    }
     if (listing.hasFetch()) {
       notes.put(AUTHORITY, new CertificateAuthority().toText());
     }
@@ -55,6 +58,7 @@ record Notes(Shelf.Entry entry) {
         get("tenant"),
         entry.notes().get("user"),
         get("image"),
+        entry.notes().get("home"),
         entry.notes().containsKey(AUTHORITY),
         Value.parse(get("metadata")),
         Instant.parse(get("created")),

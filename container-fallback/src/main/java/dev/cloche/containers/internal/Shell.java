@@ -28,13 +28,16 @@ final class Shell implements Box.Sink, Closeable {
       List.of("/bin/sh", "-c", "read -r n && c=$(head -c \"$n\") && printf + && eval \"$c\"");
 
   private static final long POLL_MILLIS = 20;
+  private static final int MAX_EARLY_FRAMES = 1024;
 
   /** Each piece of output, after a byte that is 1 for standard error. */
   private final Conduit frames = new Conduit();
 
   private final Feed input = new Feed();
   private final Box.Connection connection;
-  private @Nullable ByteBuffer afterGreeting;
+
+  /** What came before the greeting, since the two streams may overtake each other, and with it. */
+  private final Deque<ByteBuffer> early = new ArrayDeque<>();
 
   Shell(Box box, Box.User user) {
     connection = box.open(user, WAITING, input, this);
@@ -48,12 +51,14 @@ final class Shell implements Box.Sink, Closeable {
             new ByteArrayInputStream((text.length + "\n").getBytes(UTF_8)),
             new ByteArrayInputStream(text)));
     ByteBuffer frame;
-    while ((frame = nextFrame()) != null) {
+    while (early.size() < MAX_EARLY_FRAMES && (frame = frames.poll(POLL_MILLIS)) != null) {
       checkpoint.run();
-      if (frame.remaining() > 1 && frame.get() == 0) {
-        boolean isGreeting = frame.get() == '+';
-        afterGreeting = frame.put(1, (byte) 0).position(1);
+      if (frame.remaining() > 1 && frame.get(0) == 0) {
+        boolean isGreeting = frame.get(1) == '+';
+        early.add(frame.put(1, (byte) 0).position(1));
         return isGreeting;
+      } else if (frame.hasRemaining()) {
+        early.add(frame);
       }
     }
     return false;
@@ -65,9 +70,7 @@ final class Shell implements Box.Sink, Closeable {
 
   /** Returns the next frame, an empty one if none comes in a moment, or null at the end. */
   @Nullable ByteBuffer nextFrame() {
-    ByteBuffer first = afterGreeting;
-    afterGreeting = null;
-    return first != null ? first : frames.poll(POLL_MILLIS);
+    return early.isEmpty() ? frames.poll(POLL_MILLIS) : early.remove();
   }
 
   /** Lets it hold this much more output for a slow reader. */

@@ -36,6 +36,9 @@ final class Shells {
    * @param lingers whether it stays until it is closed, which has an engine keep all its output
    */
   Exec start(Command command, boolean lingers, Runnable checkpoint) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw Exec.interrupted();
+    }
     var trailer = new Trailer();
     String text = command.text(trailer.printing() + (lingers ? "; cat >/dev/null" : ""));
     Runnable deadline = Exec.deadline(STARTING_TIME);

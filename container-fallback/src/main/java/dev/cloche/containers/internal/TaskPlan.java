@@ -93,7 +93,7 @@ record TaskPlan(Task task, boolean isKept) {
     Launcher launcher = task.launcher();
     if (launcher != null && task.manner().kind() == Manner.Kind.CELL) {
       return Script.CELL
-          .with(folder(), WorkspaceProcesses.homeOf(launcher))
+          .with(folder(), WorkspaceProcesses.homeOf(launcher, task.manner().interpreter()))
           .and(launcher.command())
           .words();
     }

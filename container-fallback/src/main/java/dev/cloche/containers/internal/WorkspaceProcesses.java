@@ -19,8 +19,8 @@ record WorkspaceProcesses(Shells shells, boolean keepsProcesses) implements Proc
     return Confinement.CONTROL + "/" + taskId;
   }
 
-  static String homeOf(Launcher interpreter) {
-    return folderOf(interpreter.name());
+  static String homeOf(Launcher launcher, String name) {
+    return folderOf(launcher.name() + "-" + name);
   }
 
   @Override
@@ -50,9 +50,9 @@ record WorkspaceProcesses(Shells shells, boolean keepsProcesses) implements Proc
   }
 
   @Override
-  public void resetInterpreter(Launcher launcher) {
+  public void resetInterpreter(Launcher launcher, String name) {
     new Errand(shells, "reset the interpreter")
-        .run(Script.PROCESSES.with("reset", homeOf(launcher)));
+        .run(Script.PROCESSES.with("reset", homeOf(launcher, name)));
   }
 
   @Override

@@ -6,8 +6,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
+import java.util.TreeMap;
 import java.util.concurrent.CompletionStage;
+import org.jspecify.annotations.Nullable;
 
 /** A running container, which can start processes and do little else. Thread-safe. */
 public interface Box {
@@ -16,9 +19,32 @@ public interface Box {
    *
    * @param image its reference, such as {@code node:24}
    * @param lifetime when it must end by itself
+   * @param home one more writable folder
    */
-  record Spec(String image, Confinement caps, Duration lifetime) {
+  record Spec(String image, Confinement caps, Duration lifetime, @Nullable String home) {
+    /** With no home. */
+    public Spec(String image, Confinement caps, Duration lifetime) {
+      this(image, caps, lifetime, null);
+    }
+
     private static final Duration LONGEST_SLEEP = Duration.ofDays(3650);
+
+    /** The size of each writable place, by its path, but for {@code /dev/shm}. */
+    public Map<String, Long> disks() {
+      Map<String, Long> disks =
+          new TreeMap<>(
+              Map.of(
+                  Confinement.WORK,
+                  caps.diskBytes(),
+                  "/tmp",
+                  caps.diskBytes(),
+                  Confinement.CONTROL,
+                  caps.memoryBytes()));
+      if (home != null) {
+        disks.put(home, caps.diskBytes());
+      }
+      return disks;
+    }
 
     /** Its lifetime, rounded up, and within what any engine can count. */
     public long seconds() {

@@ -2,7 +2,6 @@ package dev.cloche.containers.spi;
 
 import dev.cloche.Limits;
 import dev.cloche.spi.call.JobFiles;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a container may use. Its only writable places are in memory. */
@@ -26,11 +25,6 @@ public record Confinement(
             Math.min(diskBytes, roomFor(limits.fileBytes())),
             cpus,
             maxProcesses);
-  }
-
-  /** The size of each writable place, by its path, but for {@code /dev/shm}. */
-  public Map<String, Long> disks() {
-    return Map.of(WORK, diskBytes, "/tmp", diskBytes, CONTROL, memoryBytes);
   }
 
   /** The size of {@code /dev/shm}. */

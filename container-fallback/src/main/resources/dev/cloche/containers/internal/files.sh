@@ -54,7 +54,7 @@ case $operation in
     if gzip -t <"$partial" 2>/dev/null; then set -- "$@" -z; fi
     tar -t "$@" >/dev/null && mkdir -p "$folder" || give_up ""
     # The folder itself may be another user's, whose mode and times cannot be set.
-    if tar --version 2>/dev/null | grep -q GNU; then set -- "$@" --no-overwrite-dir; fi
+    if tar --version 2>/dev/null | grep -q GNU; then set -- --anchored --no-recursion --exclude=. --recursion "$@"; fi
     tar -x -m -o "$@" -C "$folder" || give_up ""
     rm -f "$partial"
     ;;

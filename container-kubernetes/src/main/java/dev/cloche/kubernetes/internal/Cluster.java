@@ -23,9 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -33,9 +31,6 @@ import org.jspecify.annotations.Nullable;
 /** Cloche's pods in one namespace: the client that changes them, and a cache that follows them. */
 final class Cluster implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(10);
-
-  /** How long a pod that has ended stays, for its JVM to read why. */
-  private static final Duration LYING_IN_STATE = Duration.ofSeconds(15);
 
   final OwnThreads threads = new OwnThreads("cloche-pod");
   private final KubernetesClient client;
@@ -174,9 +169,7 @@ final class Cluster implements AutoCloseable {
       if (hasEnded(pod)) {
         String name = pod.getMetadata().getName();
         mourn(pod);
-        CompletableFuture.delayedExecutor(
-                LYING_IN_STATE.toSeconds(), TimeUnit.SECONDS, threads::tryExecute)
-            .execute(() -> cached(name).ifPresent(left -> discard(name)));
+        threads.tryExecute(() -> discard(name));
       }
     }
 

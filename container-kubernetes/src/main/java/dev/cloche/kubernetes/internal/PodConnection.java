@@ -64,7 +64,12 @@ final class PodConnection implements Box.Connection {
   @Override
   public void close() {
     feeding.cancel(true);
+    // The client would swallow the caller's interrupt.
+    boolean wasInterrupted = Thread.interrupted();
     Quietly.close(watch);
+    if (wasInterrupted) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   private boolean feed(InputStream stdin) throws IOException {

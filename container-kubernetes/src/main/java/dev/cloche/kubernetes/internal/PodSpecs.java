@@ -43,7 +43,7 @@ record PodSpecs(Map<String, String> nodeLabels, List<String> pullSecrets) {
   Pod of(String name, Role role, Box.Spec spec, boolean isShared) {
     Confinement caps = spec.caps();
     long user = FIRST_USER + USERS.nextInt(USER_COUNT);
-    Map<String, Long> disks = new TreeMap<>(caps.disks());
+    Map<String, Long> disks = new TreeMap<>(spec.disks());
     disks.put("/dev/shm", caps.sharedMemoryBytes());
     return new PodBuilder()
         .withNewMetadata()
@@ -145,6 +145,6 @@ record PodSpecs(Map<String, String> nodeLabels, List<String> pullSecrets) {
   }
 
   private static String nameOf(String path) {
-    return path.substring(1).replace('/', '-');
+    return path.startsWith("/home/") ? "home" : path.substring(1).replace('/', '-');
   }
 }

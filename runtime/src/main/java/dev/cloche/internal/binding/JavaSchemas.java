@@ -98,10 +98,7 @@ final class JavaSchemas {
     Map<String, Object> properties = new LinkedHashMap<>();
     List<String> required = new ArrayList<>();
     for (Mapping.Property property : mapping.propertiesOf(raw)) {
-      JavaType propertyType =
-          TypeFactory.defaultInstance()
-              .resolveMemberType(
-                  property.type(), type.findSuperType(property.declaringClass()).getBindings());
+      JavaType propertyType = property.typeIn(type);
       Map<String, Object> schema = new HashMap<>(describe(propertyType));
       schema.put("description", property.description());
       properties.put(property.name(), schema);

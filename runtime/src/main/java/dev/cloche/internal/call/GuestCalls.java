@@ -242,11 +242,12 @@ public final class GuestCalls implements HostCalls, CallContext {
   }
 
   private boolean onHandlerThread(String share, Runnable work) {
+    Runnable inContext = spec.grants().application().context().apply(work);
     return handlers.execute(
         share,
         () -> {
           spec.grants().application().adoptThread();
-          work.run();
+          inContext.run();
         });
   }
 

@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -44,6 +43,9 @@ record ContainerJob(
     }
     if (manner.kind() == Manner.Kind.CELL && spec.source().scriptPath() != null) {
       throw new InvalidJobException("code", "cannot be a script in an interpreter");
+    }
+    if (spec.inputs().files().home() != null) {
+      throw new InvalidJobException("home", "is only for isolates; a workspace has its own");
     }
     Launcher launcher = null;
     if (!spec.source().isShell()) {
@@ -96,7 +98,7 @@ record ContainerJob(
         .folders()
         .forEach((place, folder) -> copy(folder, place, files, spec.limits()));
     files.putAll(spec.inputs().files().contents());
-    GuestPaths.check(new JobFiles(files, Collections.emptySortedMap()), spec.limits());
+    GuestPaths.check(JobFiles.NONE.withContents(files), spec.limits());
     return files;
   }
 

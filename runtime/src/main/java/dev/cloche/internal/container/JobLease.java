@@ -34,7 +34,8 @@ final class JobLease extends Lease {
         HostCallLane.hasFetch(job) ? requests::fetch : null,
         this::touch,
         () -> {},
-        requests::reserveMemory);
+        requests::reserveMemory,
+        null);
   }
 
   @Override

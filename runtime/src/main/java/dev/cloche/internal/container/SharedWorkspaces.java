@@ -68,6 +68,7 @@ final class SharedWorkspaces {
             job.tenant(),
             job.owner().user(),
             image,
+            job.inputs().files().home(),
             HostCallLane.hasFetch(job),
             terms.metadata(),
             now,

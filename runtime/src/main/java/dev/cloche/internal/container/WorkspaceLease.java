@@ -130,7 +130,8 @@ public sealed class WorkspaceLease extends Lease permits SharedLease {
         HostCallLane.hasFetch(settings) ? this::fetch : null,
         this::touch,
         this::onDeath,
-        this::reserveMemory);
+        this::reserveMemory,
+        settings.inputs().files().home());
   }
 
   @Override

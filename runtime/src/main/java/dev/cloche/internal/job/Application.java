@@ -1,20 +1,24 @@
 package dev.cloche.internal.job;
 
 import dev.cloche.internal.value.Mapping;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a call takes from the application around it.
  *
  * @param loader the context class loader for the application's code, if one is known
+ * @param context wraps the application's handlers, to run them as its caller's thread would have
  */
-public record Application(Mapping mapping, @Nullable ClassLoader loader) {
+public record Application(
+    Mapping mapping, @Nullable ClassLoader loader, UnaryOperator<Runnable> context) {
   /** What a job has until a sandbox takes it. */
-  public static final Application UNKNOWN = new Application(Mapping.DEFAULT, null);
+  public static final Application UNKNOWN = new Application(Mapping.DEFAULT, null, work -> work);
 
   /** Returns the application as the current thread knows it. */
   public static Application here(Mapping mapping) {
-    return new Application(mapping, Application.class.getClassLoader()).withCallersLoader();
+    return new Application(mapping, Application.class.getClassLoader(), work -> work)
+        .withCallersLoader();
   }
 
   /**
@@ -28,7 +32,11 @@ public record Application(Mapping mapping, @Nullable ClassLoader loader) {
         return this;
       }
     }
-    return callers == null ? this : new Application(mapping, callers);
+    return callers == null ? this : new Application(mapping, callers, context);
+  }
+
+  public Application inContext(UnaryOperator<Runnable> outer) {
+    return new Application(mapping, loader, work -> outer.apply(context.apply(work)));
   }
 
   /** Gives one of the sandbox's threads the loader, until its next work sets another. */

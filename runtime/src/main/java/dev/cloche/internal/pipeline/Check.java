@@ -52,7 +52,7 @@ public final class Check {
     return parent == null ? request : request.with(parent.adopt(request.job()));
   }
 
-  Call passed(Request request) {
+  Call passed(Request request, List<Watch> watches) {
     Quotas granted = quotas.apply(request.job().tenant());
     if (request.mode() != Program.Mode.CELL
         && request.mode() != Program.Mode.CHECK
@@ -67,6 +67,9 @@ public final class Check {
             ? job.limits().timeout(NO_DEADLINE)
             : job.limits();
     job = job.with(job.grants().within(application.withCallersLoader()));
+    for (int i = watches.size() - 1; i >= 0; i--) {
+      job = job.with(watches.get(i).around(job.grants()));
+    }
     return new Call(request, job, granted, new Meter(job.tenant(), metered, budget));
   }
 

@@ -125,7 +125,8 @@ final class Jackson2 implements Mapper {
                 Mapping.Property.of(
                     one.getName(),
                     one.getAccessor().getMember(),
-                    one.getAccessor().getAnnotation(Description.class)))
+                    one.getAccessor().getAnnotation(Description.class),
+                    one.couldDeserialize()))
         .toList();
   }
 

@@ -108,7 +108,8 @@ final class Jackson3 implements Mapper {
                 Mapping.Property.of(
                     one.getName(),
                     one.getAccessor().getMember(),
-                    one.getAccessor().getAnnotation(Description.class)))
+                    one.getAccessor().getAnnotation(Description.class),
+                    one.couldDeserialize()))
         .toList();
   }
 

@@ -1,8 +1,12 @@
 package dev.cloche.internal.value;
 
+import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.type.TypeFactory;
 import dev.cloche.Description;
 import dev.cloche.RefusalException;
 import dev.cloche.spi.support.ValueException;
+import java.lang.reflect.AnnotatedElement;
+import java.lang.reflect.AnnotatedType;
 import java.lang.reflect.Field;
 import java.lang.reflect.Member;
 import java.lang.reflect.Method;
@@ -21,14 +25,42 @@ public final class Mapping {
   public static final Mapping DEFAULT = new Mapping(null);
 
   /** What a record or a bean is written with. */
-  public record Property(String name, Type type, Class<?> declaringClass, String description) {
-    static Property of(String name, Member member, @Nullable Description description) {
+  public record Property(
+      String name,
+      Type type,
+      Class<?> declaringClass,
+      String description,
+      boolean isSettable,
+      boolean isNullable) {
+    static Property of(
+        String name, Member member, @Nullable Description description, boolean isSettable) {
+      AnnotatedType annotated =
+          member instanceof Method getter
+              ? getter.getAnnotatedReturnType()
+              : ((Field) member).getAnnotatedType();
+      // By name, since every library has an annotation of its own for this.
+      boolean isNullable =
+          Stream.of(annotated, (AnnotatedElement) member)
+              .flatMap(element -> Stream.of(element.getAnnotations()))
+              .anyMatch(
+                  annotation -> annotation.annotationType().getSimpleName().equals("Nullable"));
       Type type =
           member instanceof Method getter
               ? getter.getGenericReturnType()
               : ((Field) member).getGenericType();
       return new Property(
-          name, type, member.getDeclaringClass(), description == null ? "" : description.value());
+          name,
+          type,
+          member.getDeclaringClass(),
+          description == null ? "" : description.value(),
+          isSettable,
+          isNullable);
+    }
+
+    /** Its type, with the arguments that a generic owner has been given. */
+    public JavaType typeIn(JavaType owner) {
+      return TypeFactory.defaultInstance()
+          .resolveMemberType(type, owner.findSuperType(declaringClass).getBindings());
     }
   }
 
@@ -85,6 +117,16 @@ public final class Mapping {
       throw new IllegalArgumentException(
           "at " + misfit.path + ": " + misfit.getMessage(), misfit.getCause());
     }
+  }
+
+  /** As {@link #convert}, but nothing may be missing or of another kind. */
+  public Object convertStrictly(@Nullable Object plain, Type type) {
+    new Strictness(this).check(plain, type);
+    Object converted = convert(plain, type);
+    if (converted == null) {
+      throw new IllegalArgumentException("at $: it must not be null");
+    }
+    return converted;
   }
 
   /**

@@ -22,6 +22,7 @@ public interface Container {
    * @param onVisit is told of each request to a preview
    * @param onDeath is told if it ends by itself
    * @param memory takes heap for a request's body, or throws {@link dev.cloche.RefusalException}
+   * @param home one more writable folder, which is its programs' {@code HOME}
    */
   record Settings(
       String image,
@@ -30,7 +31,8 @@ public interface Container {
       @Nullable UnaryOperator<Map<?, ?>> fetch,
       Runnable onVisit,
       Runnable onDeath,
-      LongFunction<MemoryHold> memory) {}
+      LongFunction<MemoryHold> memory,
+      @Nullable String home) {}
 
   /** Runs a task. If it is halted, its processes are killed before this returns. */
   Task.Ending run(Task task);

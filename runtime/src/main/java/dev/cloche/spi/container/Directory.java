@@ -24,6 +24,7 @@ public interface Directory {
       String tenant,
       @Nullable String user,
       String image,
+      @Nullable String home,
       boolean hasFetch,
       Value metadata,
       Instant created,

@@ -4,10 +4,11 @@ package dev.cloche.spi.container;
  * How a {@link Task} runs.
  *
  * @param directory where it starts: absolute, relative to {@code /work}, or empty for the default
+ * @param interpreter which of its language's interpreters runs a cell
  */
-public record Manner(Kind kind, String directory) {
+public record Manner(Kind kind, String directory, String interpreter) {
   /** As a job that has a container to itself runs. */
-  public static final Manner PLAIN = new Manner(Kind.COMMAND, "");
+  public static final Manner PLAIN = new Manner(Kind.COMMAND, "", "");
 
   /** The kinds of task. */
   public enum Kind {

@@ -21,7 +21,7 @@ public interface Processes {
   void resize(String id, int columns, int rows);
 
   /** Ends the interpreter that runs a launcher's cells, if there is one. */
-  void resetInterpreter(Launcher launcher);
+  void resetInterpreter(Launcher launcher, String name);
 
   /** Whether something accepts connections on a port. */
   boolean awaitPort(int port, Duration patience);

@@ -47,7 +47,7 @@ public final class FileSystem {
     root = quota.stamp(new Directory(libraries.layerAt("/")));
     root.links = 1;
     resolver = new PathResolver(root, quota);
-    work = makeDirectories(WORK);
+    work = replace(root, WORK.substring(1), quota.stamp(new Directory(null)));
     current = work;
     makeDirectories("/tmp");
     Directory devices = makeDirectories("/dev");
@@ -84,6 +84,9 @@ public final class FileSystem {
   void beginCall() {
     if (changeScan == null) {
       JobFiles given = quota.host().files();
+      if (given.home() != null && root.find("work", quota) == work) {
+        moveWork(given.home());
+      }
       given.folders().forEach(this::mount);
       given.contents().forEach(this::give);
       changeScan = new ChangeScan(work, quota);
@@ -314,6 +317,12 @@ public final class FileSystem {
     }
   }
 
+  private void moveWork(String path) {
+    int slash = path.lastIndexOf('/');
+    replace(makeDirectories(path.substring(0, slash)), path.substring(slash + 1), work);
+    replace(root, "work", quota.stamp(new Node.Link(path)));
+  }
+
   /** An earlier call may have been granted another folder there. */
   private void mount(String path, Path folder) {
     Directory directory = makeDirectories(path);
@@ -335,8 +344,9 @@ public final class FileSystem {
 
   /** Takes a clean absolute path. What the caller placed wins over what a layer has. */
   private Directory makeDirectories(String path) {
-    Directory directory = root;
-    for (String name : path.split("/", -1)) {
+    boolean isInWork = (path + "/").startsWith(WORK + "/");
+    Directory directory = isInWork ? work : root;
+    for (String name : path.substring(isInWork ? WORK.length() : 0).split("/", -1)) {
       if (!name.isEmpty()) {
         directory =
             directory.find(name, quota) instanceof Directory child

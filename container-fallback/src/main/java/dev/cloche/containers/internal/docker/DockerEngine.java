@@ -85,7 +85,7 @@ public final class DockerEngine implements Engine {
     return docker
         .createContainerCmd(image.getId())
         .withAuthConfig(null)
-        .withHostConfig(HostConfigs.of(spec.caps(), volumesOf(image.getConfig())))
+        .withHostConfig(HostConfigs.of(spec, volumesOf(image.getConfig())))
         .withEntrypoint("/bin/sh", "-c", SUPERVISOR, "cloche")
         .withCmd(String.valueOf(seconds))
         .withUser(DockerBox.SUPERVISOR_USER)

@@ -4,6 +4,7 @@ import com.github.dockerjava.api.model.Capability;
 import com.github.dockerjava.api.model.HostConfig;
 import com.github.dockerjava.api.model.LogConfig;
 import dev.cloche.ContainerException;
+import dev.cloche.containers.spi.Box;
 import dev.cloche.containers.spi.Confinement;
 import java.util.Collection;
 import java.util.HashMap;
@@ -16,10 +17,11 @@ final class HostConfigs {
   private HostConfigs() {}
 
   /** Takes the volumes that the image declares, which would otherwise be on the host's disk. */
-  static HostConfig of(Confinement caps, Collection<String> volumes) {
+  static HostConfig of(Box.Spec spec, Collection<String> volumes) {
+    Confinement caps = spec.caps();
     Map<String, String> disks = new HashMap<>();
     volumes.forEach(volume -> disks.put(cleanPathOf(volume), disk(1 << 20)));
-    caps.disks().forEach((path, bytes) -> disks.put(path, disk(bytes)));
+    spec.disks().forEach((path, bytes) -> disks.put(path, disk(bytes)));
     return HostConfig.newHostConfig()
         .withNetworkMode("none")
         .withCapDrop(Capability.ALL)

@@ -6,6 +6,7 @@ import dev.cloche.Sandbox;
 import dev.cloche.server.internal.config.Config;
 import dev.cloche.server.internal.config.ConfigReader;
 import dev.cloche.server.internal.mcp.McpEndpoint;
+import dev.cloche.server.internal.mcp.Progress;
 import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.McpJson;
 import io.modelcontextprotocol.spec.McpSchema;
@@ -67,10 +68,11 @@ final class McpCommand implements Runnable {
       McpEndpoint.refusalOf(line).ifPresent(this::write);
     } else if (message instanceof McpSchema.JSONRPCRequest request) {
       unanswered.removeIf(CompletableFuture::isDone);
+      CompletableFuture<String> response = endpoint.answer(request, caller, ONLY_CLIENT);
       unanswered.add(
-          endpoint
-              .answer(request, caller, ONLY_CLIENT)
-              .handle((json, failure) -> reply(request, json, failure)));
+          Progress.until(response, request, this::notify)
+              .thenCompose(
+                  quiet -> response.handle((json, failure) -> reply(request, json, failure))));
     } else {
       endpoint.notice(message, caller, ONLY_CLIENT);
     }
@@ -93,6 +95,11 @@ final class McpCommand implements Runnable {
                 McpSchema.ErrorCodes.INTERNAL_ERROR,
                 "Cloche failed; its standard error has the cause."));
     return true;
+  }
+
+  private CompletableFuture<?> notify(String json) {
+    write(json);
+    return CompletableFuture.completedFuture(true);
   }
 
   private void write(String json) {

@@ -55,7 +55,7 @@ final class ServerReader {
     new SessionsSection(root.sectionOf(SessionsSection.KEY))
         .apply(
             config, databases, () -> Optional.of(named.map(databases::sessionPool).orElse(shared)));
-    config.server = server.settings(config.sandbox, audit);
+    config.server = server.settings(config.sandbox, audit, shared);
   }
 
   /** Reads the file as it is now, and refuses a change that would take a restart. */

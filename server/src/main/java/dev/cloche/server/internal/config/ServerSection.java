@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code server} key. */
@@ -42,7 +43,7 @@ record ServerSection(Node node) {
                     .filter(unused -> node.find("database").isEmpty()));
   }
 
-  ServerSettings settings(Sandbox.Builder sandbox, JdbcAudit audit) {
+  ServerSettings settings(Sandbox.Builder sandbox, JdbcAudit audit, DataSource database) {
     node.apply("memoryBudgetBytes", sandbox, (it, value) -> it.memoryBudgetBytes(value.bytes()));
     long maxBodyBytes = node.find("maxBodyBytes").map(Node::bytes).orElse(96L << 20);
     if (maxBodyBytes > MAX_BODY_BYTES) {
@@ -58,7 +59,8 @@ record ServerSection(Node node) {
         time("warmUp", 15),
         time("drainDelay", 0),
         time("drainTimeout", 25),
-        audit);
+        audit,
+        database);
   }
 
   /** Says who besides the holders of its tenants' keys may call. */

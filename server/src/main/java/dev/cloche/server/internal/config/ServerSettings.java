@@ -2,6 +2,7 @@ package dev.cloche.server.internal.config;
 
 import dev.cloche.bindings.JdbcAudit;
 import java.time.Duration;
+import javax.sql.DataSource;
 
 /**
  * What a server reads only at its start.
@@ -15,4 +16,5 @@ public record ServerSettings(
     Duration warmUp,
     Duration drainDelay,
     Duration drainTimeout,
-    JdbcAudit audit) {}
+    JdbcAudit audit,
+    DataSource database) {}

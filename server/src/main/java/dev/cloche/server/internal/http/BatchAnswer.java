@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.io.UncheckedIOException;
-import java.util.concurrent.CompletionException;
 
 /** A batch's result with {@code rows} as its first field, written as they come. */
 final class BatchAnswer {
@@ -25,11 +24,7 @@ final class BatchAnswer {
   void add(RowResult row) {
     unsent.append(row.index() == 0 ? "" : ",").append(row.toJson());
     if (unsent.length() >= Reply.PIECE_BYTES / 2) {
-      try {
-        request.reply.write(unsent.toString()).join();
-      } catch (CompletionException e) {
-        throw Request.gone();
-      }
+      request.reply.writeAndWait(unsent.toString().getBytes(UTF_8));
       unsent.setLength(0);
     }
   }

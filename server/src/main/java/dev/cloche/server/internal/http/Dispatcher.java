@@ -29,6 +29,7 @@ final class Dispatcher extends Handler.Abstract {
   private final Capacity capacity;
   private final Lifecycle lifecycle;
   private final Tally tally;
+  private final Idempotency idempotency;
 
   Dispatcher(
       Config config,
@@ -38,7 +39,9 @@ final class Dispatcher extends Handler.Abstract {
       Clients clients,
       Capacity capacity,
       Lifecycle lifecycle,
+      Idempotency idempotency,
       Tally tally) {
+    this.idempotency = idempotency;
     this.config = config;
     this.sandbox = sandbox;
     this.router = router;
@@ -120,7 +123,11 @@ final class Dispatcher extends Handler.Abstract {
               Body.read(arrival, client, config.server().maxBodyBytes(), request::hold),
               body -> {
                 request.received(body);
-                route.handler().accept(request);
+                if (route.audience() == Route.Audience.TENANTS) {
+                  idempotency.handle(request, body, () -> route.handler().accept(request));
+                } else {
+                  route.handler().accept(request);
+                }
               });
         } else {
           route.handler().accept(request);
@@ -131,14 +138,22 @@ final class Dispatcher extends Handler.Abstract {
     }
 
     private Request admit(Route route, Request.Head head) {
-      gate.checkAddressing(head.headers(), access);
+      boolean hasToken = route.audience() == Route.Audience.SANDBOXES;
+      gate.checkAddressing(head.headers(), access, hasToken);
       Caller caller = null;
       if (route.audience() == Route.Audience.OPERATORS) {
         gate.admitOperator(head.headers(), access);
-      } else if (route.audience() == Route.Audience.TENANTS) {
-        tenant = gate.tenantOf(head.headers(), access);
+      } else if (!route.isOpen()) {
+        tenant =
+            hasToken
+                ? SandboxToken.of(head.headers()).tenantIn(access)
+                : gate.tenantOf(head.headers(), access);
         gate.checkRate(tenant);
-        caller = new Caller(sandbox, tenant, head.queryParameter("user"));
+        caller =
+            new Caller(
+                sandbox,
+                tenant,
+                route.path().startsWith(E2bRoutes.PREFIX) ? null : head.queryParameter("user"));
       }
       tab = capacity.open(tenant == null ? "" : tenant.name());
       if (lifecycle.isDraining && !route.isOpen()) {

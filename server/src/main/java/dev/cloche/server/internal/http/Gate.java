@@ -1,6 +1,7 @@
 package dev.cloche.server.internal.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.cloche.server.internal.config.Access;
 import dev.cloche.server.internal.config.Tenant;
@@ -61,7 +62,7 @@ final class Gate {
   /**
    * A page that has no key could otherwise call from another site, or by a name rebound to here.
    */
-  void checkAddressing(HttpFields headers, Access access) {
+  void checkAddressing(HttpFields headers, Access access, boolean hasToken) {
     String host = Objects.requireNonNullElse(headers.get("Host"), "").toLowerCase(Locale.ROOT);
     String origin = headers.get("Origin");
     if (origin != null
@@ -69,7 +70,8 @@ final class Gate {
         && !origin.equalsIgnoreCase("https://" + host)) {
       throw new Problem(403, "The Origin header is another site's.");
     }
-    if (access.anonymous().isPresent()
+    if (!hasToken
+        && access.anonymous().isPresent()
         && keyOf(headers, access) == null
         && !isOwnName(PORT.matcher(host).replaceFirst(""), access)) {
       throw new Problem(
@@ -108,13 +110,24 @@ final class Gate {
   }
 
   /** The time that a lookup takes tells of the hash, which tells nothing of the key. */
+  static String keyHashOf(HttpFields headers) {
+    return hashOf(requireNonNullElse(keyIn(headers), ""));
+  }
+
   private static String hashOf(String authorization) {
     return Digests.sha256(BEARER.matcher(authorization).replaceFirst("").getBytes(UTF_8));
   }
 
   /** Piston's clients send the key alone, and may send one to a server that has none. */
   private static @Nullable String keyOf(HttpFields headers, Access access) {
-    return access.hasKeys() ? headers.get("Authorization") : null;
+    return access.hasKeys() ? keyIn(headers) : null;
+  }
+
+  /** The second header is the one that E2B's clients use. */
+  private static @Nullable String keyIn(HttpFields headers) {
+    return headers.contains("Authorization")
+        ? headers.get("Authorization")
+        : headers.get("X-API-Key");
   }
 
   private static Bucket bucketOf(Tenant.RateLimit rate) {

@@ -1,11 +1,16 @@
 package dev.cloche.server.internal.http;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cloche.Sandbox;
 import dev.cloche.server.internal.mcp.McpEndpoint;
+import dev.cloche.server.internal.mcp.Progress;
+import dev.cloche.server.internal.mcp.StatelessRevision;
 import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.McpJson;
 import dev.cloche.server.internal.request.Problem;
 import io.modelcontextprotocol.spec.McpSchema;
+import java.io.ByteArrayInputStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,33 +49,72 @@ final class McpRoutes {
                 known == null
                     ? new McpEndpoint(sandbox, caller.tenant())
                     : known.offering(caller.tenant()));
-    String version = request.head.headers().get(VERSION);
-    if (version != null && !endpoint.protocolVersions().contains(version)) {
-      throw Problem.in(VERSION, "must be one of " + endpoint.protocolVersions());
-    }
+
     String client =
         Objects.requireNonNullElseGet(
             request.head.headers().get(SESSION), () -> UUID.randomUUID().toString());
     McpSchema.JSONRPCMessage message =
         McpJson.parse(request.json())
             .orElseThrow(() -> new Problem(400, "The body is not one JSON-RPC message."));
-    if (message instanceof McpSchema.JSONRPCRequest call) {
+    String version = request.head.headers().get(VERSION);
+    if (message instanceof McpSchema.JSONRPCRequest call
+        && (StatelessRevision.isUsedBy(call) || StatelessRevision.VERSION.equals(version))) {
+      StatelessRevision.mismatchIn(call, request.head.headers()::get)
+          .or(() -> StatelessRevision.faultIn(call, endpoint.protocolVersions()))
+          .ifPresentOrElse(
+              fault -> request.answerJson(fault.status(), fault.json()),
+              () -> answerStateless(request, call, endpoint));
+    } else if (version != null && !endpoint.protocolVersions().contains(version)) {
+      throw Problem.in(VERSION, "must be one of " + endpoint.protocolVersions());
+    } else if (message instanceof McpSchema.JSONRPCRequest call) {
       if (call.method().equals(McpSchema.METHOD_INITIALIZE)) {
         request.reply.header(SESSION, UUID.randomUUID().toString());
       }
-      CompletableFuture<String> response = endpoint.answer(call, caller, client);
-      // The client ignores this answer, but its request must have one.
-      request.when(
-          response.exceptionallyCompose(
-              failure ->
-                  response.isCancelled()
-                      ? CompletableFuture.completedFuture(
-                          McpEndpoint.error(call.id(), CANCELLED, "The request was cancelled."))
-                      : response),
-          json -> request.answerJson(200, json));
+      answer(request, call, endpoint.answer(call, caller, client));
     } else {
       endpoint.notice(message, caller, client);
       request.reply.status(202).end();
     }
+  }
+
+  /** In this revision a client cancels by disconnecting. */
+  private static void answerStateless(
+      Request request, McpSchema.JSONRPCRequest call, McpEndpoint endpoint) {
+    CompletableFuture<String> response =
+        endpoint.answer(call, request.caller(), UUID.randomUUID().toString());
+    request.onGone(() -> response.cancel(true));
+    answer(request, call, response);
+  }
+
+  private static void answer(
+      Request request, McpSchema.JSONRPCRequest call, CompletableFuture<String> response) {
+    // The client ignores the answer to what it has cancelled, but its request must have one.
+    CompletableFuture<String> json =
+        response.exceptionallyCompose(
+            failure ->
+                response.isCancelled()
+                    ? CompletableFuture.completedFuture(
+                        McpEndpoint.error(call.id(), CANCELLED, "The request was cancelled."))
+                    : response);
+    if (!Progress.isWantedBy(call)
+        || !String.valueOf(request.head.headers().get("Accept")).contains(EventStream.TYPE)) {
+      request.when(json, text -> request.answerJson(200, text));
+      return;
+    }
+    Reply reply = EventStream.begin(request.reply);
+    request.when(
+        Progress.until(
+                json,
+                call,
+                notification -> reply.write(eventOf(notification)).exceptionally(gone -> null))
+            .thenCompose(quiet -> json),
+        text -> {
+          request.holdOutcome(text.length());
+          reply.end(new ByteArrayInputStream(eventOf(text).getBytes(UTF_8)));
+        });
+  }
+
+  private static String eventOf(String json) {
+    return "event: message\ndata: " + json + "\n\n";
   }
 }

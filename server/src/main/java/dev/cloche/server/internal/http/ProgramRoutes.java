@@ -65,11 +65,13 @@ final class ProgramRoutes {
 
   private static void call(Request request, Fields fields, PreparedProgram program) {
     String function = fields.text("function").orElse("default");
-    Optional<List<?>> rows = fields.list("rows");
+    // Some generated clients send an empty list for each that is not set.
+    Optional<List<?>> rows =
+        fields.list("rows").filter(given -> !given.isEmpty() || fields.any("arguments").isEmpty());
     if (rows.isEmpty()) {
       Object[] arguments = fields.list("arguments").orElse(List.of()).toArray();
       request.answerResult(program.submit(function, arguments));
-    } else if (fields.any("arguments").isPresent()) {
+    } else if (!fields.list("arguments").orElse(List.of()).isEmpty()) {
       throw fields.fault("rows", "and arguments cannot both be given");
     } else {
       var answer = new BatchAnswer(request);

@@ -14,6 +14,7 @@ import org.eclipse.jetty.http.HttpStatus;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.util.IteratingCallback;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request's answer. It is written a piece at a time, and holds no thread while the client reads.
@@ -26,12 +27,16 @@ final class Reply {
   private final Callback done;
   private final Client client;
   private final AtomicBoolean isEnding = new AtomicBoolean();
+  private volatile @Nullable Recording recording;
 
   Reply(Response response, Callback done, Client client) {
     this.response = response;
     this.done = done;
     this.client = client;
     header("X-Content-Type-Options", "nosniff");
+    if (response.getStatus() == 0) {
+      status(HttpStatus.OK_200);
+    }
   }
 
   Reply header(String name, String value) {
@@ -61,10 +66,27 @@ final class Reply {
   }
 
   /** Ends it with the rest of its body. Only the first ending counts. */
+  @SuppressWarnings("FutureReturnValueIgnored") // Neither step fails.
   void end(InputStream rest) {
-    if (isEnding.compareAndSet(false, true)) {
-      new Copy(rest, true, done).iterate();
+    if (!isEnding.compareAndSet(false, true)) {
+      return;
     }
+    Recording copy = recording;
+    if (copy == null) {
+      new Copy(rest, true, done).iterate();
+    } else {
+      copy.finish(response.getStatus(), response.getHeaders().get("Content-Type"), rest)
+          .thenAccept(again -> new Copy(again, true, done).iterate());
+    }
+  }
+
+  /** From now on it is copied, and goes on to its end even if the client has gone. */
+  void record(Recording copy) {
+    recording = copy;
+  }
+
+  boolean hasBegun() {
+    return response.isCommitted();
   }
 
   CompletableFuture<Void> write(String text) {
@@ -75,7 +97,12 @@ final class Reply {
   CompletableFuture<Void> write(byte[] part) {
     var written = new Callback.Completable();
     new Copy(new ByteArrayInputStream(part), false, written).iterate();
-    return written;
+    Recording copy = recording;
+    if (copy == null) {
+      return written;
+    }
+    copy.add(part);
+    return written.exceptionally(failure -> null);
   }
 
   /**
@@ -103,25 +130,9 @@ final class Reply {
       case 429, 503 -> header("Retry-After", "1");
       default -> {}
     }
-    if (String.valueOf(response.getRequest().getHttpURI().getPath())
-        .startsWith(PistonRoutes.PREFIX)) {
-      type(JSON).end(Json.plain(Json.object("message", problem.getMessage())).getBytes(UTF_8));
-      return;
-    }
-    var document =
-        Json.object(
-            "type",
-            "about:blank",
-            "title",
-            HttpStatus.getMessage(status),
-            "status",
-            status,
-            "detail",
-            problem.getMessage());
-    if (problem.field() != null) {
-      document.put("field", problem.field());
-    }
-    type("application/problem+json").end(Json.plain(document).getBytes(UTF_8));
+    Refusal refusal =
+        Refusal.of(problem, String.valueOf(response.getRequest().getHttpURI().getPath()));
+    type(refusal.type()).end(Json.plain(refusal.document()).getBytes(UTF_8));
   }
 
   private final class Copy extends IteratingCallback {

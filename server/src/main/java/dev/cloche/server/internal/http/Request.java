@@ -73,6 +73,7 @@ final class Request {
   private final Consumer<Throwable> onFailure;
   private @Nullable Caller caller;
   private byte[] body = {};
+  private volatile boolean outlivesClient;
 
   Request(
       Head head,
@@ -169,10 +170,30 @@ final class Request {
    * @param start takes what adds the listeners for those to a job
    */
   void answerCall(Function<UnaryOperator<Job>, Submission> start) {
-    if (String.valueOf(head.headers().get("Accept")).contains(EventStream.TYPE)) {
+    if (wantsEvents()) {
       new EventStream(this, tab.executor()).follow(start);
     } else {
       answerResult(start.apply(job -> job));
+    }
+  }
+
+  /** A generated client names every type that a route has, with JSON first. */
+  boolean wantsEvents() {
+    return head.headers().getQualityCSV("Accept").stream()
+        .filter(type -> type.startsWith(EventStream.TYPE) || type.startsWith(Reply.JSON))
+        .findFirst()
+        .filter(type -> type.startsWith(EventStream.TYPE))
+        .isPresent();
+  }
+
+  /** Has its work go on if the client goes, for a retry to collect. */
+  void outliveClient() {
+    outlivesClient = true;
+  }
+
+  void onGone(Runnable action) {
+    if (!outlivesClient) {
+      client.onGone(action);
     }
   }
 
@@ -184,7 +205,7 @@ final class Request {
    * Goes on at a call's end, which the client's going brings about, and holds no thread until then.
    */
   void whenEnded(Submission call, Consumer<Result> answer) {
-    client.onGone(call::stop);
+    onGone(call::stop);
     when(
         call,
         result -> {
@@ -235,7 +256,7 @@ final class Request {
     var task = new FutureTask<>(work, true);
     blocking(
         () -> {
-          client.onGone(() -> task.cancel(true));
+          onGone(() -> task.cancel(true));
           task.run();
           try {
             task.get();
@@ -264,7 +285,7 @@ final class Request {
     caller = new Caller(known.sandbox(), known.tenant(), user);
   }
 
-  private static String decoded(String name, String text) {
+  static String decoded(String name, String text) {
     try {
       return URLDecoder.decode(text, UTF_8);
     } catch (IllegalArgumentException e) {

@@ -21,6 +21,8 @@ record Route(
   enum Audience {
     ANYONE,
     TENANTS,
+    /** Whoever has the token of one of a tenant's E2B sandboxes. */
+    SANDBOXES,
     OPERATORS
   }
 
@@ -55,7 +57,7 @@ record Route(
 
   /** Whether it needs no tenant. */
   boolean isOpen() {
-    return audience != Audience.TENANTS;
+    return audience == Audience.ANYONE || audience == Audience.OPERATORS;
   }
 
   boolean takesBody() {

@@ -43,8 +43,10 @@ final class Router {
   }
 
   private static Pattern patternOf(String path) {
+    // Piston's own router takes a trailing slash, and its clients send one.
     return Pattern.compile(
-        path.replace(".", "\\.")
+        (path.startsWith(PistonRoutes.PREFIX) ? path + "/?" : path)
+            .replace(".", "\\.")
             .replaceAll("<(\\w+)>", "(?<$1>.+)")
             .replaceAll("\\{(\\w+)}", "(?<$1>[^/]+)"));
   }

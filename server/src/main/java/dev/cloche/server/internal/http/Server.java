@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -36,6 +37,7 @@ public final class Server implements AutoCloseable {
   private final Lifecycle lifecycle;
   private final Capacity capacity;
   private final Clients clients;
+  private final Receipts receipts;
   private final List<Route> routes = new ArrayList<>();
   private final org.eclipse.jetty.server.Server jetty =
       new org.eclipse.jetty.server.Server(new QueuedThreadPool(MAX_THREADS));
@@ -51,6 +53,7 @@ public final class Server implements AutoCloseable {
     lifecycle = new Lifecycle(settings.audit());
     capacity = new Capacity(jetty.getThreadPool());
     clients = new Clients(settings.requestTimeout());
+    receipts = new Receipts(settings.database());
     metrics.watch(sandbox, capacity, settings.audit());
     tenantMetrics.watch(sandbox);
     routes.addAll(JobRoutes.all());
@@ -75,11 +78,12 @@ public final class Server implements AutoCloseable {
         new Dispatcher(
             config,
             sandbox,
-            new Router(routes),
+            new Router(Stream.concat(routes.stream(), E2bRoutes.all().stream()).toList()),
             new Gate(isOnLoopback),
             clients,
             capacity,
             lifecycle,
+            new Idempotency(receipts),
             tally));
     jetty.setErrorHandler(
         (request, response, done) -> {
@@ -158,8 +162,10 @@ public final class Server implements AutoCloseable {
     LifeCycle.stop(jetty);
     clients.close();
     capacity.close();
+    receipts.close();
   }
 
+  /** Those of openapi.yaml, which leaves out E2B's. */
   List<Route> routes() {
     return routes;
   }

@@ -134,7 +134,11 @@ final class WorkspaceRoutes {
 
   private static void expose(Request request) {
     Fields fields = request.fields(List.of("port"));
-    int port = fields.count("port").orElseThrow(() -> fields.fault("port", "is required"));
+    int port =
+        fields
+            .count("port")
+            .filter(number -> number >= 1 && number <= 65_535)
+            .orElseThrow(() -> fields.fault("port", "must be from 1 to 65535"));
     with(
         request,
         workspace ->

@@ -18,7 +18,9 @@ import dev.cloche.spi.store.Entry;
 import dev.cloche.spi.support.Units;
 import io.modelcontextprotocol.spec.McpSchema;
 import io.modelcontextprotocol.spec.McpSchema.CallToolResult;
+import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +41,9 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
           CodeTools.class.getPackage().getImplementationVersion(), "unreleased");
 
   private static final String NEW_SESSION = "new";
+
+  /** The usual clients give up after a minute, and the model then learns nothing. */
+  private static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(50);
 
   /** One tool. A refusal is a result too, since a model can act on that. */
   record Tool(McpSchema.Tool definition, BiFunction<Caller, Fields, Mono<CallToolResult>> handler) {
@@ -79,7 +84,10 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
   }
 
   private static Mono<CallToolResult> run(Caller caller, Fields fields) {
-    Job job = caller.grant(new JobFields(fields).job());
+    Job blank = Job.of(fields.requiredText("language"), fields.requiredText("code"));
+    Job job =
+        caller.grant(
+            new JobFields(fields).applyTo(blank.timeout(defaultTimeoutOf(caller.tenant()))));
     Session session =
         fields
             .text("session")
@@ -103,6 +111,10 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
         CallToolResult.builder().addTextContent("The session is closed.").isError(false).build());
   }
 
+  private static Duration defaultTimeoutOf(Tenant tenant) {
+    return Collections.min(List.of(DEFAULT_TIMEOUT, tenant.quotas().ceilings().timeout()));
+  }
+
   private String description() {
     Limits limits = sandbox.defaultLimits(tenant.name());
     Declarations declarations = tenant.grant(Job.javascript("")).declarations();
@@ -122,7 +134,7 @@ record CodeTools(Sandbox sandbox, Tenant tenant) {
         .formatted(
             libraries("python", "Python") + libraries("javascript", "JavaScript"),
             hasContainers() ? " without needs" : "",
-            Units.time(limits.timeout()),
+            Units.time(defaultTimeoutOf(tenant)),
             Units.time(limits.compute()),
             Units.bytes(limits.memoryBytes()),
             Units.bytes(limits.outputBytes()),

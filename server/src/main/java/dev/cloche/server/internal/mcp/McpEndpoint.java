@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -103,7 +104,9 @@ public final class McpEndpoint {
 
   /** The revisions of the protocol that it speaks. */
   public List<String> protocolVersions() {
-    return transport.protocolVersions();
+    return Stream.concat(
+            transport.protocolVersions().stream(), Stream.of(StatelessRevision.VERSION))
+        .toList();
   }
 
   /**
@@ -112,6 +115,12 @@ public final class McpEndpoint {
   @SuppressWarnings("FutureReturnValueIgnored") // The callback cannot fail.
   public CompletableFuture<String> answer(
       McpSchema.JSONRPCRequest request, Caller caller, String client) {
+    boolean isStateless = StatelessRevision.isUsedBy(request);
+    Optional<StatelessRevision.Fault> refusal =
+        isStateless ? StatelessRevision.faultIn(request, protocolVersions()) : Optional.empty();
+    if (refusal.isPresent()) {
+      return CompletableFuture.completedFuture(refusal.get().json());
+    }
     String fault = faultIn(request);
     if (fault != null) {
       return CompletableFuture.completedFuture(
@@ -119,8 +128,14 @@ public final class McpEndpoint {
     }
     var context = McpTransportContext.create(Map.of(CALLER, caller));
     CompletableFuture<String> response =
-        Mono.defer(() -> requireNonNull(transport.handler).handleRequest(context, request))
-            .map(Json::plain)
+        Mono.defer(
+                () ->
+                    request.method().equals(StatelessRevision.DISCOVER)
+                        ? Mono.just(StatelessRevision.discovery(request, protocolVersions()))
+                        : requireNonNull(transport.handler).handleRequest(context, request))
+            .map(
+                answer ->
+                    isStateless ? StatelessRevision.completed(request, answer) : Json.plain(answer))
             .onErrorReturn(
                 IllegalArgumentException.class,
                 error(

@@ -10,6 +10,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
@@ -126,6 +127,11 @@ public final class Fields {
     return new Fields(
         prefix + name + ".",
         typed(name, Map.class, "an object").map(map -> (Map<?, ?>) map).orElse(Map.of()));
+  }
+
+  /** All its fields, which must be strings. */
+  public Map<String, String> textsByName() {
+    return names().stream().collect(Collectors.toMap(name -> name, this::requiredText));
   }
 
   /** A refusal that names one of its fields. */

@@ -80,8 +80,7 @@ public record JobFields(Fields fields) {
     Fields env = fields.object("env");
     Fields files = fields.object("files");
     if (!env.names().isEmpty()) {
-      job =
-          job.env(env.names().stream().collect(Collectors.toMap(name -> name, env::requiredText)));
+      job = job.env(env.textsByName());
     }
     if (!files.names().isEmpty()) {
       job =

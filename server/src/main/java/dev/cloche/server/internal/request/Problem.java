@@ -38,6 +38,11 @@ public final class Problem extends RuntimeException {
     return new Problem(400, field, field + ": " + fault);
   }
 
+  /** Another product's protocol has something that Cloche does not. */
+  public static Problem notOffered(String what) {
+    return new Problem(501, what + " is not offered by Cloche.");
+  }
+
   /** Something does not exist, or is another's. */
   public static Problem noSuch(String kind) {
     return new Problem(

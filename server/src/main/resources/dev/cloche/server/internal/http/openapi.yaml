@@ -450,7 +450,7 @@ paths:
     parameters:
       - $ref: "#/components/parameters/user"
       - $ref: "#/components/parameters/limit"
-      - $ref: "#/components/parameters/cursor"
+      - $ref: "#/components/parameters/auditCursor"
     get:
       operationId: listRecords
       summary: The tenant's audit records, or one user's, the latest first
@@ -557,9 +557,14 @@ components:
     language: {name: language, in: path, required: true, schema: {type: string}}
     path: {name: path, in: path, required: true, schema: {type: string}, description: In /work; it may have slashes}
     folder: {name: path, in: query, schema: {type: string}, description: "A folder, by default /work"}
-    user: {name: user, in: query, schema: {type: string, minLength: 1, maxLength: 256}, description: The end user. A JSON body may name it instead}
+    user:
+      name: user
+      in: query
+      schema: &user {type: string, minLength: 1, maxLength: 256, pattern: '^ *[^\x00-\x20\x7f-\x9f][^\x00-\x1f\x7f-\x9f]*$'}
+      description: The end user, with no control character. A JSON body may name it instead
     limit: {name: limit, in: query, schema: {type: integer, format: int32, minimum: 1, maximum: 1000}, description: 100 by default}
-    cursor: {name: cursor, in: query, schema: {type: string}, description: An earlier page's nextCursor}
+    cursor: {name: cursor, in: query, schema: {type: string, pattern: "^[a-z0-9-]{0,64}$"}, description: An earlier page's nextCursor}
+    auditCursor: {name: cursor, in: query, schema: {type: string, pattern: "^[1-9][0-9]{0,17}$"}, description: An earlier page's nextCursor}
     idempotencyKey:
       name: Idempotency-Key
       in: header
@@ -611,7 +616,7 @@ components:
         args: &args {type: array, items: {type: string}}
         env: &env {type: object, additionalProperties: {type: string}}
         files: &files {type: object, additionalProperties: *contents}
-        user: &user {type: string, minLength: 1, maxLength: 256}
+        user: *user
         limits: &limits {$ref: "#/components/schemas/Limits"}
         needs: {type: array, items: {$ref: "#/components/schemas/Need"}}
         containerImage: &containerImage {type: string, description: One of the images that the operator has named}

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Clients and servers that others wrote. */
 class ClientsTest {
@@ -65,14 +66,21 @@ class ClientsTest {
         .contains("\"value\":42");
   }
 
-  @Test
-  void mcpOverHttp() throws Exception {
-    node("mcp.js", List.of(running.api.url() + "/mcp", "t0ken-of-the-host"));
+  @ParameterizedTest
+  @ValueSource(strings = {"handshake", "stateless"})
+  void mcpOverHttp(String revision) throws Exception {
+    node("mcp.js", List.of(revision, running.api.url() + "/mcp", "t0ken-of-the-host"));
   }
 
-  @Test
-  void mcpOverStdio() throws Exception {
-    node("mcp.js", ProcessTest.cloche("mcp", "--config", running.configFile.toString()));
+  @ParameterizedTest
+  @ValueSource(strings = {"handshake", "stateless"})
+  void mcpOverStdio(String revision) throws Exception {
+    node(
+        "mcp.js",
+        Stream.concat(
+                Stream.of(revision),
+                ProcessTest.cloche("mcp", "--config", running.configFile.toString()).stream())
+            .toList());
   }
 
   @Test

@@ -51,7 +51,7 @@ class RoutesTest {
   private static Api.Answer probe(Api api, Route route, String id, String body, String... headers) {
     return api.send(
         route.method().name(),
-        route.path().replace("{id}", id).replaceAll("\\{pid}|<path>", "x"),
+        route.path().replace("{id}", id).replaceAll("\\{\\w+}|<path>", "1"),
         body,
         headers);
   }
