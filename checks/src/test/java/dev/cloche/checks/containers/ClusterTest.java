@@ -123,9 +123,7 @@ class ClusterTest extends WithEngine {
       assertThat(second.findWorkspace("a", "u", id)).isEmpty();
       eventually(() -> !workspace.isOpen());
     }
-    assertThat(records)
-        .filteredOn(record -> record.action().orElseThrow().equals("close"))
-        .hasSize(1);
+    assertThat(records).filteredOn(record -> record.action().orElse("").equals("close")).hasSize(1);
   }
 
   @Test
@@ -166,9 +164,7 @@ class ClusterTest extends WithEngine {
       eventually(() -> leftovers().isEmpty());
       eventually(
           () ->
-              records.stream()
-                      .filter(record -> record.action().orElseThrow().equals("close"))
-                      .count()
+              records.stream().filter(record -> record.action().orElse("").equals("close")).count()
                   == 2);
       assertThat(records)
           .extracting(AuditRecord::code)

@@ -41,7 +41,8 @@ class WorkspacesTest extends WithEngine {
           .containsExactly(".sub directory", "link link", "é '$(x)\n file");
       workspace.delete("-d");
       assertThatThrownBy(() -> workspace.read("-d")).hasMessageContaining("no such file");
-      assertThatThrownBy(() -> workspace.write("/bin/x", bytes)).hasMessageContaining("Read-only");
+      assertThatThrownBy(() -> workspace.write("/bin/x", bytes))
+          .hasMessageFindingMatch("Read-only|Permission denied");
       assertThatThrownBy(() -> workspace.read("/dev/zero"))
           .hasMessageContaining("not a regular file");
     }

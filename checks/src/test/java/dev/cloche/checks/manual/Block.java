@@ -1,5 +1,7 @@
 package dev.cloche.checks.manual;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.cloche.checks.Command;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,6 +41,21 @@ record Block(Path page, int line, String language, String code) {
                           match.group(2))));
     }
     return blocks;
+  }
+
+  /** Whether it is a part of a file that other tests run. */
+  boolean isQuoted() throws IOException {
+    Process git =
+        new ProcessBuilder(
+                "git", "ls-files", "-z", "examples/spring-agent", "checks/clients", "deploy")
+            .directory(Command.ROOT.toFile())
+            .start();
+    for (String file : new String(git.getInputStream().readAllBytes(), UTF_8).split("\0", -1)) {
+      if (!file.isEmpty() && Files.readString(Command.ROOT.resolve(file)).contains(code)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** The code, with each of some texts replaced by the one after it. */

@@ -74,15 +74,19 @@ class CodeBlocksTest {
   static List<Block> blocks() throws IOException {
     return Block.all().stream()
         .filter(block -> !block.language().equals("text"))
-        // The tests of the data libraries run that one.
-        .filter(
-            block -> !block.code().contains("examples/chart") && !block.language().equals("python"))
+        // The tests of the data libraries, of guests' Python and of the chart run such blocks.
+        .filter(block -> !block.code().contains("examples/chart"))
+        .filter(block -> !block.language().equals("python") || block.page().endsWith("e2b.md"))
+        .filter(block -> !block.code().contains("helm install"))
         .toList();
   }
 
   @ParameterizedTest
   @MethodSource("blocks")
   void itWorks(Block block) throws Exception {
+    if (block.isQuoted()) {
+      return;
+    }
     boolean needsEngine = block.page().endsWith("containers.md");
     assumeTrue(
         !needsEngine || ENGINE != null || System.getenv("CI") != null,

@@ -43,7 +43,7 @@ record Errand(Shells shells, String what) {
             status == NOT_FOUND
                 ? ContainerException.Reason.NOT_FOUND
                 : ContainerException.Reason.REFUSED,
-            exec.complaint());
+            exec.complaint().replaceFirst("^cloche: (line )?\\d+: ", ""));
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -41,6 +41,7 @@ final class GuestContainer implements Container {
 
   final Shells shells;
   final Confinement caps;
+  final MemoryKills kills;
   private final Settings settings;
   private final Custody custody;
   private final PreviewServer previews;
@@ -59,6 +60,7 @@ final class GuestContainer implements Container {
       Runnable removal) {
     this.shells = shells;
     this.caps = caps;
+    kills = new MemoryKills(shells);
     this.settings = settings;
     this.custody = custody;
     this.previews = previews;
@@ -147,6 +149,15 @@ final class GuestContainer implements Container {
                 "C.UTF-8",
                 "USER",
                 "guest"));
+    // On some engines root owns the writable folders, and git would refuse to work in them.
+    variables.putAll(
+        Map.of(
+            "GIT_CONFIG_COUNT",
+            "1",
+            "GIT_CONFIG_KEY_0",
+            "safe.directory",
+            "GIT_CONFIG_VALUE_0",
+            "*"));
     if (settings.fetch() != null) {
       Stream.of("HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy")
           .forEach(name -> variables.put(name, "http://127.0.0.1:" + Relay.PROXY_PORT));

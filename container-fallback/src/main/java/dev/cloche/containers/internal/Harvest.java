@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** What collect.sh finds of a task. The guest may have forged any of it. */
 final class Harvest {
   private static final String WORK = Confinement.WORK.substring(1) + "/";
-  private static final Pattern FACTS = Pattern.compile("(\\d{1,18})((?: \\d+){4})");
+  private static final Pattern FACTS = Pattern.compile("(\\d{1,18}) (\\d)");
 
   /** What headers, long names and padding may take before the next file's bytes. */
   private static final int MAX_HEADER_BYTES = 64 * 1024;
@@ -75,7 +75,7 @@ final class Harvest {
     isComplete = numbers.matches();
     if (isComplete) {
       peakMemoryBytes = Long.parseLong(numbers.group(1));
-      isDiskFull = (numbers.group(2) + " ").contains(" 0 ");
+      isDiskFull = !numbers.group(2).equals("0");
     }
   }
 

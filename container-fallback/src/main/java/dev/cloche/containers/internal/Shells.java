@@ -17,8 +17,8 @@ final class Shells {
     this.box = box;
   }
 
-  void addSpares(int count) {
-    for (int i = 0; i < count; i++) {
+  void fillSparesTo(int count) {
+    for (int i = spares.size(); i < count; i++) {
       spares.add(new Shell(box, Box.User.GUEST));
     }
   }
@@ -40,7 +40,11 @@ final class Shells {
       throw Exec.interrupted();
     }
     var trailer = new Trailer();
-    String text = command.text(trailer.printing() + (lingers ? "; cat >/dev/null" : ""));
+    String text =
+        command.text(
+            trailer.printing()
+                + "\n"
+                + (lingers ? "cat >/dev/null" : Script.STRAGGLE.shellSource()));
     Runnable deadline = Exec.deadline(STARTING_TIME);
     while (true) {
       Shell spare = command.user() == Box.User.GUEST ? spares.poll() : null;

@@ -129,6 +129,10 @@ final class TaskRun {
     if (plan.callsHost()) {
       channel = container.openChannel(task);
     }
+    if (ownsContainer) {
+      // The second is for collecting: a job may leave too few processes for an engine to start one.
+      shells.fillSparesTo(2);
+    }
     boolean hasInput = plan.hasInput();
     try (Exec exec = shells.start(plan.command(container.environment()), false, this::checkpoint)) {
       if (hasInput) {
@@ -168,7 +172,7 @@ final class TaskRun {
 
   private void checkMemory() {
     // A remote engine's clock may differ, so time is used only where it must be.
-    if (shells.box.hasRunOutOfMemory(ownsContainer ? Instant.ofEpochSecond(1) : start)) {
+    if (container.kills.hasAnother(ownsContainer ? Instant.ofEpochSecond(1) : start)) {
       throw Halt.outOfMemory(container.caps.memoryBytes());
     }
   }

@@ -137,7 +137,7 @@ final class WarmPool {
           new Shells(
               engine.start(
                   new Box.Spec(shape.image(), shape.caps(), SHELF_LIFE.plus(LONGEST_JOB))));
-      shells.addSpares(SPARE_SHELLS);
+      shells.fillSparesTo(SPARE_SHELLS);
       place.box().complete(shells);
     } catch (RuntimeException | Error e) {
       if (shells != null) {

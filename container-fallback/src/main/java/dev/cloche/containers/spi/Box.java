@@ -84,7 +84,7 @@ public interface Box {
   /** Its processor time as of about a second ago. This never blocks, and starts at zero. */
   Duration computed();
 
-  /** Whether the kernel has lately killed one of its processes for memory. */
+  /** Whether the engine knows of a kill for memory. It is asked if the container cannot tell. */
   boolean hasRunOutOfMemory(Instant since);
 
   /** Completes when it ends by itself, and never if it is removed or left first. */

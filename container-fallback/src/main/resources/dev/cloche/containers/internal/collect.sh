@@ -1,5 +1,5 @@
 # Writes a task's outcome, from the folder $1, as a tar archive. If $2 is true the container was the
-# task's own: its files follow, and standard error gets its peak memory and what is left of its disks.
+# task's own: its files follow, and standard error gets its peak memory and how many disks are full.
 cd / || exit
 if [ "$2" != true ]; then
   {
@@ -11,8 +11,8 @@ if [ "$2" != true ]; then
 fi
 kill -9 -1 2>/dev/null
 { read -r peak </sys/fs/cgroup/memory.peak || read -r peak </sys/fs/cgroup/memory/memory.max_usage_in_bytes; } 2>/dev/null
-# shellcheck disable=SC2046 # It makes one line of two.
-echo "${peak:-0}" $(stat -f -c '%a %d' /work /tmp) >&2
+# A disk is full if it has no blocks, or no more files. gVisor does not count files.
+echo "${peak:-0} $(stat -f -c '%a %d %c' /work /tmp | grep -cE '^0 | 0 [1-9]')" >&2
 {
   chmod -R u+rX /work
   [ -d "$1/out" ] || mkdir -p "$1/out"

@@ -24,7 +24,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -32,7 +31,7 @@ import java.util.stream.Stream;
 final class PodBox implements Box {
   private static final String CONFINE = Resources.text(PodBox.class, "confine.sh");
   private static final String COMPUTED = Resources.text(PodBox.class, "computed.sh");
-  private static final String KILLS = Resources.text(PodBox.class, "kills.sh");
+
   private static final Duration STARTING_TIME = Duration.ofMinutes(2);
   private static final Duration ANSWERING_TIME = Duration.ofSeconds(10);
   private static final Duration MOURNING_TIME = Duration.ofSeconds(5);
@@ -47,7 +46,7 @@ final class PodBox implements Box {
   private final CompletableFuture<Pod> ending = new CompletableFuture<>();
   private final CompletableFuture<Boolean> death = new CompletableFuture<>();
   private final AtomicBoolean isMetering = new AtomicBoolean();
-  private final AtomicLong killsSeen = new AtomicLong();
+
   private volatile long meteredAtNanos = System.nanoTime();
   private volatile Duration computed = Duration.ZERO;
   private volatile boolean isReleased;
@@ -145,10 +144,6 @@ final class PodBox implements Box {
 
   @Override
   public boolean hasRunOutOfMemory(Instant since) {
-    OptionalLong kills = ask(KILLS);
-    if (kills.isPresent()) {
-      return killsSeen.getAndSet(kills.getAsLong()) < kills.getAsLong();
-    }
     // With version 2 of control groups, the kubelet has the whole container killed.
     return ending
         .thenApply(

@@ -5,7 +5,6 @@ import dev.cloche.containers.spi.Confinement;
 import dev.cloche.spi.support.Resources;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
-import io.fabric8.kubernetes.api.model.EnvVar;
 import io.fabric8.kubernetes.api.model.LocalObjectReference;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
@@ -101,11 +100,6 @@ record PodSpecs(Map<String, String> nodeLabels, List<String> pullSecrets) {
         .withWorkingDir("/")
         .withStdin(!isShared)
         .withStdinOnce(!isShared)
-        // Root owns the volumes, and git would refuse to work in them.
-        .withEnv(
-            new EnvVar("GIT_CONFIG_COUNT", "1", null),
-            new EnvVar("GIT_CONFIG_KEY_0", "safe.directory", null),
-            new EnvVar("GIT_CONFIG_VALUE_0", "*", null))
         .withVolumeMounts(
             disks.stream()
                 .map(

@@ -1,9 +1,9 @@
 # Prints the container's processor time, in microseconds. Under gVisor there may be no control group.
-cd /sys/fs/cgroup 2>/dev/null
-if [ -f cpu.stat ]; then
-  sed -n 's/^usage_usec //p' cpu.stat
-elif [ -f cpuacct/cpuacct.usage ]; then
-  echo $(($(cat cpuacct/cpuacct.usage) / 1000))
+group=/sys/fs/cgroup
+if [ -f $group/cpu.stat ]; then
+  sed -n 's/^usage_usec //p' $group/cpu.stat
+elif [ -f $group/cpuacct/cpuacct.usage ]; then
+  echo $(($(cat $group/cpuacct/cpuacct.usage) / 1000))
 else
   cat /proc/[0-9]*/stat 2>/dev/null | sed 's/.*) //' | {
     ticks=0

@@ -44,7 +44,7 @@ public final class DockerEngine implements Engine {
     DockerBox box = null;
     try {
       EngineClient engine = client();
-      CreateContainerResponse created = create(engine.requests(), spec);
+      CreateContainerResponse created = create(engine, spec);
       box = new DockerBox(engine, created.getId());
       checkLimitsHold(created.getWarnings());
       box.start();
@@ -78,14 +78,15 @@ public final class DockerEngine implements Engine {
     }
   }
 
-  private static CreateContainerResponse create(DockerClient docker, Box.Spec spec) {
+  private static CreateContainerResponse create(EngineClient engine, Box.Spec spec) {
+    DockerClient docker = engine.requests();
     InspectImageResponse image = inspect(docker, spec.image());
     long seconds = spec.seconds();
     // By its id, since a tag may move to an image with other volumes. Nothing is pulled.
     return docker
         .createContainerCmd(image.getId())
         .withAuthConfig(null)
-        .withHostConfig(HostConfigs.of(spec, volumesOf(image.getConfig())))
+        .withHostConfig(HostConfigs.of(spec, volumesOf(image.getConfig()), engine.isPodman()))
         .withEntrypoint("/bin/sh", "-c", SUPERVISOR, "cloche")
         .withCmd(String.valueOf(seconds))
         .withUser(DockerBox.SUPERVISOR_USER)

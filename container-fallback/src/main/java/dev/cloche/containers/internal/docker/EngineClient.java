@@ -1,6 +1,7 @@
 package dev.cloche.containers.internal.docker;
 
 import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.model.Version;
 import com.github.dockerjava.core.DefaultDockerClientConfig;
 import com.github.dockerjava.core.DockerClientConfig;
 import com.github.dockerjava.core.DockerClientImpl;
@@ -12,6 +13,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.security.GeneralSecurityException;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param requests gives up on an engine that does not answer
  * @param streams is for what goes on, such as a process's output, which may be silent for any time
  */
-record EngineClient(DockerClient requests, DockerClient streams) implements Closeable {
+record EngineClient(DockerClient requests, DockerClient streams, boolean isPodman)
+    implements Closeable {
   private static final Duration CONNECTING_TIME = Duration.ofSeconds(10);
 
   /** Starts from the settings that the {@code docker} command would have. */
@@ -35,9 +39,14 @@ record EngineClient(DockerClient requests, DockerClient streams) implements Clos
     checkTls(unversioned);
     DockerClient asking = open(unversioned, deadlines, false);
     try {
-      DockerClientConfig config =
-          settings.withApiVersion(asking.versionCmd().exec().getApiVersion()).build();
-      return new EngineClient(open(config, deadlines, false), open(config, deadlines, true));
+      Version version = asking.versionCmd().exec();
+      DockerClientConfig config = settings.withApiVersion(version.getApiVersion()).build();
+      boolean isPodman =
+          Stream.ofNullable(version.getComponents())
+              .flatMap(List::stream)
+              .anyMatch(part -> "Podman Engine".equals(part.getName()));
+      return new EngineClient(
+          open(config, deadlines, false), open(config, deadlines, true), isPodman);
     } finally {
       Quietly.close(asking);
     }

@@ -17,11 +17,11 @@ final class HostConfigs {
   private HostConfigs() {}
 
   /** Takes the volumes that the image declares, which would otherwise be on the host's disk. */
-  static HostConfig of(Box.Spec spec, Collection<String> volumes) {
+  static HostConfig of(Box.Spec spec, Collection<String> volumes, boolean isPodman) {
     Confinement caps = spec.caps();
     Map<String, String> disks = new HashMap<>();
-    volumes.forEach(volume -> disks.put(cleanPathOf(volume), disk(1 << 20)));
-    spec.disks().forEach((path, bytes) -> disks.put(path, disk(bytes)));
+    volumes.forEach(volume -> disks.put(cleanPathOf(volume), disk(1 << 20, isPodman)));
+    spec.disks().forEach((path, bytes) -> disks.put(path, disk(bytes, isPodman)));
     return HostConfig.newHostConfig()
         .withNetworkMode("none")
         .withCapDrop(Capability.ALL)
@@ -50,7 +50,11 @@ final class HostConfigs {
     return "/" + String.join("/", names);
   }
 
-  private static String disk(long bytes) {
+  /** Podman takes neither an owner nor a cap on files, which count against memory in any case. */
+  private static String disk(long bytes, boolean isPodman) {
+    if (isPodman) {
+      return "rw,exec,nosuid,nodev,notmpcopyup,mode=1777,size=" + bytes;
+    }
     return "rw,exec,nosuid,nodev,uid=1000,gid=1000,size=%s,nr_inodes=%s"
         .formatted(bytes, Math.max(1024, bytes / 1024));
   }
