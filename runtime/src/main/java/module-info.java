@@ -10,8 +10,8 @@ module dev.cloche.runtime {
   requires com.fasterxml.jackson.datatype.jdk8;
   requires com.fasterxml.jackson.datatype.jsr310;
   requires org.slf4j;
-// The jar has a copy of it, under another name.
-requires static com.networknt.schema;
+  // The jar has a copy of it, under another name.
+  requires static com.networknt.schema;
 
   exports dev.cloche;
   // Unstable: for Cloche's other modules, and for the code that they generate at run time.

@@ -73,7 +73,10 @@ assert.equal(
   true,
 );
 const progress = [];
-const slow = { language: "javascript", code: "await new Promise((done) => setTimeout(done, 4500))" };
+const slow = {
+  language: "javascript",
+  code: "await new Promise((done) => setTimeout(done, 4500))",
+};
 const options = { onprogress: (news) => progress.push(news.progress) };
 await client.callTool(
   { name: "run_code", arguments: slow },

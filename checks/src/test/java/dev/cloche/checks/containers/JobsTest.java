@@ -66,7 +66,8 @@ class JobsTest extends WithEngine {
         .containsOnlyKeys("gone", "out/é b")
         .usingRecursiveComparison()
         .isEqualTo(isolated.files());
-    assertThat(contained.usage().memoryBytes()).isPositive();
+    // gVisor shows a container no control group, and so no peak.
+    assertThat(contained.usage().memoryBytes() > 0).isEqualTo(!"runsc".equals(RUNTIME));
   }
 
   @ParameterizedTest

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -58,13 +58,13 @@ final class NetworkCheck implements AutoCloseable {
     }
   }
 
-  private final Function<Box.Spec, PodBox> probes;
+  private final BiFunction<PodSpecs.Role, Box.Spec, PodBox> probes;
   private final Box.Spec probeSpec;
   private volatile @Nullable Target target;
   private volatile boolean isProven;
 
   /** Takes what starts a pod that the policy does not select, and an image that has Python. */
-  NetworkCheck(Function<Box.Spec, PodBox> probes, String image) {
+  NetworkCheck(BiFunction<PodSpecs.Role, Box.Spec, PodBox> probes, String image) {
     this.probes = probes;
     probeSpec =
         new Box.Spec(image, new Confinement(null, 64 << 20, 1 << 20, 1, 32), TARGET_LIFETIME);
@@ -109,7 +109,7 @@ final class NetworkCheck implements AutoCloseable {
   }
 
   private Target startTarget() {
-    PodBox pod = probes.apply(probeSpec);
+    PodBox pod = probes.apply(PodSpecs.Role.PROBE, probeSpec);
     try {
       var state = new Listening();
       var started =
@@ -138,12 +138,12 @@ final class NetworkCheck implements AutoCloseable {
   }
 
   private void checkReachable(String address) {
-    PodBox witness = probes.apply(probeSpec);
+    PodBox witness = probes.apply(PodSpecs.Role.WITNESS, probeSpec);
     try {
       for (long start = System.nanoTime(); !reaches(witness, address); ) {
         if (System.nanoTime() - start > SETTLING_TIME.toNanos()) {
           throw refusal(
-              "The network cannot be checked. The operator must let pods labelled dev.cloche.role=probe reach each other, and take connections from any pod in their namespace.");
+              "The network cannot be checked. The operator must let pods labelled dev.cloche.role=probe take connections from any pod in their namespace, and those labelled dev.cloche.role=witness make them.");
         }
       }
     } finally {

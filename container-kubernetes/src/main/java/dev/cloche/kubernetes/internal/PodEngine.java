@@ -42,8 +42,7 @@ public final class PodEngine implements Engine {
   public void open(String firstImage) {
     network =
         new NetworkCheck(
-            spec -> startPod(UUID.randomUUID().toString(), PodSpecs.Role.PROBE, spec, false),
-            firstImage);
+            (role, spec) -> startPod(UUID.randomUUID().toString(), role, spec, false), firstImage);
   }
 
   @Override

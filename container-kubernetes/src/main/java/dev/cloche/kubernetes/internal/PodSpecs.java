@@ -35,8 +35,10 @@ record PodSpecs(Map<String, String> nodeLabels, List<String> pullSecrets) {
   /** What a pod is for. The NetworkPolicy selects only guests. */
   enum Role {
     GUEST,
-    /** One of the two with which the network is checked. */
-    PROBE
+    /** The target against which the network is checked. */
+    PROBE,
+    /** Shows that the target takes connections from pods that are not of its own kind. */
+    WITNESS
   }
 
   Pod of(String name, Role role, Box.Spec spec, boolean isShared) {

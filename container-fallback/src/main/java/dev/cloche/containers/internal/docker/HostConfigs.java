@@ -3,6 +3,7 @@ package dev.cloche.containers.internal.docker;
 import com.github.dockerjava.api.model.Capability;
 import com.github.dockerjava.api.model.HostConfig;
 import com.github.dockerjava.api.model.LogConfig;
+import com.github.dockerjava.api.model.Ulimit;
 import dev.cloche.ContainerException;
 import dev.cloche.containers.spi.Box;
 import dev.cloche.containers.spi.Confinement;
@@ -14,6 +15,9 @@ import java.util.stream.Stream;
 
 /** All that a container is denied, in Docker's terms. */
 final class HostConfigs {
+  private static final int GVISOR_THREADS = 512;
+  private static final int GVISOR_THREADS_A_PROCESS = 8;
+
   private HostConfigs() {}
 
   /** Takes the volumes that the image declares, which would otherwise be on the host's disk. */
@@ -22,7 +26,7 @@ final class HostConfigs {
     Map<String, String> disks = new HashMap<>();
     volumes.forEach(volume -> disks.put(cleanPathOf(volume), disk(1 << 20, isPodman)));
     spec.disks().forEach((path, bytes) -> disks.put(path, disk(bytes, isPodman)));
-    return HostConfig.newHostConfig()
+    return cappingProcesses(caps)
         .withNetworkMode("none")
         .withCapDrop(Capability.ALL)
         .withSecurityOpts(List.of("no-new-privileges"))
@@ -32,10 +36,23 @@ final class HostConfigs {
         .withMemory(caps.memoryBytes())
         .withMemorySwap(caps.memoryBytes())
         .withNanoCPUs((long) (caps.cpus() * 1e9))
-        .withPidsLimit((long) caps.maxProcesses())
         .withRuntime(caps.runtime())
         .withLogConfig(new LogConfig(LogConfig.LoggingType.NONE))
         .withAutoRemove(true);
+  }
+
+  /**
+   * The host's cap counts gVisor's own threads, and reaching it ends the container. So gVisor is
+   * given the guest's cap. Under any other runtime that limit would be shared by all containers.
+   */
+  private static HostConfig cappingProcesses(Confinement caps) {
+    long most = caps.maxProcesses();
+    String runtime = caps.runtime();
+    return runtime != null && runtime.matches("(runsc|gvisor).*")
+        ? HostConfig.newHostConfig()
+            .withUlimits(List.of(new Ulimit("nproc", most, most)))
+            .withPidsLimit(GVISOR_THREADS + GVISOR_THREADS_A_PROCESS * most)
+        : HostConfig.newHostConfig().withPidsLimit(most);
   }
 
   /** The engine makes a volume on its own disk unless a mount has exactly this name. */

@@ -25,10 +25,17 @@ record Keeper(Session session, Limits limits) {
   static final String SOURCE = Resources.text(Keeper.class, "keeper.py");
 
   private static final Duration PATIENCE = Duration.ofSeconds(30);
+  private static final long MIN_PAUSE_NANOS = 10_000_000;
+  private static final long MAX_PAUSE_NANOS = 5_000_000_000L;
 
   /** Runs a job once its session is free, as E2B queues what arrives at once. */
   static <T> T inTurn(Duration patience, Supplier<T> call) {
-    for (long start = System.nanoTime(); ; LockSupport.parkNanos(10_000_000)) {
+    long start = System.nanoTime();
+    // Each refusal is an audit record, so a long wait asks seldom.
+    for (;
+        ;
+        LockSupport.parkNanos(
+            Math.min(MIN_PAUSE_NANOS + (System.nanoTime() - start) / 10, MAX_PAUSE_NANOS))) {
       try {
         return call.get();
       } catch (SessionBusyException busy) {

@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One tenant's sandboxes. Its methods block. */
 public record Sandboxes(Caller caller) {
-  /** Owns the keepers, so that they can be listed apart from the tenant's other sessions. */
-  private static final String KEEPERS_USER = "e2b:sandboxes";
 
   private static final String SECRET = "secret";
   private static final Set<String> ISOLATE_TEMPLATES = Set.of("code-interpreter-v1", "base");
@@ -63,7 +61,7 @@ public record Sandboxes(Caller caller) {
             .sandbox()
             .session("python")
             .tenant(tenant())
-            .user(KEEPERS_USER)
+            .user(Caller.E2B_KEEPERS)
             .durable()
             .idleTimeout(E2bSandbox.STARTING_TIME)
             .maxLifetime(E2bSandbox.STARTING_TIME)
@@ -105,7 +103,8 @@ public record Sandboxes(Caller caller) {
 
   /** Looks at up to {@code limit} of them, in the order of their ids. */
   public Page page(String after, int limit) {
-    List<Summary> keepers = caller.sandbox().listSessions(tenant(), KEEPERS_USER, after, limit);
+    List<Summary> keepers =
+        caller.sandbox().listSessions(tenant(), Caller.E2B_KEEPERS, after, limit);
     return new Page(
         keepers.stream().flatMap(keeper -> find(keeper.id()).stream()).toList(),
         keepers.size() < limit ? null : keepers.get(limit - 1).id());
@@ -116,7 +115,7 @@ public record Sandboxes(Caller caller) {
   }
 
   private Optional<Session> findKeeper(String id) {
-    return caller.sandbox().findSession(tenant(), KEEPERS_USER, id);
+    return caller.sandbox().findSession(tenant(), Caller.E2B_KEEPERS, id);
   }
 
   /** One may be half made, or end as it is opened. */

@@ -167,10 +167,21 @@ final class Receipts implements AutoCloseable {
     long now = System.currentTimeMillis();
     if (nextSweepMillis.getAndUpdate(next -> next <= now ? now + SWEEP_INTERVAL.toMillis() : next)
         <= now) {
-      run(
-          "delete from cloche_receipts where id in (select id from cloche_receipts where expires < ? limit 100000)",
-          PreparedStatement::executeUpdate,
-          now);
+      threads.tryExecute(() -> sweep(now));
+    }
+  }
+
+  private void sweep(long now) {
+    String batch =
+        "delete from cloche_receipts where id in (select id from cloche_receipts where expires < ? limit 1000)";
+    try {
+      boolean hasMore = true;
+      while (hasMore && !Thread.currentThread().isInterrupted()) {
+        hasMore = run(batch, PreparedStatement::executeUpdate, now) > 0;
+      }
+    } catch (SQLException e) {
+      System.getLogger("dev.cloche")
+          .log(System.Logger.Level.WARNING, "Old idempotency keys are left for the next sweep", e);
     }
   }
 

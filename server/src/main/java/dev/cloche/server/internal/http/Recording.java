@@ -45,6 +45,12 @@ final class Recording {
         .thenApply(kept -> new SequenceInputStream(new ByteArrayInputStream(start), rest));
   }
 
+  /** Has a retry told that the answer was begun, and is lost. */
+  @SuppressWarnings("FutureReturnValueIgnored") // It never fails, and no client waits for it.
+  void breakOff(int status) {
+    keeper.keep(status, null, null);
+  }
+
   private int room() {
     return MAX_BYTES + 1 - copy.size();
   }

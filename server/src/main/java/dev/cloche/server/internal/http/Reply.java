@@ -118,6 +118,10 @@ final class Reply {
   void refuse(Problem problem) {
     if (isEnding.get() || response.isCommitted()) {
       if (isEnding.compareAndSet(false, true)) {
+        Recording copy = recording;
+        if (copy != null) {
+          copy.breakOff(response.getStatus());
+        }
         done.failed(problem);
       }
       return;

@@ -13,12 +13,18 @@ import org.jspecify.annotations.Nullable;
 /** A tenant and its user, and the sandbox as they may see it. */
 public record Caller(Sandbox sandbox, Tenant tenant, @Nullable String user) {
 
+  /** The user who owns E2B's sandboxes, and whose name no request may take. */
+  public static final String E2B_KEEPERS = "e2b:sandboxes";
+
   private static final Pattern USER = Pattern.compile("(?!\\s*$)[^\\p{Cc}\\p{Cs}]{1,256}");
 
   /** Checks the user's name. */
   public Caller {
     if (user != null && !USER.matcher(user).matches()) {
       throw Problem.in("user", "must be 1 to 256 characters, none of them a control character");
+    }
+    if (E2B_KEEPERS.equals(user)) {
+      throw Problem.in("user", "is a name that the server keeps for itself");
     }
   }
 

@@ -6,6 +6,9 @@ import shutil
 import sys
 from typing import Any
 
+# The working directory has guests' files, and the library imports modules late, as for a traceback.
+sys.path.remove(os.getcwd())
+
 MAX_PROCESSES = 64
 FOLDER = "folder"
 
