@@ -20,6 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class BindingsTest extends WithEngine {
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
   public record Order(int id, byte[] receipt) {}
 
   public interface Orders {

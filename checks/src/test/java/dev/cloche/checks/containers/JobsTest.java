@@ -20,6 +20,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -221,18 +222,25 @@ class JobsTest extends WithEngine {
         """
         [ "$(id -u)" -ge 1000 ] && echo unprivileged
         grep -E '^(CapEff|CapBnd|NoNewPrivs)' /proc/self/status | tr -d '\\t'
-        touch /usr/x 2>&1 | grep -o Read-only
+        ! touch /x 2>/dev/null && grep -q '^[^ ]* / [^ ]* ro[, ]' /proc/mounts && echo Read-only
         kill -9 1 2>/dev/null; sleep 0.2; echo alive
         """;
 
+    var expected =
+        new ArrayList<>(
+            List.of(
+                "unprivileged",
+                "CapEff:0000000000000000",
+                "CapBnd:0000000000000000",
+                "Read-only",
+                "alive"));
+    // gVisor has no such flag, since it never grants a program's own privileges.
+    if (!"runsc".equals(RUNTIME)) {
+      expected.add(3, "NoNewPrivs:1");
+    }
+
     assertThat(stdoutOf(sandbox.run(Job.shell(script))).lines())
-        .containsExactly(
-            "unprivileged",
-            "CapEff:0000000000000000",
-            "CapBnd:0000000000000000",
-            "NoNewPrivs:1",
-            "Read-only",
-            "alive");
+        .containsExactlyElementsOf(expected);
   }
 
   /** A pod has an interface, which {@link ClusterTest} shows to lead nowhere, and only one user. */
