@@ -302,9 +302,14 @@ class JobsTest extends WithEngine {
     String code =
         """
         import os, time
-        start, children = time.monotonic(), 0
-        while time.process_time() < 0.3: pass
-        slowdown = (time.monotonic() - start) / 0.3
+        # gVisor charges a process for the time that it is held back, so pauses are told by their length.
+        start = last = time.monotonic()
+        running = children = 0
+        while running < 0.3:
+            now = time.monotonic()
+            running += now - last if now - last < 0.02 else 0
+            last = now
+        slowdown = (last - start) / running
         try:
             while os.fork(): children += 1
             time.sleep(2); os._exit(0)

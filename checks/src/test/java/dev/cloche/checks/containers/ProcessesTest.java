@@ -59,7 +59,8 @@ class ProcessesTest extends WithEngine {
     terminal.send("stty size; sh -c 'echo as$((1))eep; sleep 99'\n");
     awaitOutput(terminal, "as1eep");
     terminal.send("\u0003");
-    awaitOutput(terminal, "^C");
+    // gVisor echoes the key as it is.
+    awaitOutput(terminal, "runsc".equals(RUNTIME) ? "\u0003" : "^C");
     terminal.send("exit 7\n");
 
     assertThat(terminal.result().get(30, TimeUnit.SECONDS).exitCode()).hasValue(7);

@@ -44,11 +44,23 @@ final class TaskRun {
   Task.Ending run() {
     Outcome outcome;
     try {
-      outcome = outcomeOf(execute());
+      outcome = outcome();
     } catch (Halt halt) {
       outcome = halt.outcome();
     }
     return new Task.Ending(outcome, harvest.changes(), harvest.peakMemoryBytes());
+  }
+
+  private Outcome outcome() {
+    try {
+      return outcomeOf(execute());
+    } catch (ContainerException e) {
+      // Some runtimes lose the whole container to one process.
+      if (!shells.box.isAlive() && !task.watcher().isLeaving()) {
+        checkMemory();
+      }
+      throw e;
+    }
   }
 
   /** Returns the exit code. However else it ends, its processes are killed. */
@@ -61,13 +73,7 @@ final class TaskRun {
         checkMemory();
       }
       return exitCode;
-    } catch (ContainerException e) {
-      salvage();
-      // Some runtimes lose the whole container to one process.
-      if (!shells.box.isAlive() && !task.watcher().isLeaving()) {
-        checkMemory();
-      }
-      throw e;
+
     } catch (RuntimeException | Error e) {
       salvage();
       throw e;
