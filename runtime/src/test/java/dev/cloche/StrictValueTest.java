@@ -47,7 +47,7 @@ class StrictValueTest {
 
   @Test
   void onlyWhatMayBeAbsentCanBeLeftOut() {
-    assertThat(orderWith("lines", "[{\"item\": \"nut\", \"count\": 2.0}]").strictValue(Order.class))
+    assertThat(orderWith("lines", "[{\"item\": \"nut\", \"count\": 2}]").strictValue(Order.class))
         .isEqualTo(
             new Order(
                 "a", true, Size.SMALL, 1, List.of(new Line<>("nut", 2)), Optional.empty(), null));
@@ -75,6 +75,16 @@ class StrictValueTest {
     assertThatThrownBy(() -> orderWith(field, json).strictValue(Order.class))
         .isInstanceOf(IllegalArgumentException.class)
         .hasMessage("at " + message);
+  }
+
+  @Test
+  void aFloatIsNoIntInEitherForm() {
+    Result result = orderWith("lines", "[{\"item\": \"nut\", \"count\": 2.0}]");
+
+    assertThatThrownBy(() -> result.value(Order.class))
+        .hasMessageStartingWith("at $.lines[0].count");
+    assertThatThrownBy(() -> result.strictValue(Order.class))
+        .hasMessageStartingWith("at $.lines[0].count");
   }
 
   @Test
