@@ -20,27 +20,18 @@ class ArchitectureTest {
 
   /** What each module may use besides the runtime, by the package under {@code dev.cloche}. */
   private static final Map<String, List<String>> MAY_USE =
-      Map.of(
-          "compiler",
-          List.of(),
-          "wasi",
-          List.of(),
-          "services",
-          List.of(),
-          "javascript",
-          LANGUAGE,
-          "python",
-          LANGUAGE,
-          "wasm",
-          LANGUAGE,
-          "bindings",
-          List.of(),
-          "containers",
-          List.of(),
-          "kubernetes",
-          List.of("containers"),
-          "server",
-          List.of("bindings", "containers", "kubernetes"));
+      Map.ofEntries(
+          Map.entry("compiler", List.of()),
+          Map.entry("wasi", List.of()),
+          Map.entry("services", List.of()),
+          Map.entry("javascript", LANGUAGE),
+          Map.entry("python", LANGUAGE),
+          Map.entry("wasm", LANGUAGE),
+          Map.entry("bindings", List.of()),
+          Map.entry("containers", List.of()),
+          Map.entry("kubernetes", List.of("containers")),
+          Map.entry("server", List.of("bindings", "containers", "kubernetes")),
+          Map.entry("examples", List.of("bindings", "containers")));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

@@ -128,6 +128,10 @@ class CompatibilityTest {
   private String breaks(Path released, List<String> classPath) throws IOException {
     var settings = new JarArchiveComparatorOptions();
     settings.setAccessModifier(AccessModifier.PROTECTED);
+    // The runtime's copy of a schema validator extends a library that is optional, and absent.
+    settings
+        .getIgnoreMissingClasses()
+        .setIgnoreMissingClassRegularExpression(List.of(Pattern.compile("org\\.jcodings\\..*")));
     settings.getClassPathEntries().addAll(List.of(Command.CLASS_PATH.split(File.pathSeparator)));
     List<JApiCmpArchive> current = new ArrayList<>();
     for (String entry : classPath) {
