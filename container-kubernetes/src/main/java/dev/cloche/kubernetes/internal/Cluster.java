@@ -1,6 +1,7 @@
 package dev.cloche.kubernetes.internal;
 
 import dev.cloche.ContainerException;
+import dev.cloche.containers.spi.Outage;
 import dev.cloche.containers.spi.Quietly;
 import dev.cloche.spi.support.OwnThreads;
 import io.fabric8.kubernetes.api.model.ContainerState;
@@ -85,25 +86,11 @@ final class Cluster implements AutoCloseable {
    * Says what a failure means, unless it has been said. The cluster's own words are for the log.
    */
   static ContainerException unavailable(Throwable failure) {
-    if (failure instanceof ContainerException known) {
-      return known;
-    }
-    if (Thread.currentThread().isInterrupted()) {
-      return new ContainerException(
-          ContainerException.Reason.REFUSED, "The calling thread was interrupted.");
-    }
-    boolean hasAnswered =
-        failure instanceof KubernetesClientException refusal && refusal.getCode() > 0;
-    System.getLogger("dev.cloche")
-        .log(
-            hasAnswered ? System.Logger.Level.WARNING : System.Logger.Level.DEBUG,
-            "The cluster failed",
-            failure);
-    return new ContainerException(
-        ContainerException.Reason.UNAVAILABLE,
-        hasAnswered
-            ? "The cluster refused, or the container has ended; the host's log has the cause."
-            : "No container engine can be reached: the cluster does not answer. The operator must correct its address.");
+    return new Outage(
+            "The cluster",
+            "No container engine can be reached: the cluster does not answer. The operator must correct its address.")
+        .explain(
+            failure, failure instanceof KubernetesClientException refusal && refusal.getCode() > 0);
   }
 
   /** Makes a request about one pod. */

@@ -12,6 +12,7 @@ import com.github.dockerjava.api.model.StreamType;
 import dev.cloche.ContainerException;
 import dev.cloche.containers.internal.Conduit;
 import dev.cloche.containers.spi.Box;
+import dev.cloche.containers.spi.Outage;
 import dev.cloche.containers.spi.Quietly;
 import java.io.Closeable;
 import java.io.FilterInputStream;
@@ -225,24 +226,10 @@ final class DockerBox implements Box {
 
   /** Says what the engine's failure means, unless it has been said. */
   static ContainerException unavailable(Throwable failure) {
-    if (failure instanceof ContainerException known) {
-      return known;
-    }
-    if (Thread.currentThread().isInterrupted()) {
-      return new ContainerException(
-          ContainerException.Reason.REFUSED, "The calling thread was interrupted.");
-    }
-    boolean hasAnswered = failure instanceof DockerException;
-    System.getLogger("dev.cloche")
-        .log(
-            hasAnswered ? System.Logger.Level.WARNING : System.Logger.Level.DEBUG,
-            "The container engine failed",
-            failure);
-    return new ContainerException(
-        ContainerException.Reason.UNAVAILABLE,
-        hasAnswered
-            ? "The container engine refused, or the container has ended; the host's log has the cause."
-            : "No container engine can be reached. The operator must start one, or correct its address.");
+    return new Outage(
+            "The container engine",
+            "No container engine can be reached. The operator must start one, or correct its address.")
+        .explain(failure, failure instanceof DockerException);
   }
 
   private <T> T asking(Supplier<T> request) {
