@@ -54,6 +54,7 @@ public final class ContainerBackend implements Backend {
             options.previewAddress(),
             options.previewUrl(),
             shared.isPresent() ? shared.get()::findPreview : own::find,
+            PreviewServer.IDLE_TIMEOUT,
             threads);
     pool = new WarmPool(engine, options.warmCount(), threads);
   }

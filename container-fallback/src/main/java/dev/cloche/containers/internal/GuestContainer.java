@@ -124,6 +124,10 @@ final class GuestContainer implements Container {
   }
 
   /** Opens a connection to a port, for a visitor of its preview. */
+  String tenant() {
+    return settings.tenant();
+  }
+
   RelayStream visit(int port) throws IOException {
     settings.onVisit().run();
     return relay().connect(port);

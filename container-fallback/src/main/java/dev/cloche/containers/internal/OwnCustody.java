@@ -15,7 +15,10 @@ final class OwnCustody implements GuestContainer.Custody {
 
   synchronized Optional<PreviewServer.Target> find(String name) {
     return Optional.ofNullable(portsByName.get(name))
-        .map(port -> () -> port.container().visit(port.number()));
+        .map(
+            port ->
+                new PreviewServer.Target(
+                    port.container().tenant(), () -> port.container().visit(port.number())));
   }
 
   @Override

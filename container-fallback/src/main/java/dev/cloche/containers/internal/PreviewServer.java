@@ -11,13 +11,13 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.URI;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -34,12 +34,19 @@ import org.jspecify.annotations.Nullable;
  * reuse it, and so send one tenant's request to another's container.
  */
 final class PreviewServer {
-  /** An exposed port. */
-  interface Target {
+  /** An exposed port, and whose it is. */
+  record Target(String tenant, Port port) {}
+
+  interface Port {
     RelayStream connect() throws IOException;
   }
 
-  private static final int MAX_CONNECTIONS = 512;
+  /**
+   * How long a connection may carry nothing. A page that is left open would otherwise keep its
+   * place.
+   */
+  static final Duration IDLE_TIMEOUT = Duration.ofMinutes(5);
+
   private static final int HEAD_TIMEOUT_MILLIS = 10_000;
 
   /**
@@ -58,14 +65,17 @@ final class PreviewServer {
   private final @Nullable String urlPattern;
   private final Executor threads;
   private final Function<String, Optional<Target>> targets;
-  private final Set<Socket> connections = ConcurrentHashMap.newKeySet();
+  private final Duration idleTimeout;
+  private final Visitors visitors = new Visitors();
   private @Nullable ServerSocket listener;
 
   PreviewServer(
       InetSocketAddress address,
       @Nullable String urlPattern,
       Function<String, Optional<Target>> targets,
+      Duration idleTimeout,
       Executor threads) {
+    this.idleTimeout = idleTimeout;
     this.targets = targets;
     this.address = address;
     this.urlPattern = urlPattern;
@@ -97,7 +107,7 @@ final class PreviewServer {
     if (listener != null) {
       Quietly.close(listener);
     }
-    connections.forEach(Quietly::close);
+    visitors.closeAll();
   }
 
   @CanIgnoreReturnValue
@@ -105,7 +115,7 @@ final class PreviewServer {
     if (listener == null) {
       try {
         ServerSocket bound =
-            new ServerSocket(address.getPort(), MAX_CONNECTIONS, address.getAddress());
+            new ServerSocket(address.getPort(), Visitors.MAX_CONNECTIONS, address.getAddress());
         threads.execute(() -> acceptAll(bound));
         listener = bound;
       } catch (IOException e) {
@@ -121,12 +131,8 @@ final class PreviewServer {
     while (!bound.isClosed()) {
       try {
         Socket client = bound.accept();
-        if (connections.size() < MAX_CONNECTIONS) {
-          connections.add(client);
-          threads.execute(() -> serve(client));
-        } else {
-          client.close();
-        }
+        visitors.arrive(client);
+        threads.execute(() -> serve(client));
       } catch (IOException | RejectedExecutionException e) {
         LockSupport.parkNanos(10_000_000);
       }
@@ -141,13 +147,19 @@ final class PreviewServer {
       HttpWire.Head request = client.readHead();
       socket.setSoTimeout(0);
       String name = nameIn(request.header("host"));
-      Target target = find(name).orElse(null);
+      Target target = find(name, socket).orElse(null);
       if (target == null) {
         client.refuse(HttpWire.response(404, "Not Found"), "There is no such preview.");
         return;
       }
-      try (RelayStream stream = target.connect()) {
-        cutOnceRevoked(name, socket, stream);
+      if (!visitors.admit(socket, target.tenant())) {
+        client.refuse(
+            HttpWire.response(503, "Service Unavailable").with("Retry-After", 5),
+            "Too many connections to previews are open.");
+        return;
+      }
+      try (RelayStream stream = target.port().connect()) {
+        cutOnceRevokedOrIdle(name, socket, stream);
         forward(request, client, stream);
       }
     } catch (IOException
@@ -156,30 +168,33 @@ final class PreviewServer {
         | RejectedExecutionException e) {
       // One side has gone, or does not speak HTTP.
     } finally {
-      connections.remove(socket);
+      visitors.leave(socket);
     }
   }
 
   /** News of a preview that another JVM has just made may still be on its way. */
-  private Optional<Target> find(String name) {
+  private Optional<Target> find(String name, Socket visitor) {
     if (!name.matches("p[0-9a-f]{32}")) {
       return Optional.empty();
     }
-    return targets
-        .apply(name)
-        .or(
-            () -> {
-              LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RECHECK_MILLIS));
-              return targets.apply(name);
-            });
+    long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(RECHECK_MILLIS);
+    Optional<Target> found = targets.apply(name);
+    // One that has lost its place must give up its thread too.
+    while (found.isEmpty() && !visitor.isClosed() && System.nanoTime() - end < 0) {
+      LockSupport.parkNanos(50_000_000);
+      found = targets.apply(name);
+    }
+    return found;
   }
 
-  private void cutOnceRevoked(String name, Socket socket, RelayStream stream) {
+  private void cutOnceRevokedOrIdle(String name, Socket socket, RelayStream stream) {
     CompletableFuture.delayedExecutor(RECHECK_MILLIS, TimeUnit.MILLISECONDS, threads)
         .execute(
             () -> {
-              if (!socket.isClosed() && targets.apply(name).isPresent()) {
-                cutOnceRevoked(name, socket, stream);
+              if (!socket.isClosed()
+                  && stream.idleTime().compareTo(idleTimeout) < 0
+                  && targets.apply(name).isPresent()) {
+                cutOnceRevokedOrIdle(name, socket, stream);
               } else {
                 Quietly.close(socket);
                 stream.close();

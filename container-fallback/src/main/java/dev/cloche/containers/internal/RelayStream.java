@@ -6,6 +6,7 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
@@ -23,6 +24,7 @@ final class RelayStream extends Socket {
   private final Semaphore window = new Semaphore(Relay.WINDOW);
   private final CompletableFuture<Boolean> closed = new CompletableFuture<>();
   private volatile boolean isPeerGone;
+  private volatile long activeNanos = System.nanoTime();
   private ByteBuffer unread = ByteBuffer.allocate(0);
 
   private final InputStream input =
@@ -92,12 +94,18 @@ final class RelayStream extends Socket {
         || (type == Relay.ACK && !isPeerGone && window.availablePermits() >= Relay.WINDOW)) {
       throw new IOException("a frame outside the window");
     }
+    activeNanos = System.nanoTime();
     switch (type) {
       case Relay.DATA -> incoming.add(payload);
       case Relay.ACK -> window.release();
       case Relay.END -> incoming.close();
       default -> closedByPeer();
     }
+  }
+
+  /** How long ago the container last sent or took anything. */
+  Duration idleTime() {
+    return Duration.ofNanos(System.nanoTime() - activeNanos);
   }
 
   /** Waits for someone else to close it, and otherwise does. */

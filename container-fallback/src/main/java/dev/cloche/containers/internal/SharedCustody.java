@@ -45,8 +45,7 @@ final class SharedCustody implements Directory {
             notes ->
                 notes.previews().entrySet().stream()
                     .filter(preview -> preview.getValue().equals(name))
-                    .<PreviewServer.Target>map(
-                        preview -> () -> visit(notes.listing(), preview.getKey())))
+                    .map(preview -> targetOf(notes.listing(), preview.getKey())))
         .findAny();
   }
 
@@ -107,6 +106,10 @@ final class SharedCustody implements Directory {
     }
     attached.put(notes.entry().id(), container);
     return container;
+  }
+
+  private PreviewServer.Target targetOf(Listing listing, int port) {
+    return new PreviewServer.Target(listing.tenant(), () -> visit(listing, port));
   }
 
   private RelayStream visit(Listing listing, int port) throws IOException {

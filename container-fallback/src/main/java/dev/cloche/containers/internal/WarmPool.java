@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * Boxes that are started before their jobs arrive. Each serves one job, and is then removed. A
@@ -23,6 +24,9 @@ final class WarmPool {
 
   private static final Duration SHELF_LIFE = Duration.ofMinutes(10);
   private static final Duration LONGEST_JOB = Duration.ofMinutes(11);
+
+  /** Starting a box takes processors from the job whose box it replaces. Most are over by then. */
+  private static final Duration HEAD_START = Duration.ofMillis(200);
 
   /** What a job and a box must agree on. */
   record Shape(String image, Confinement caps) {}
@@ -52,10 +56,8 @@ final class WarmPool {
   }
 
   /** Starts boxes of one shape in all the empty places. */
-  synchronized void fill(Shape shape) {
-    for (int empty = size - places.size(); empty > 0; empty--) {
-      add(shape);
-    }
+  void fill(Shape shape) {
+    fill(shape, Duration.ZERO);
   }
 
   /** Returns a box if one fits, and has another like it started either way. */
@@ -70,7 +72,9 @@ final class WarmPool {
       if (places.size() == size && evictedCount < size) {
         evict(places.getFirst());
       }
-      fill(shape);
+      // A job that has to wait shows that the pool is behind.
+      boolean isReady = taken.filter(place -> place.box().isDone()).isPresent();
+      fill(shape, isReady ? HEAD_START : Duration.ZERO);
     }
     Optional<Shells> found = taken.map(place -> place.box().exceptionally(failure -> null).join());
     found.filter(shells -> !shells.box.isAlive()).ifPresent(this::discard);
@@ -103,10 +107,16 @@ final class WarmPool {
     List.copyOf(places).forEach(this::evict);
   }
 
+  private synchronized void fill(Shape shape, Duration delay) {
+    for (int empty = size - places.size(); empty > 0; empty--) {
+      add(shape, delay);
+    }
+  }
+
   @SuppressWarnings("FutureReturnValueIgnored") // The callbacks cannot fail.
-  private void add(Shape shape) {
+  private void add(Shape shape, Duration delay) {
     var place = new Place(shape, new CompletableFuture<>(), new CompletableFuture<>());
-    if (isClosed || !threads.tryExecute(() -> start(place))) {
+    if (isClosed || !threads.tryExecute(() -> start(place, delay))) {
       return;
     }
     places.add(place);
@@ -120,7 +130,7 @@ final class WarmPool {
   private synchronized void renew(Place place) {
     if (places.contains(place)) {
       evict(place);
-      add(place.shape());
+      add(place.shape(), Duration.ZERO);
     }
   }
 
@@ -129,7 +139,8 @@ final class WarmPool {
     place.expiry().cancel(false);
   }
 
-  private void start(Place place) {
+  private void start(Place place, Duration delay) {
+    LockSupport.parkNanos(delay.toNanos());
     Shape shape = place.shape();
     Shells shells = null;
     try {

@@ -28,6 +28,7 @@ final class JobLease extends Lease {
   @Override
   Container.Settings settings() {
     return new Container.Settings(
+        owner().tenant(),
         image,
         terms().lifetime().max(),
         job.limits(),

@@ -124,6 +124,7 @@ public sealed class WorkspaceLease extends Lease permits SharedLease {
   @Override
   Container.Settings settings() {
     return new Container.Settings(
+        owner().tenant(),
         image,
         longest,
         null,

@@ -25,6 +25,7 @@ public interface Container {
    * @param home one more writable folder, which is its programs' {@code HOME}
    */
   record Settings(
+      String tenant,
       String image,
       Duration lifetime,
       @Nullable Limits jobLimits,
