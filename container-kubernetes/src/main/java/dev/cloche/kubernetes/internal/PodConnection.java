@@ -46,7 +46,8 @@ final class PodConnection implements Box.Connection {
               }
               sink.end();
             });
-    feeding = new FutureTask<>(() -> feed(stdin));
+    SendQueue unsent = SendQueue.of(watch);
+    feeding = new FutureTask<>(() -> feed(stdin, unsent));
     if (!cluster.threads.tryExecute(feeding)) {
       close();
       throw new ContainerException(
@@ -72,13 +73,14 @@ final class PodConnection implements Box.Connection {
     }
   }
 
-  private boolean feed(InputStream stdin) throws IOException {
+  private boolean feed(InputStream stdin, SendQueue unsent)
+      throws IOException, InterruptedException {
     OutputStream target = watch.getInput();
     byte[] piece = new byte[PIECE_BYTES];
     for (int count; (count = stdin.read(piece)) >= 0; ) {
       target.write(piece, 0, count);
-      // It waits for the socket, whose queue has no bound.
       target.flush();
+      unsent.awaitEmpty();
     }
     return true;
   }
