@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<project xmlns="http://maven.apache.org/POM/4.0.0">
+<project xmlns="http://maven.apache.org/POM/4.0.0" child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.cloche</groupId>
@@ -10,12 +10,26 @@
   <name>Cloche</name>
   <description>A pure-JVM sandbox for untrusted code.</description>
 
+  <url>${cloche.url}</url>
   <licenses>
     <license>
       <name>Apache-2.0</name>
       <url>https://www.apache.org/licenses/LICENSE-2.0</url>
     </license>
   </licenses>
+  <developers>
+    <developer>
+      <name>The Cloche contributors</name>
+    </developer>
+  </developers>
+  <scm
+      child.scm.url.inherit.append.path="false"
+      child.scm.connection.inherit.append.path="false"
+      child.scm.developerConnection.inherit.append.path="false">
+    <url>${cloche.url}</url>
+    <connection>scm:git:${cloche.url}</connection>
+    <developerConnection>scm:git:${cloche.url}</developerConnection>
+  </scm>
 
   <modules>
     <module>bom</module>
@@ -47,6 +61,13 @@
     <google-java-format.version>1.28.0</google-java-format.version>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- A fixed time makes the jars reproducible. -->
+    <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <maven.install.skip>false</maven.install.skip>
+    <maven.deploy.skip>${maven.install.skip}</maven.deploy.skip>
+    <cloche.javadoc.excluded>*.spi:*.spi.*:*.internal:*.internal.*</cloche.javadoc.excluded>
+    <!-- Modules that have nothing for applications to use get Javadoc only because Maven Central asks for it. -->
+    <cloche.internalJavadoc.skip>true</cloche.internalJavadoc.skip>
     <!-- The commit whose API every later one must keep. -->
     <cloche.release>481f369</cloche.release>
     <cloche.strict>true</cloche.strict>
@@ -145,6 +166,29 @@
           <version>3.2.0</version>
         </plugin>
         <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.2.0</version>
+        </plugin>
+        <plugin>
+          <groupId>org.cyclonedx</groupId>
+          <artifactId>cyclonedx-maven-plugin</artifactId>
+          <version>2.9.3</version>
+          <executions>
+            <execution>
+              <phase>post-integration-test</phase>
+              <goals>
+                <goal>makeBom</goal>
+              </goals>
+              <configuration>
+                <outputFormat>json</outputFormat>
+                <outputName>maven-sbom</outputName>
+                <includeProvidedScope>false</includeProvidedScope>
+                <skipAttach>true</skipAttach>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.11.0</version>
           <configuration>
@@ -237,7 +281,8 @@
         <configuration>
           <doclint>all,-missing</doclint>
           <quiet>true</quiet>
-          <excludePackageNames>*.spi:*.spi.*:*.internal:*.internal.*</excludePackageNames>
+          <notimestamp>true</notimestamp>
+          <excludePackageNames>${cloche.javadoc.excluded}</excludePackageNames>
           <detectOfflineLinks>false</detectOfflineLinks>
         </configuration>
         <executions>
@@ -288,6 +333,72 @@
         <!-- The oldest that Spotless accepts here. -->
         <google-java-format.version>1.30.0</google-java-format.version>
       </properties>
+    </profile>
+    <profile>
+      <!-- What Maven Central asks for. CONTRIBUTING.md has the steps. -->
+      <id>release</id>
+      <properties>
+        <cloche.internalJavadoc.skip>false</cloche.internalJavadoc.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireReleaseVersion/>
+                    <requireProperty>
+                      <property>cloche.url</property>
+                      <message>Give the address of the project's repository, as -Dcloche.url=URL.</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <!-- Puts that address into the published POM. -->
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <inherited>false</inherited>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+                <configuration>
+                  <flattenMode>resolveCiFriendliesOnly</flattenMode>
+                  <updatePomFile>true</updatePomFile>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <pomElements>
+                    <url>resolve</url>
+                    <scm>resolve</scm>
+                  </pomElements>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

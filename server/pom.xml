@@ -13,7 +13,8 @@
   <description>The cloche command, with its HTTP and MCP servers.</description>
 
   <properties>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.javadoc.skip>${cloche.internalJavadoc.skip}</maven.javadoc.skip>
+    <cloche.javadoc.excluded>none</cloche.javadoc.excluded>
     <maven.test.skip>false</maven.test.skip>
   </properties>
 
@@ -50,6 +51,17 @@
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-reader</artifactId>
+      <version>4.6.0</version>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jline</groupId>
+          <artifactId>jline-native</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.snakeyaml</groupId>
@@ -132,19 +144,51 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <executions>
           <execution>
-            <id>install-clients</id>
-            <phase>generate-test-resources</phase>
+            <id>install-packages</id>
+            <phase>generate-resources</phase>
             <goals>
               <goal>exec</goal>
             </goals>
             <configuration>
-              <skip>${maven.test.skip}</skip>
               <executable>node</executable>
               <commandlineArgs>../language-toolchains/npm-install.js</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>bundle-playground</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>node</executable>
+              <commandlineArgs>bundle.js</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>complete-sbom</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <!-- The CycloneDX plug-in does nothing offline. -->
+              <skip>${settings.offline}</skip>
+              <executable>node</executable>
+              <commandlineArgs>
+                ../release/sbom.mjs target/cloche.cdx.json target/maven-sbom.json
+                target/classes/META-INF/licenses/server/components.json
+                ../language-toolchains/javascript/target/classes/META-INF/licenses/javascript/components.json
+                ../language-toolchains/python/target/classes/META-INF/licenses/python/components.json
+              </commandlineArgs>
             </configuration>
           </execution>
           <execution>

@@ -3,6 +3,8 @@ package dev.cloche.server.internal.http;
 import dev.cloche.Declarations;
 import dev.cloche.GuestError;
 import dev.cloche.Job;
+import dev.cloche.Sandbox;
+import dev.cloche.server.internal.config.Tenant;
 import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.JobFields;
 import dev.cloche.server.internal.request.Json;
@@ -10,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Jobs that stand alone. */
+/** Jobs that stand alone, and what a caller needs to know to write one. */
 final class JobRoutes {
   private JobRoutes() {}
 
@@ -18,7 +20,8 @@ final class JobRoutes {
     return List.of(
         Route.post("/v1/run", JobRoutes::run),
         Route.post("/v1/check", JobRoutes::check),
-        Route.get("/v1/bindings", JobRoutes::bindings));
+        Route.get("/v1/bindings", JobRoutes::bindings),
+        Route.get("/v1/tenant", JobRoutes::tenant));
   }
 
   private static void run(Request request) {
@@ -52,5 +55,23 @@ final class JobRoutes {
     Declarations declarations = request.caller().declarations();
     request.answer(
         200, Json.object("typescript", declarations.typescript(), "python", declarations.python()));
+  }
+
+  private static void tenant(Request request) {
+    Sandbox sandbox = request.caller().sandbox();
+    Tenant tenant = request.caller().tenant();
+    request.answer(
+        200,
+        Json.object(
+            "name", tenant.name(),
+            "limits", JobFields.jsonOf(sandbox.defaultLimits(tenant.name())),
+            "libraries",
+                Json.object(
+                    "javascript",
+                    sandbox.libraries(tenant.name(), "javascript"),
+                    "python",
+                    sandbox.libraries(tenant.name(), "python")),
+            "bindings", tenant.bindings().keySet().stream().sorted().toList(),
+            "maxContainers", tenant.quotas().maxContainers()));
   }
 }

@@ -11,9 +11,11 @@ import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** What needs no tenant: the playground, and what operators watch. */
 record OpenRoutes(Metrics metrics, Lifecycle lifecycle) {
-  /** Guests' output is only ever text, and this holds even if that were got wrong. */
+  /**
+   * No guest's output can run or load anything, even if the page is wrong. The editor needs styles.
+   */
   private static final String POLICY =
-      "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; frame-ancestors 'none'";
+      "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; form-action 'none'; object-src 'none'; base-uri 'none'; frame-ancestors 'none'";
 
   List<Route> all() {
     return List.of(

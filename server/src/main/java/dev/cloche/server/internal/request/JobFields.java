@@ -5,10 +5,12 @@ import dev.cloche.Job;
 import dev.cloche.Limits;
 import dev.cloche.Need;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A job's JSON form. */
 public record JobFields(Fields fields) {
@@ -41,6 +43,30 @@ public record JobFields(Fields fields) {
           "valueBytes",
           "hostCalls",
           "fileBytes");
+
+  /** Returns limits as the field {@code limits} would give them. No limit on fuel is no member. */
+  public static Map<String, @Nullable Object> jsonOf(Limits limits) {
+    Map<String, @Nullable Object> members =
+        Json.object(
+            "timeoutMs",
+            limits.timeout().toMillis(),
+            "computeMs",
+            limits.compute().toMillis(),
+            "fuel",
+            limits.fuel(),
+            "memoryBytes",
+            limits.memoryBytes(),
+            "outputBytes",
+            limits.outputBytes(),
+            "valueBytes",
+            limits.valueBytes(),
+            "hostCalls",
+            limits.hostCalls(),
+            "fileBytes",
+            limits.fileBytes());
+    members.remove("fuel", Long.MAX_VALUE);
+    return members;
+  }
 
   /** Returns the job, with no owner or grant yet. */
   public Job job() {

@@ -40,6 +40,15 @@ paths:
       responses:
         "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Declarations"}}}}
         default: {$ref: "#/components/responses/Refusal"}
+  /v1/tenant:
+    parameters:
+      - $ref: "#/components/parameters/user"
+    get:
+      operationId: getTenant
+      summary: What the caller's programs have, and their default limits
+      responses:
+        "200": {description: Done, content: {application/json: {schema: {$ref: "#/components/schemas/Tenant"}}}}
+        default: {$ref: "#/components/responses/Refusal"}
   /v1/sessions:
     parameters:
       - $ref: "#/components/parameters/user"
@@ -928,6 +937,15 @@ components:
       type: object
       required: [typescript, python]
       properties: {typescript: *text, python: *text}
+    Tenant:
+      type: object
+      required: [name, limits, libraries, bindings, maxContainers]
+      properties:
+        name: *text
+        limits: *limits
+        libraries: {type: object, additionalProperties: {type: array, items: *text}, description: "By language, each with its version"}
+        bindings: {type: array, items: *text}
+        maxContainers: {type: integer, format: int32, description: Zero if containers are not granted}
     AuditRecord:
       type: object
       additionalProperties: true

@@ -110,16 +110,34 @@ class ClientsTest {
   }
 
   @Test
-  void thePlaygroundInChromium() throws Exception {
+  void thePlaygroundInChromium(@TempDir Path folder) throws Exception {
     Optional<Path> chromium =
         Stream.of(System.getenv("PATH").split(File.pathSeparator))
-            .map(folder -> Path.of(folder, "chromium"))
+            .map(place -> Path.of(place, "chromium"))
             .filter(Files::isExecutable)
             .findFirst();
     assumeTrue(chromium.isPresent() || System.getenv("CI") != null, "chromium is not on the PATH");
-    node(
-        "playground.js",
-        List.of(running.api.url(), chromium.orElseThrow().toString(), "target/playground.png"));
+    String yaml =
+        """
+        tenants:
+          acme: {keys: ["%s"], keyValue: {kv: {}}, ceilings: {timeout: 20s}, quotas: {maxContainers: 1}}
+          visitors: {}
+        server: {anonymous: visitors}
+        containers: {engine: "unix://%s/no-engine.sock"}
+        """;
+    try (var server = new TestServer(folder, yaml.formatted(Api.hashOf("a-key"), folder))) {
+      node("playground.js", List.of(server.api.url(), chromium.orElseThrow().toString(), "a-key"));
+    }
+  }
+
+  @Test
+  void aCallerIsToldWhatItsTenantHas() {
+    assertThat(running.api.as("t0ken-of-the-host").get("/v1/tenant").text())
+        .isEqualTo(
+            """
+            {"name":"acme","limits":{"timeoutMs":20000,"computeMs":30000,"memoryBytes":134217728,\
+            "outputBytes":1048576,"valueBytes":8388608,"hostCalls":1000,"fileBytes":67108864},\
+            "libraries":{"javascript":[],"python":[]},"bindings":["kv"],"maxContainers":0}""");
   }
 
   @ParameterizedTest
