@@ -1,13 +1,16 @@
 package dev.cloche;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
 class ResultTest {
@@ -58,5 +61,25 @@ class ResultTest {
       assertThat(json.at("/files/gone").isNull()).isTrue();
       assertThat(result.openJson()).hasContent(result.toJson());
     }
+  }
+
+  @Test
+  void emojiAreWrittenAsTheyAreAndLoneSurrogatesAsEscapes() throws IOException {
+    assertThat(Result.of(Map.of("😀", "a😀")).valueJson()).isEqualTo("{\"😀\":\"a😀\"}");
+    var random = new Random(2);
+    String[] pieces = {"😀", "\uD83D", "\uDE00", "a", "é", "\"", "漢"};
+    for (int round = 0; round < 300; round++) {
+      String text =
+          random
+              .ints(random.nextInt(round % 10 == 0 ? 9000 : 6), 0, pieces.length)
+              .mapToObj(i -> pieces[i])
+              .collect(Collectors.joining());
+      Result result = Result.builder().value(List.of(text)).stdout(text).build();
+      JsonNode json =
+          new ObjectMapper().readTree(new String(result.openJson().readAllBytes(), UTF_8));
+      assertThat(json.get("value").get(0).asText()).isEqualTo(text);
+      assertThat(json.get("stdout").asText()).isEqualTo(text);
+    }
+    assertThat(Result.of(List.of("a" + "😀".repeat(9000))).valueJson()).doesNotContain("\\u");
   }
 }

@@ -83,7 +83,7 @@ public final class ValueWriter {
           }
         };
     try (JsonGenerator out = Json.FACTORY.createGenerator(bytes)) {
-      out.configure(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature(), false);
+      out.configure(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8.mappedFeature(), !forGuest);
       new ValueWriter(out, forGuest, toPlain).write(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -12,17 +12,27 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Shows a person what a call displayed. A terminal has no pictures, so those go into files. */
-record DisplayPrinter(Terminal terminal, @Nullable Path folder) {
+final class DisplayPrinter {
   private static final Map<String, String> EXTENSIONS =
       new TreeMap<>(Map.of("image/png", "png", "image/jpeg", "jpg", "image/svg+xml", "svg"));
 
+  private final Terminal terminal;
+  private final @Nullable Path folder;
+  private int count;
+
+  DisplayPrinter(Terminal terminal, @Nullable Path folder) {
+    this.terminal = terminal;
+    this.folder = folder;
+  }
+
   void print(List<Display> outputs) {
-    for (int i = 0; i < outputs.size(); i++) {
-      Map<String, @Nullable Object> forms = outputs.get(i).forms();
+    for (Display output : outputs) {
+      count++;
+      Map<String, @Nullable Object> forms = output.forms();
       if (forms.get("text/plain") instanceof String text) {
         terminal.out().println(text);
       }
-      String name = "output-" + (i + 1) + ".";
+      String name = "output-" + count + ".";
       EXTENSIONS.forEach((type, extension) -> save(forms.get(type), name + extension));
     }
   }

@@ -3,9 +3,6 @@ package dev.cloche.server.internal.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.server.internal.config.ConfigException;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.PrintStream;
 import java.io.PrintWriter;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,17 +27,17 @@ public final class Main {
     // The JDK's own format takes two lines for a message.
     System.getProperties()
         .putIfAbsent("java.util.logging.SimpleFormatter.format", "%1$tFT%1$tT %4$s %5$s%6$s%n");
-    var out = new PrintStream(new FileOutputStream(FileDescriptor.out), true, UTF_8);
-    var err = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
-    System.exit(execute(new Terminal(System.in, out, err), args));
+    System.exit(execute(Terminal.ofProcess(), args));
   }
 
   static int execute(Terminal terminal, String... args) {
     return new CommandLine(new Main())
         .addSubcommand(new RunCommand(terminal))
+        .addSubcommand(new ReplCommand(terminal))
         .addSubcommand(new ServeCommand(terminal))
         .addSubcommand(new McpCommand(terminal))
         .addSubcommand(new KeyCommand(terminal))
+        .addSubcommand(new CompletionCommand())
         // `--input @FILE` is ours to read.
         .setExpandAtFiles(false)
         .setCaseInsensitiveEnumValuesAllowed(true)

@@ -1,7 +1,5 @@
 package dev.cloche.server.internal.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.cloche.Sandbox;
 import dev.cloche.server.internal.config.Config;
 import dev.cloche.server.internal.config.ConfigReader;
@@ -10,8 +8,6 @@ import dev.cloche.server.internal.mcp.Progress;
 import dev.cloche.server.internal.request.Caller;
 import dev.cloche.server.internal.request.McpJson;
 import io.modelcontextprotocol.spec.McpSchema;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,12 +46,11 @@ final class McpCommand implements Runnable {
             configFile == null
                 ? new Config()
                 : ConfigReader.read(configFile, terminal.environment(), terminal.err());
-        Sandbox sandbox = libraries.addTo(config).newSandbox()) {
+        Sandbox sandbox = libraries.newSandbox(config, terminal)) {
       var caller = new Caller(sandbox, config.local(), config.user());
       var endpoint = new McpEndpoint(sandbox, config.local());
-      new BufferedReader(new InputStreamReader(terminal.in(), UTF_8))
+      terminal
           .lines()
-          .map(line -> line.startsWith("\uFEFF") ? line.substring(1) : line)
           .filter(line -> !line.isBlank())
           .forEach(line -> receive(line, endpoint, caller));
       unanswered.forEach(CompletableFuture::join);

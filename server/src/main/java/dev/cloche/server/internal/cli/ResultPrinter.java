@@ -14,8 +14,10 @@ final class ResultPrinter {
   private static final int LIMIT_EXCEEDED = 124;
 
   private final Terminal terminal;
+  private final DisplayPrinter displays;
 
-  ResultPrinter(Terminal terminal) {
+  ResultPrinter(Terminal terminal, DisplayPrinter displays) {
+    this.displays = displays;
     this.terminal = terminal;
   }
 
@@ -43,7 +45,7 @@ final class ResultPrinter {
     return job.stdout(checked).stderr(terminal.err());
   }
 
-  void print(Result result, DisplayPrinter displays) {
+  void print(Result result) {
     String printed = result.stdout();
     if (!result.outputs().isEmpty()) {
       startLine(terminal.out(), printed);
@@ -61,6 +63,15 @@ final class ResultPrinter {
     if (value != null) {
       startLine(terminal.out(), printed);
       terminal.out().println(value instanceof String text ? text : result.valueJson());
+    }
+  }
+
+  /**
+   * Ends output that {@link #print} has left in the middle of a line, where a prompt would follow.
+   */
+  void endLine(Result result) {
+    if (result.outputs().isEmpty() && (!result.isOk() || result.value() == null)) {
+      startLine(terminal.out(), result.stdout());
     }
   }
 

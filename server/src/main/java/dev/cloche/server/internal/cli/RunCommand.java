@@ -4,14 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.cloche.InvalidJobException;
 import dev.cloche.Job;
-import dev.cloche.Limits;
 import dev.cloche.Need;
 import dev.cloche.NotGrantedException;
 import dev.cloche.Result;
 import dev.cloche.Sandbox;
 import dev.cloche.server.internal.config.Config;
-import dev.cloche.server.internal.config.ConfigReader;
-import dev.cloche.server.internal.config.Quantities;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -21,9 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -95,73 +90,16 @@ final class RunCommand implements Callable<Integer> {
   @Nullable String input;
 
   @Option(
-      names = "--timeout",
-      paramLabel = "TIME",
-      converter = Quantities.Time.class,
-      description = "Such as 5s. The default is 60s, of which 30s may be computing.")
-  @Nullable Duration timeout;
-
-  @Option(
-      names = "--fuel",
-      paramLabel = "N",
-      description = "The most work to do. The default is no limit.")
-  @Nullable Long fuel;
-
-  @Option(
-      names = "--memory",
-      paramLabel = "SIZE",
-      converter = Quantities.Bytes.class,
-      description = "Such as 64MiB. The default is 128MiB.")
-  @Nullable Long memoryBytes;
-
-  @Option(
-      names = "--output",
-      paramLabel = "SIZE",
-      converter = Quantities.Bytes.class,
-      description = "The most to print. The default is 1MiB.")
-  @Nullable Long outputBytes;
-
-  @Option(
-      names = "--seed",
-      paramLabel = "N",
-      description = "Makes randomness and clocks reproducible.")
-  @Nullable Long seed;
-
-  @Option(
-      names = "--env",
-      paramLabel = "K=V",
-      description = "An environment variable. None is inherited.")
-  Map<String, String> env = new LinkedHashMap<>();
-
-  @Option(
-      names = "--dir",
-      paramLabel = "HOST::GUEST",
-      description = "A private, writable view of a host folder. The host's files never change.")
-  List<String> folders = new ArrayList<>();
-
-  @Option(
       names = "--needs",
       paramLabel = "NEED",
       split = ",",
       description = "filesystem, processes or packages. The program then runs in a container.")
   List<Need> needs = new ArrayList<>();
 
-  @Option(
-      names = "--config",
-      paramLabel = "FILE",
-      description = "YAML that grants capabilities. There are none without it.")
-  @Nullable Path configFile;
-
   @Option(names = "--json", description = "Prints the result object alone.")
   boolean json;
 
-  @Option(
-      names = "--outputs",
-      paramLabel = "DIR",
-      description = "Where to save the pictures that it displays.")
-  @Nullable Path outputs;
-
-  @Mixin LibraryOptions libraries = new LibraryOptions();
+  @Mixin JobOptions options = new JobOptions();
 
   private final Terminal terminal;
 
@@ -171,19 +109,19 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    var printer = new ResultPrinter(terminal);
+
     try (Config config = config();
-        Sandbox sandbox = libraries.addTo(config).newSandbox()) {
-      if (json && outputs != null) {
+        Sandbox sandbox = options.libraries.newSandbox(config, terminal)) {
+      if (json && options.outputs != null) {
         throw badUsage("--json prints the pictures too, so it cannot go with --outputs");
       }
       Job job = config.grant(job());
-      makeFolderForOutputs();
+      var printer = new ResultPrinter(terminal, options.displays(terminal));
       Result result = sandbox.run(json ? job : printer.streaming(job));
       if (json) {
         terminal.out().println(result.toJson());
       } else {
-        printer.print(result, new DisplayPrinter(terminal, outputs));
+        printer.print(result);
       }
       return ResultPrinter.exitStatusOf(result);
     } catch (UncheckedIOException e) {
@@ -193,24 +131,16 @@ final class RunCommand implements Callable<Integer> {
     }
   }
 
-  private void makeFolderForOutputs() {
-    try {
-      if (outputs != null) {
-        Files.createDirectories(outputs);
-      }
-    } catch (IOException e) {
-      throw badUsage("--outputs: cannot make the folder '" + outputs + "': " + e);
-    }
-  }
-
   private Config config() {
-    if (configFile != null) {
-      return ConfigReader.read(configFile, terminal.environment(), terminal.err());
-    }
+
     // Whoever types the command is the operator, so asking for a container grants one.
-    return needs.isEmpty() && !language().equalsIgnoreCase("shell")
-        ? new Config()
-        : Config.withDefaultContainers();
+    return options
+        .config(terminal)
+        .orElseGet(
+            () ->
+                needs.isEmpty() && !language().equalsIgnoreCase("shell")
+                    ? new Config()
+                    : Config.withDefaultContainers());
   }
 
   private Job job() {
@@ -218,34 +148,13 @@ final class RunCommand implements Callable<Integer> {
         language().equalsIgnoreCase("wasm")
             ? Job.wasm(readBytes(file))
             : Job.of(language(), readText(file));
-    job = job.args(args).env(env).limits(limits()).needs(needs.toArray(Need[]::new));
-    for (String folder : folders) {
-      int divider = folder.lastIndexOf("::");
-      if (divider <= 0) {
-        throw badUsage(
-            "--dir takes HOST::GUEST, such as data::/data, or data::. for the working directory");
-      }
-      job = job.folder(Path.of(folder.substring(0, divider)), folder.substring(divider + 2));
-    }
+    job = options.applyTo(job).args(args).needs(needs.toArray(Need[]::new));
+
     if (input != null) {
       job = job.inputJson(input.startsWith("@") ? readText(input.substring(1)) : input);
     }
-    if (seed != null) {
-      job = job.seed(seed);
-    }
-    return job.stdin(terminal.in());
-  }
 
-  private Limits limits() {
-    Limits limits = Limits.defaults();
-    if (timeout != null) {
-      limits = limits.timeout(timeout);
-      // Someone who asks for a longer timeout means to let the program compute for that long.
-      limits = timeout.compareTo(limits.compute()) > 0 ? limits.compute(timeout) : limits;
-    }
-    limits = fuel == null ? limits : limits.fuel(fuel);
-    limits = memoryBytes == null ? limits : limits.memoryBytes(memoryBytes);
-    return outputBytes == null ? limits : limits.outputBytes(outputBytes);
+    return job.stdin(terminal.in());
   }
 
   private String language() {

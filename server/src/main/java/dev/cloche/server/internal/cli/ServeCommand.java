@@ -66,7 +66,9 @@ final class ServeCommand implements Runnable {
         throw badUsage(
             "without keys the server listens only on loopback; give a tenant keys, or name one as server.anonymous");
       }
-      try (var server = new Server(libraries.addTo(config), address.isLoopbackAddress())) {
+      try (var server =
+          libraries.prepare(
+              config, terminal, () -> new Server(config, address.isLoopbackAddress()))) {
         int bound = listen(server, address);
         Runtime.getRuntime()
             .addShutdownHook(
@@ -85,7 +87,7 @@ final class ServeCommand implements Runnable {
                     + (host.contains(":") ? "[" + host + "]" : host)
                     + ":"
                     + bound);
-        CompletableFuture.runAsync(server::warmUp)
+        CompletableFuture.runAsync(() -> warmUp(server))
             .thenCompose(warm -> toldToStop)
             .acceptEither(toldToStop, told -> {})
             .join();
@@ -93,6 +95,17 @@ final class ServeCommand implements Runnable {
     } finally {
       stopped.complete(true);
     }
+  }
+
+  private void warmUp(Server server) {
+    new Patience(terminal)
+        .during(
+            "Warming up, and answering slowly meanwhile",
+            () -> {
+              server.warmUp();
+              return true;
+            });
+    terminal.err().println("Ready");
   }
 
   private void reload(Server server) {
