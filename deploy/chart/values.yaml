@@ -9,7 +9,7 @@ nodeSelector: {}
 tolerations: []
 podAnnotations: {}
 
-# The server's configuration, as docs/configuration.md describes it. It is laid over the chart's own,
+# The server's configuration, as docs/reference/configuration.md describes it. It is laid over the chart's own,
 # and needs `tenants`, such as {acme: {keys: ["sha256:..."], quotas: {maxContainers: 20}}}.
 config:
   server:

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-/** The direction of the runtime's packages, as docs/architecture.md draws it. */
+/** The direction of the runtime's packages, as docs/internals/architecture.md draws it. */
 class RuntimeLayersTest {
   private static final String API = "dev.cloche";
 

@@ -16,9 +16,9 @@ record Block(Path page, int line, String language, String code) {
   private static final Pattern FENCED = Pattern.compile("(?ms)^```(\\w*)\\n(.*?)^```$");
 
   static List<Path> pages() throws IOException {
-    try (Stream<Path> docs = Files.list(Command.ROOT.resolve("docs"))) {
+    try (Stream<Path> docs = Files.walk(Command.ROOT.resolve("docs"))) {
       return Stream.concat(
-              Stream.of(Command.ROOT.resolve("README.md")),
+              Stream.of("README.md", "CONTRIBUTING.md", "SECURITY.md").map(Command.ROOT::resolve),
               docs.filter(file -> file.toString().endsWith(".md")).sorted())
           .toList();
     }
@@ -43,11 +43,19 @@ record Block(Path page, int line, String language, String code) {
     return blocks;
   }
 
+  /** Whether its page is one that a reader follows from top to bottom. */
+  boolean isInGuide() {
+    return page.endsWith("start.md") || page.getParent().endsWith("guides");
+  }
+
+  boolean needsEngine() {
+    return page.endsWith("containers.md") || page.endsWith("run-a-project.md");
+  }
+
   /** Whether it is a part of a file that other tests run. */
   boolean isQuoted() throws IOException {
     Process git =
-        new ProcessBuilder(
-                "git", "ls-files", "-z", "examples/spring-agent", "checks/clients", "deploy")
+        new ProcessBuilder("git", "ls-files", "-z", "examples", "checks/clients", "deploy")
             .directory(Command.ROOT.toFile())
             .start();
     for (String file : new String(git.getInputStream().readAllBytes(), UTF_8).split("\0", -1)) {

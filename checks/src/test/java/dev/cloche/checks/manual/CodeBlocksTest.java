@@ -4,8 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.cloche.Job;
 import dev.cloche.Quotas;
+import dev.cloche.Result;
 import dev.cloche.Sandbox;
+import dev.cloche.bindings.http.Fetch;
+import dev.cloche.bindings.http.FetchResponse;
 import dev.cloche.checks.Command;
 import dev.cloche.containers.Containers;
 import dev.cloche.server.internal.config.Config;
@@ -74,10 +80,8 @@ class CodeBlocksTest {
   static List<Block> blocks() throws IOException {
     return Block.all().stream()
         .filter(block -> !block.language().equals("text"))
-        // The tests of the data libraries, of guests' Python and of the chart run such blocks.
-        .filter(block -> !block.code().contains("examples/chart"))
-        .filter(block -> !block.language().equals("python") || block.page().endsWith("e2b.md"))
-        .filter(block -> !block.code().contains("helm install"))
+        // GuidesTest follows these.
+        .filter(block -> !(block.isInGuide() && block.language().equals("sh")))
         .toList();
   }
 
@@ -87,13 +91,15 @@ class CodeBlocksTest {
     if (block.isQuoted()) {
       return;
     }
-    boolean needsEngine = block.page().endsWith("containers.md");
+    boolean needsEngine = block.needsEngine();
     assumeTrue(
         !needsEngine || ENGINE != null || System.getenv("CI") != null,
         "CLOCHE_TEST_DOCKER names no engine");
     switch (block.language()) {
       case "java" -> runJava(block, needsEngine);
       case "sh" -> runShell(block);
+      case "python" -> runGuest(block);
+      case "json" -> startMcpServer(block);
       case "yaml" -> loadConfiguration(block);
       case "xml" -> checkCoordinates(block);
       default -> throw new AssertionError("mark a block that is not code as text");
@@ -154,25 +160,51 @@ class CodeBlocksTest {
     }
   }
 
-  /** Maven is what runs this test, and building an image needs a registry. */
-  private void runShell(Block block) throws IOException {
-    Path containers =
-        Files.writeString(
-            folder.resolve("containers.yaml"),
-            "{quotas: {maxContainers: 1}, containers: {engine: '%s', images: {default: cloche-test/dev}}}"
-                .formatted(ENGINE));
+  /** Maven is what runs this test. */
+  private static void runShell(Block block) throws IOException {
     String script =
-        block
-            .replacing(
-                "./cloche",
-                "cloche",
-                "localhost:8080",
-                site,
-                "--needs",
-                "--config " + containers + " --needs")
-            .replaceAll("(?m)^(mvn|docker build) .*", "");
+        block.replacing("./cloche", "cloche", "localhost:8080", site).replaceAll("(?m)^mvn .*", "");
     assertThat(Command.shell(Command.ROOT, script).succeeded())
         .containsAnyOf("\"status\":\"ok\"", "Hello");
+  }
+
+  private static void runGuest(Block block) {
+    try (Sandbox sandbox = Sandbox.create()) {
+      Result result =
+          sandbox.run(
+              Job.python(block.code())
+                  .input(Map.of("urls", List.of("https://a.example", "https://b.example")))
+                  .bind(
+                      "fetch",
+                      Fetch.handledBy(
+                          (request, context) -> FetchResponse.of(200, "text/plain", "a page"))));
+      assertThat(result.isOk()).as(result.toJson()).isTrue();
+      assertThat(result.calls()).hasSize(2);
+    }
+  }
+
+  private static void startMcpServer(Block block) throws IOException {
+    JsonNode client =
+        new ObjectMapper()
+            .readTree(block.replacing("/opt/cloche", Command.ROOT))
+            .at("/mcpServers/cloche");
+    assertThat(Path.of(client.get("command").asText())).isExecutable();
+    String script =
+        """
+        cloche %s <<END
+        {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
+        {"jsonrpc":"2.0","method":"notifications/initialized"}
+        {"jsonrpc":"2.0","id":2,"method":"tools/list"}
+        END
+        """
+            .formatted(
+                client
+                    .get("args")
+                    .valueStream()
+                    .map(JsonNode::toString)
+                    .collect(Collectors.joining(" ")));
+    assertThat(Command.shell(Command.ROOT, script).succeeded())
+        .contains("run_code", "findCustomers");
   }
 
   private void loadConfiguration(Block block) throws IOException {

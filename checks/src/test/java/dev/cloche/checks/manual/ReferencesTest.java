@@ -44,7 +44,7 @@ class ReferencesTest {
   @Test
   void everyTestThatTheSecurityPageNamesExists() throws IOException {
     Map<String, String> sources = testSources();
-    assertThat(TEST.matcher(Files.readString(Command.ROOT.resolve("docs/security.md"))).results())
+    assertThat(TEST.matcher(Files.readString(Command.ROOT.resolve("SECURITY.md"))).results())
         .isNotEmpty()
         .allSatisfy(
             name ->

@@ -100,17 +100,17 @@ class ServedTest {
   }
 
   @Test
-  void theReadmesChartIsDrawn(@TempDir Path folder) throws Exception {
-    String readme = Files.readString(ROOT.resolve("README.md"));
-    assertThat(readme).contains(Files.readString(ROOT.resolve("examples/chart/chart.py")));
+  void theGuidesChartIsDrawn(@TempDir Path folder) throws Exception {
+    String guide = Files.readString(ROOT.resolve("docs/guides/analyse-a-file.md"));
+    assertThat(guide).contains(Files.readString(ROOT.resolve("examples/chart/chart.py")));
     // The build makes its own after the tests.
     Path jar = folder.resolve("data.jar");
     ToolProvider.findFirst("jar")
         .orElseThrow()
         .run(System.out, System.err, "-c0f", jar.toString(), "-C", "target/classes", "dev");
     String arguments =
-        Pattern.compile("(?s)\\./cloche (run examples/chart.*?)\n```")
-            .matcher(readme)
+        Pattern.compile("(?s)\\./cloche (run examples/chart/chart.*?)\n```")
+            .matcher(guide)
             .results()
             .findFirst()
             .orElseThrow()
