@@ -10,6 +10,23 @@
 
   <name>Cloche bill of materials</name>
   <description>Keeps Cloche's artifacts at one version, which they need.</description>
+  <url>${cloche.url}</url>
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0</url>
+    </license>
+  </licenses>
+  <developers>
+    <developer>
+      <name>The Cloche contributors</name>
+    </developer>
+  </developers>
+  <scm>
+    <url>${cloche.url}</url>
+    <connection>scm:git:${cloche.url}</connection>
+    <developerConnection>scm:git:${cloche.url}</developerConnection>
+  </scm>
 
   <dependencyManagement>
     <dependencies>
@@ -102,6 +119,10 @@
         <artifactId>maven-install-plugin</artifactId>
         <version>3.2.0</version>
       </plugin>
+      <plugin>
+        <artifactId>maven-deploy-plugin</artifactId>
+        <version>3.2.0</version>
+      </plugin>
       <!-- So that `mvn spotless:apply` finds its plug-in in the first module too. -->
       <plugin>
         <groupId>com.diffplug.spotless</groupId>
@@ -110,4 +131,69 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- What Maven Central asks for. CONTRIBUTING.md has the steps. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireReleaseVersion/>
+                    <requireProperty>
+                      <property>cloche.url</property>
+                      <message>Give the address of the project's repository, as -Dcloche.url=URL.</message>
+                    </requireProperty>
+                  </rules>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <!-- Puts that address into the published POM. -->
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+                <configuration>
+                  <flattenMode>resolveCiFriendliesOnly</flattenMode>
+                  <updatePomFile>true</updatePomFile>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <pomElements>
+                    <url>resolve</url>
+                    <scm>resolve</scm>
+                  </pomElements>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

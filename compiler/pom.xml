@@ -13,8 +13,8 @@
   <description>Compiles WebAssembly to metered JVM classes, and builds guest images.</description>
 
   <properties>
-    <!-- It has nothing for applications to use. -->
-    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.javadoc.skip>${cloche.internalJavadoc.skip}</maven.javadoc.skip>
+    <cloche.javadoc.excluded>none</cloche.javadoc.excluded>
   </properties>
 
   <dependencies>

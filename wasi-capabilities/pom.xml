@@ -13,8 +13,8 @@
   <description>What a guest sees as its system: a virtual file system, and WASI preview 1 over it.</description>
 
   <properties>
-    <!-- It has nothing for applications to use. -->
-    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.javadoc.skip>${cloche.internalJavadoc.skip}</maven.javadoc.skip>
+    <cloche.javadoc.excluded>none</cloche.javadoc.excluded>
   </properties>
 
   <dependencies>

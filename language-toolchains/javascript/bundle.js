@@ -1,16 +1,16 @@
 // Gathers what the image is built from into target/guest, and the licences of all that it holds.
 
-import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { relative, resolve } from "node:path";
 import { runInNewContext } from "node:vm";
 import { build } from "esbuild";
+import { writeNotices } from "../../release/notices.mjs";
 import platformOptions from "./src/main/js/platform/bundle-options.js";
 import translatorOptions from "./src/main/js/translator/bundle-options.js";
 
 const SOURCES = "src/main/js";
 const GUEST = "target/guest";
-const LICENSES = "target/classes/META-INF/licenses/javascript";
 
 // A program may declare its own `Map` or `JSON`, so the prelude holds on to the interpreter's.
 const BUILTINS = runInNewContext("Object.getOwnPropertyNames(globalThis)")
@@ -93,19 +93,10 @@ async function bundleLauncher() {
   });
 }
 
-function copyLicenses(inputs) {
-  const folders = inputs.map((input) => /.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(input)?.[0]);
-  for (const folder of new Set(folders.filter(Boolean))) {
-    const { name } = JSON.parse(readFileSync(`${folder}/package.json`));
-    const license = readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
-    cpSync(`${folder}/${license}`, `${LICENSES}/${name}/${license}`);
-  }
-}
-
 rmSync(`${GUEST}/parts`, { recursive: true, force: true });
 mkdirSync(`${GUEST}/parts`, { recursive: true });
 await bundleLauncher();
-copyLicenses([
+writeNotices("javascript", [
   ...(await Promise.all(readdirSync(`${SOURCES}/parts`).map(bundlePart))).flat(),
   ...(await bundle("src/main/js/main.js", "prelude.js", platformOptions)),
   ...(await bundle("src/main/js/translator/main.js", "translator.js", translatorOptions)),

@@ -14,8 +14,8 @@
   <description>JavaScript and TypeScript for Cloche, on QuickJS.</description>
 
   <properties>
-    <!-- It has nothing for applications to use. -->
-    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.javadoc.skip>${cloche.internalJavadoc.skip}</maven.javadoc.skip>
+    <cloche.javadoc.excluded>none</cloche.javadoc.excluded>
   </properties>
 
   <dependencies>

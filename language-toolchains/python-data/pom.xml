@@ -29,6 +29,10 @@
     <finalName>cloche-python-data</finalName>
     <plugins>
       <plugin>
+        <groupId>org.cyclonedx</groupId>
+        <artifactId>cyclonedx-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>exec-maven-plugin</artifactId>
         <configuration>
@@ -53,6 +57,21 @@
               <commandlineArgs>
                 python -m pip download --quiet --no-deps --only-binary=:all: --platform=pyemscripten_2026_0_wasm32
                 --requirement=src/test/wheels.txt --dest=target/test-wheels
+              </commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
+            <id>complete-sbom</id>
+            <phase>verify</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <!-- The CycloneDX plug-in does nothing offline. -->
+              <skip>${settings.offline}</skip>
+              <executable>node</executable>
+              <commandlineArgs>
+                ../../release/sbom.mjs target/cloche-python-data.cdx.json target/maven-sbom.json target/components.json
               </commandlineArgs>
             </configuration>
           </execution>

@@ -1,6 +1,7 @@
 // Gathers what the image is built from into target/guest.
 
 import { cpSync, mkdirSync, rmSync } from "node:fs";
+import { writeNotices } from "../../release/notices.mjs";
 
 const GUEST = "target/guest";
 
@@ -13,3 +14,5 @@ cpSync("src/main/python/library", `${GUEST}/python`, { recursive: true });
 
 // A container's own Python runs some of the same sources.
 cpSync("src/main/python/_cloche", "target/classes/dev/cloche/python/container/_cloche", { recursive: true });
+
+writeNotices("python");

@@ -14,8 +14,8 @@
   <description>What the host works out for JavaScript and Python alike: time zones, hashes and derived keys.</description>
 
   <properties>
-    <!-- It has nothing for applications to use. -->
-    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.javadoc.skip>${cloche.internalJavadoc.skip}</maven.javadoc.skip>
+    <cloche.javadoc.excluded>none</cloche.javadoc.excluded>
   </properties>
 
   <dependencies>

@@ -14,8 +14,8 @@
   <description>Runs any WASI preview 1 command, or a module's exports, in Cloche.</description>
 
   <properties>
-    <!-- It has nothing for applications to use. -->
-    <maven.javadoc.skip>true</maven.javadoc.skip>
+    <maven.javadoc.skip>${cloche.internalJavadoc.skip}</maven.javadoc.skip>
+    <cloche.javadoc.excluded>none</cloche.javadoc.excluded>
   </properties>
 
   <dependencies>

@@ -44,7 +44,6 @@ def main() -> None:
         with tempfile.TemporaryDirectory(dir=CACHE) as work:
             _build(Path(work)).rename(built)
     _copy(built / "quickjs.wasm", Path(sys.argv[1]) if sys.argv[1:] else MODULE / "target/guest")
-    _copy(built / "LICENSE", MODULE / "target/classes/META-INF/licenses/javascript/quickjs-ng")
 
 
 def _build(work: Path) -> Path:
@@ -52,8 +51,6 @@ def _build(work: Path) -> Path:
     edits.apply(source)
     output = work / "output"
     output.mkdir()
-    # The notice at the top of a header is the only copy of the licence in the package.
-    (output / "LICENSE").write_text((source / "quickjs.h").read_text("utf-8").partition("*/")[0])
     exports = [f"-Wl,--export={name}" for name in (HERE / "exports.txt").read_text().split()]
     files = [OURS / "interpreter.c", *(source / name for name in LIBRARIES)]
     command = [
@@ -70,7 +67,25 @@ def _build(work: Path) -> Path:
     ]
     environment = {**os.environ, "ZIG_GLOBAL_CACHE_DIR": str(CACHE / "zig")}
     subprocess.run([_install_compiler(work), *command], env=environment, check=True)
+    module = output / "quickjs.wasm"
+    module.write_bytes(_without_debug_sections(module.read_bytes()))
     return output
+
+
+def _without_debug_sections(module: bytes) -> bytes:
+    """They have this machine's paths. The linker could only drop the functions' names with them."""
+    kept, start = [module[:8]], 8
+    while start < len(module):
+        length, end = 0, start + 1
+        for shift in range(0, 35, 7):
+            length |= (module[end] & 0x7F) << shift
+            end += 1
+            if module[end - 1] < 0x80:
+                break
+        if module[start] != 0 or not module.startswith(b".debug_", end + 1):
+            kept.append(module[start : end + length])
+        start = end + length
+    return b"".join(kept)
 
 
 def _fetch_source(work: Path) -> Path:

@@ -26,8 +26,9 @@ def main(pyodide: Path, output: Path) -> None:
             wheel = recipes.build(pin.name, sources.unpack(pin, work), toolchain, built)
             Path(shutil.move(wheel, built / "partial")).rename(built / wheel.name)
         shutil.rmtree(work)
-    pure = sources.pure_wheels(cache / "downloads")
-    bundle.write([*sorted(built.glob("*.whl")), *pure], cache / "trimmed", output)
+    wheels = [*sorted(built.glob("*.whl")), *sources.pure_wheels(cache / "downloads")]
+    bundle.write(wheels, cache / "trimmed", output)
+    bundle.list_components(wheels, sources.ROOT / "target/components.json")
 
 
 def _digest_of_inputs(pyodide: Path) -> str:

@@ -1,6 +1,7 @@
 """The C libraries that matplotlib and Pillow link in. The interpreter has zlib."""
 
 import shutil
+from importlib.metadata import files
 from pathlib import Path
 
 from .sources import Pin, unpack_crate
@@ -28,12 +29,16 @@ def install(toolchain: Toolchain, work: Path) -> None:
     qhull = unpack_crate(QHULL, work) / "qhull"
     _install_qhull(toolchain, qhull / "src/libqhull_r")
 
-    # Pillow's and matplotlib's own notices do not cover these copies.
+    # The wheels' own notices do not cover these copies.
     notices = toolchain.sysroot / "licenses"
     notices.mkdir()
     shutil.copy(freetype / "docs/FTL.TXT", notices / "FreeType.txt")
     shutil.copy(jpeg / "LICENSE.md", notices / "libjpeg-turbo.md")
     shutil.copy(jpeg / "README.ijg", notices / "libjpeg.txt")
+    shutil.copy(qhull / "COPYING.txt", notices / "Qhull.txt")
+    for headers in ("pybind11", "cppy"):
+        license_file = next(file for file in files(headers) or () if file.name == "LICENSE")
+        shutil.copy(license_file.locate(), notices / f"{headers}.txt")
 
 
 def _with_cmake(toolchain: Toolchain, source: Path, *options: str) -> None:

@@ -32,6 +32,13 @@ MESON_OPTIONS = {
     "pandas": [],
 }
 
+LINKED_NOTICES = {
+    "contourpy": ("pybind11.txt",),
+    "kiwisolver": ("cppy.txt",),
+    "matplotlib": ("FreeType.txt", "Qhull.txt", "pybind11.txt"),
+    "pillow": ("FreeType.txt", "libjpeg-turbo.md", "libjpeg.txt"),
+}
+
 PILLOW_LACKS = ("avif", "imagequant", "jpeg2000", "lcms", "raqm", "tiff", "webp", "xcb")
 
 
@@ -50,11 +57,17 @@ def build(name: str, source: Path, toolchain: Toolchain, built: Path) -> Path:
     pip = (sys.executable, "-m", "pip", "wheel", "--no-deps", "--no-build-isolation", "-w", "out")
     toolchain.run(*pip, *(f"--config-settings={each}" for each in settings), ".", folder=source)
     wheel = next(source.glob("out/*.whl"))
-    if name == "pillow":
-        with zipfile.ZipFile(wheel, "a") as archive:
-            for notice in sorted(toolchain.sysroot.glob("licenses/*")):
-                archive.write(notice, f"{source.name}.dist-info/licenses/{notice.name}")
+    with zipfile.ZipFile(wheel, "a") as archive:
+        for notice in _notices_of(name, source, toolchain):
+            archive.write(notice, f"{source.name}.dist-info/licenses/bundled/{notice.name}")
     return wheel
+
+
+def _notices_of(name: str, source: Path, toolchain: Toolchain) -> list[Path]:
+    """The licences of what a wheel has compiled in, which its own build leaves out."""
+    notices = [*source.glob("LICENSE/*"), *source.glob("LICENSES/*")]
+    notices += (toolchain.sysroot / "licenses" / file for file in LINKED_NOTICES.get(name, ()))
+    return sorted(notice for notice in notices if notice.is_file())
 
 
 def _offer_numpy_headers(wheel: Path, toolchain: Toolchain) -> None:

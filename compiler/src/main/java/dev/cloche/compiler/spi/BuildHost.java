@@ -11,16 +11,18 @@ import dev.cloche.spi.language.SystemState;
 import dev.cloche.spi.language.Tool;
 import dev.cloche.spi.wasm.Supervisor;
 import java.nio.ByteBuffer;
-import java.security.SecureRandom;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** The world of a trusted guest that is starting up: no limits, and a clock that stands still. */
 final class BuildHost implements Host, Supervisor {
-  private final RandomGenerator random = new SecureRandom();
+  /** Images must be reproducible, and hold no secret: each call gets its own randomness. */
+  private final RandomGenerator random = new Random(0);
+
   private @Nullable SystemState system;
 
   @Override

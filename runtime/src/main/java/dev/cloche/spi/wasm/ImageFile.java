@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -84,13 +85,13 @@ public final class ImageFile {
     }
     writeIntArrays(List.of(layout.firstReferences()), out);
     out.writeInt(layout.functions().size());
-    for (var function : layout.functions().entrySet()) {
+    for (var function : new TreeMap<>(layout.functions()).entrySet()) {
       out.writeUTF(function.getKey());
       out.writeInt(function.getValue().signature());
       out.writeInt(function.getValue().reference());
     }
     out.writeInt(layout.globals().size());
-    for (var global : layout.globals().entrySet()) {
+    for (var global : new TreeMap<>(layout.globals()).entrySet()) {
       out.writeUTF(global.getKey());
       out.writeInt(global.getValue());
     }
