@@ -123,11 +123,11 @@ final class GuestContainer implements Container {
     release(shells.box::leave);
   }
 
-  /** Opens a connection to a port, for a visitor of its preview. */
   String tenant() {
     return settings.tenant();
   }
 
+  /** Opens a connection to a port, for a visitor of its preview. */
   RelayStream visit(int port) throws IOException {
     settings.onVisit().run();
     return relay().connect(port);

@@ -132,10 +132,19 @@ final class PreviewServer {
       try {
         Socket client = bound.accept();
         visitors.arrive(client);
-        threads.execute(() -> serve(client));
-      } catch (IOException | RejectedExecutionException e) {
+        serveOnOwnThread(client);
+      } catch (IOException e) {
         LockSupport.parkNanos(10_000_000);
       }
+    }
+  }
+
+  private void serveOnOwnThread(Socket client) throws IOException {
+    try {
+      threads.execute(() -> serve(client));
+    } catch (RejectedExecutionException e) {
+      visitors.leave(client);
+      client.close();
     }
   }
 

@@ -13,6 +13,7 @@ import dev.cloche.spi.support.ValueException;
 import java.io.ByteArrayInputStream;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** One task in a container: upload, run, and collect. */
@@ -20,6 +21,7 @@ final class TaskRun {
   private static final int KILLED = 137;
   private static final int NOT_FOUND = 127;
   private static final Duration KILLING_TIME = Duration.ofSeconds(10);
+  private static final Duration DYING_TIME = Duration.ofSeconds(2);
   private static final Duration COPYING_TIME = Duration.ofSeconds(25);
 
   private final GuestContainer container;
@@ -31,6 +33,7 @@ final class TaskRun {
   private final Instant start = Instant.now();
   private final long startNanos = System.nanoTime();
   private @Nullable HostCallChannel channel;
+  private boolean hasStarted;
 
   TaskRun(GuestContainer container, TaskPlan plan, boolean ownsContainer) {
     this.container = container;
@@ -56,11 +59,25 @@ final class TaskRun {
       return outcomeOf(execute());
     } catch (ContainerException e) {
       // Some runtimes lose the whole container to one process.
-      if (!shells.box.isAlive() && !task.watcher().isLeaving()) {
+      if (!task.watcher().isLeaving() && hasDied()) {
         checkMemory();
       }
       throw e;
     }
+  }
+
+  /** The news of a container's end may come after its processes have failed. */
+  private boolean hasDied() {
+    if (hasStarted && shells.box.isAlive()) {
+      shells
+          .box
+          .death()
+          .toCompletableFuture()
+          .copy()
+          .completeOnTimeout(false, DYING_TIME.toMillis(), TimeUnit.MILLISECONDS)
+          .join();
+    }
+    return !shells.box.isAlive();
   }
 
   /** Returns the exit code. However else it ends, its processes are killed. */
@@ -155,6 +172,7 @@ final class TaskRun {
   }
 
   private int watch(Exec exec) {
+    hasStarted = true;
     task.watcher().started();
     return exec.expecting(task.limits().outputBytes())
         .sendingStderrTo(task.watcher()::stderr)

@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * Boxes that are started before their jobs arrive. Each serves one job, and is then removed. A
@@ -140,7 +139,12 @@ final class WarmPool {
   }
 
   private void start(Place place, Duration delay) {
-    LockSupport.parkNanos(delay.toNanos());
+    // Vacating the place, as a job does that wants it, ends the wait.
+    place
+        .expiry()
+        .exceptionally(vacated -> true)
+        .completeOnTimeout(true, delay.toNanos(), TimeUnit.NANOSECONDS)
+        .join();
     Shape shape = place.shape();
     Shells shells = null;
     try {

@@ -46,8 +46,8 @@ final class PodConnection implements Box.Connection {
               }
               sink.end();
             });
-    SendQueue unsent = SendQueue.of(watch);
-    feeding = new FutureTask<>(() -> feed(stdin, unsent));
+
+    feeding = new FutureTask<>(() -> feed(stdin, SendQueue.of(watch)));
     if (!cluster.threads.tryExecute(feeding)) {
       close();
       throw new ContainerException(
