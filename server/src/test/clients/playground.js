@@ -117,6 +117,32 @@ test("a program outlasts a reload, and the choice of an example", async () => {
   assert.equal(await page.inputValue("#input"), "[2]");
 });
 
+test("neither another tab nor trying examples loses a program", async () => {
+  await page.fill("#code", "'first tab'");
+  const second = await page.context().newPage();
+  await second.goto(url);
+  await second.fill("#code", "'second tab'");
+  for (const fuel of ["1", "2"]) {
+    await second.selectOption("#example", "Hit a limit");
+    await second.fill("#fuel", fuel);
+  }
+  await page.reload();
+  assert.equal(await shownCode(), "'first tab'");
+  assert.equal(await page.locator("[label='Your programs'] option").count(), 3);
+});
+
+test("choosing another program stops the run, and its session is free at once", async () => {
+  await page.selectOption("#place", "session");
+  await page.fill("#code", FOREVER);
+  await page.click("#run");
+  await page.waitForSelector("#output span");
+  await page.selectOption("#example", "Keep state in a session");
+  await finish();
+  assert.equal(await textOf("status"), "Stopped");
+  await run();
+  assert.equal(await textOf("value"), "1");
+});
+
 test("a session keeps state until it is reset, or has ended", async () => {
   await runExample("Keep state in a session");
   await page.reload();
@@ -127,6 +153,7 @@ test("a session keeps state until it is reset, or has ended", async () => {
   assert.equal(await textOf("value"), "1");
 
   const { sessions } = await (await fetch(`${url}/v1/sessions`)).json();
+  assert.equal(sessions[0].maxLifetimeMs, 24 * 3_600_000);
   for (const { id } of sessions) await fetch(`${url}/v1/sessions/${id}`, { method: "DELETE" });
   await run();
   assert.match(await textOf("error"), /session has ended/);
@@ -231,7 +258,9 @@ test("a text file has a preview, and colours are colours", async () => {
   assert.equal(await page.textContent("#files pre"), "apples\npears\nplums\n");
   assert.equal(await downloaded("#files a"), "apples\npears\nplums\n");
 
-  await run(String.raw`print("10%\r\033[K\033[1;31mred\033[m plain \033[38;5;21mblue\033[0m")`);
+  await run(
+    String.raw`print("10%\r\033[K\033[1;31mred\033(B\033[m plain \033[38;5;21mblue\033[0m")`,
+  );
   const spans = await page.$$eval("#output span", (all) =>
     all.map((span) => [span.textContent, getComputedStyle(span).color]),
   );

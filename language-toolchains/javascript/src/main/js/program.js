@@ -14,12 +14,16 @@ import { mainFile } from "./main-file.js";
 import { builtins } from "./modules/builtins.js";
 import { mainModule } from "./modules/main-module.js";
 import { EventEmitter } from "./platform/events.js";
+import { inspect } from "./platform/inspect/index.js";
 import { Timeout } from "./timers.js";
 import { ask, translated } from "./translation.js";
 import { encode } from "./values.js";
 
 const FULFILLED = 1;
 const REJECTED = 2;
+
+/** The REPL sets this in its session, to have each value as a person would read it. */
+const IS_PROMPT = Symbol.for("cloche.isPrompt");
 const MAX_FUNCTIONS_IN_BLOCK = 900;
 const TRIVIA = String.raw`(?:[\s;()]|//.*(?!.)|/\*(?:[^*]|\*(?!/))*\*/)*`;
 const STRICT = /^(?:\s|\/\/.*(?!.)|\/\*(?:[^*]|\*(?!\/))*\*\/)*(["'])use strict\1/;
@@ -74,6 +78,10 @@ function runScript({ script, mayAwait }, valueOfCompletion) {
 /** The program's value as JSON. What only happens to be the interpreter's completion value is null. */
 export function encodeResult(value) {
   if (value === undefined) return "null";
+  if (globalThis[IS_PROMPT]) {
+    globalThis._ = value;
+    return JSON.stringify(inspect(value));
+  }
   if (typeof value === "string") return JSON.stringify(value);
   if (value instanceof EventEmitter || value instanceof Timeout) return "null";
   try {

@@ -32,8 +32,8 @@ async function ask(method, path, { body, accept = "application/json", signal } =
 
 export const get = async (path) => (await ask("GET", path)).json();
 
-export async function openSession(language) {
-  const response = await ask("POST", "v1/sessions", { body: JSON.stringify({ language }) });
+export async function openSession(fields) {
+  const response = await ask("POST", "v1/sessions", { body: JSON.stringify(fields) });
   return (await response.json()).id;
 }
 

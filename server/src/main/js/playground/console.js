@@ -1,42 +1,14 @@
 // Printed output. Only its end is drawn, and only once a frame, so that a flood cannot freeze the page.
 
 import { createAnsiSequenceParser } from "ansi-sequence-parser";
-import { downloadLink, element } from "./page.js";
+import { asTerminalShows, spanOf } from "./ansi.js";
+import { downloadLink } from "./page.js";
 
 const MAX_CHARS = 100_000;
 const MAX_LINES = 2_000;
 const MAX_SPANS = 3_000;
 /** What is kept for the download. A tenant's own limit on output may be far higher. */
 const MAX_KEPT_CHARS = 32 << 20;
-
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for.
-const OTHER_ESCAPES = /\x1b(?:\[[0-?]*[ -/]*[@-ln-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|\[[\d;]*$)/g;
-const NAMES = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "white"];
-
-function cssOf({ type, name, index, rgb }) {
-  if (type === "rgb") return `rgb(${rgb.map(Number).join(" ")})`;
-  if (type === "named") return `var(--${name.replace("bright", "").toLowerCase()})`;
-  if (index < 16) return `var(--${NAMES[index % 8]})`;
-  if (index >= 232) return cssOf({ type: "rgb", rgb: Array(3).fill(8 + 10 * (index - 232)) });
-  const levels = [36, 6, 1].map((step) => Math.floor((index - 16) / step) % 6);
-  return cssOf({ type: "rgb", rgb: levels.map((level) => level && 55 + 40 * level) });
-}
-
-function spanOf({ value, foreground, background, decorations, stream }) {
-  const span = element("span", { className: [stream, ...decorations].join(" ") }, value);
-  if (foreground) span.style.color = cssOf(foreground);
-  if (background) span.style.backgroundColor = cssOf(background);
-  return span;
-}
-
-/** A carriage return starts its line again, as progress bars expect. */
-const asTerminalShows = (text) =>
-  text
-    .replace(OTHER_ESCAPES, "")
-    .replaceAll("\x1b[m", "\x1b[0m")
-    .split(/\r?\n/)
-    .map((line) => line.split("\r").findLast(Boolean) ?? "")
-    .join("\n");
 
 export class Console {
   #view;

@@ -15,7 +15,7 @@ let tenant;
 let declarations;
 let latestRequest;
 
-export const tenantName = () => tenant?.name;
+export const currentTenant = () => tenant;
 
 export const hasLibrary = (name) =>
   tenant?.libraries.python.some((library) => library.split(" ", 1)[0] === name) ?? false;

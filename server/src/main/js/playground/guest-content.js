@@ -29,10 +29,14 @@ export function viewOfText(text, fileName) {
   return element("div", {}, view, element("p", {}, "Only the start is shown. ", link));
 }
 
+/** SVG that was written for a page has none, and an <img> needs it. */
+const withNamespace = (svg) =>
+  svg.replace(/<svg(?![^<>]*\sxmlns\s*=)/, '<svg xmlns="http://www.w3.org/2000/svg"');
+
 function viewOfPicture(type, contents, alt) {
   const data = contents.$bytes
     ? `;base64,${contents.$bytes}`
-    : `,${encodeURIComponent(String(contents).toWellFormed())}`;
+    : `,${encodeURIComponent(withNamespace(String(contents)).toWellFormed())}`;
   return element("img", { alt, src: `data:${type}${data}` });
 }
 

@@ -1,7 +1,7 @@
 // Runs the program, and ties the page's parts together.
 
 import { NotRun, run } from "./api.js";
-import { loadGrants, tenantName } from "./grants.js";
+import { currentTenant, loadGrants } from "./grants.js";
 import { readJob } from "./job.js";
 import { part, remembered } from "./page.js";
 import { editor, openProgram, showMenu } from "./programs.js";
@@ -14,14 +14,15 @@ const key = remembered("sessionStorage", "cloche.key", "");
 let running;
 let grantsLoaded;
 
-async function call(stopped) {
-  const job = await readJob(editor.code).catch((error) => {
+async function call(code, stopped) {
+  if (part("key").value !== key.get()) useKey();
+  const job = await readJob(code).catch((error) => {
     throw new NotRun(error.message);
   });
   await grantsLoaded;
   const send = (path) => run(path, job, (stream, text) => printed.add(stream, text), stopped);
   return part("place").value === "session"
-    ? inSession(tenantName(), part("language").value, send)
+    ? inSession(currentTenant(), part("language").value, send)
     : send("v1/run");
 }
 
@@ -46,9 +47,11 @@ async function runProgram() {
   setRunning(new AbortController());
   clearResult("Running");
   editor.markFailure(null);
-  const result = await call(running.signal).catch(showFailure);
+  const { code } = editor;
+  const result = await call(code, running.signal).catch(showFailure);
   setRunning(undefined);
-  if (result) editor.markFailure(showResult(result));
+  const failedLine = result && showResult(result);
+  if (editor.code === code) editor.markFailure(failedLine);
   part("status").scrollIntoView({ block: "nearest" });
 }
 
@@ -63,11 +66,12 @@ part("stop").addEventListener("click", () => running?.abort());
 part("reset").addEventListener("click", async () => {
   if (running) return;
   clearResult("The session is reset");
-  await resetSessions();
+  await resetSessions(currentTenant());
 });
 part("example").addEventListener("change", ({ target }) => {
   openProgram(target.value);
-  if (!running) clearResult("Ready");
+  if (running) running.abort();
+  else clearResult("Ready");
 });
 part("key").addEventListener("change", useKey);
 document.addEventListener("keydown", (event) => {

@@ -16,9 +16,10 @@ const current = remembered("sessionStorage", "cloche.program", null);
 export const editor = new Editor(part("editor"), keep);
 
 function keep() {
-  if (current.get() in examples) current.set(`draft ${Date.now()} ${Math.random()}`);
   const fields = Object.fromEntries(FIELDS.map((id) => [id, part(id).value]));
-  part("unsaved").hidden = saveDraft({ ...fields, id: current.get(), code: editor.code });
+  const { id, isStored } = saveDraft(current.get(), { ...fields, code: editor.code });
+  current.set(id);
+  part("unsaved").hidden = isStored;
   showMenu();
 }
 

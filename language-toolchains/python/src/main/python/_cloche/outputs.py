@@ -24,6 +24,9 @@ _METHODS = {
 # These have no rich form, which spares most calls a look.
 _PLAIN = frozenset({type(None), bool, int, float, str, bytes, dict, set})
 
+# The REPL sets this in its session, to have each value as a person would read it.
+is_prompt = False
+
 
 def install() -> None:
     builtins.__dict__["display"] = display
@@ -77,6 +80,9 @@ def finish(value: object) -> bytes:
         return _finish_cell(value)
     is_seen = type(value) not in _PLAIN and _display_last(value)
     display_figures()
+    if is_prompt and value is not None:
+        builtins.__dict__["_"] = value
+        return values.encode(None if is_seen or _is_drawn(value) else repr(value))
     try:
         return values.encode(value)
     except TypeError:
@@ -111,7 +117,8 @@ def _display_last(value: object) -> bool:
         return True
     forms = _rich_forms(value)
     # The value of a Series lacks its labels.
-    if (forms or _is_from(value, "pandas.core.series")) and not _is_drawn(value):
+    is_series = _is_from(value, "pandas.core.series") and not is_prompt
+    if (forms or is_series) and not _is_drawn(value):
         _send(value, forms)
     return bool(forms)
 

@@ -7,7 +7,10 @@ import dev.cloche.spi.support.Resources;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Tells when an entry needs more lines. Each language's own parser decides. */
+/**
+ * Tells when an entry needs more lines, and what was meant by it. Each language's own parser
+ * decides.
+ */
 final class Entries implements AutoCloseable {
   private static final String PYTHON = Resources.text(Entries.class, "unfinished.py");
 
@@ -19,10 +22,22 @@ final class Entries implements AutoCloseable {
       return false;
     }
     if (language.equals("python")) {
-      Result answer = parsers.run(Job.python(PYTHON).input(entry));
+      Result answer = parsers.run(Job.python(PYTHON).input(dedented(entry)));
       return answer.isOk() && answer.valueJson().equals("true");
     }
-    return faultOf(language, entry).filter(fault -> isAtTheEnd(fault, language, entry)).isPresent();
+    if (isObject(language, entry) || faultOf(language, entry).isEmpty()) {
+      return false;
+    }
+    return endsEarly(language, entry)
+        || (entry.strip().startsWith("{") && endsEarly(language, "(" + entry));
+  }
+
+  /** Python may have been copied from within a block, and JSON is an object and not a block. */
+  String asMeant(String language, String entry) {
+    if (language.equals("python")) {
+      return dedented(entry);
+    }
+    return isObject(language, entry) ? "(" + entry + ")" : entry;
   }
 
   @Override
@@ -30,10 +45,20 @@ final class Entries implements AutoCloseable {
     parsers.close();
   }
 
+  private static String dedented(String entry) {
+    String margin = entry.substring(0, entry.length() - entry.replaceFirst("^[ \t]+", "").length());
+    return entry.replaceAll("(?m)^" + margin, "");
+  }
+
+  private boolean isObject(String language, String entry) {
+    return entry.strip().startsWith("{") && faultOf(language, "(" + entry + ")").isEmpty();
+  }
+
   /** A fault that is only the end of the text changes or moves once more text follows. */
-  private boolean isAtTheEnd(String fault, String language, String entry) {
+  private boolean endsEarly(String language, String entry) {
+    Optional<String> fault = faultOf(language, entry);
     return Stream.of("\n\n)", "\n\n`", "\n\n*/")
-        .anyMatch(more -> !faultOf(language, entry + more).equals(Optional.of(fault)));
+        .anyMatch(more -> !faultOf(language, entry + more).equals(fault));
   }
 
   private Optional<String> faultOf(String language, String code) {

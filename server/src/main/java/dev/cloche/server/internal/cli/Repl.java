@@ -41,7 +41,7 @@ final class Repl {
     this.entries = entries;
     this.printer = printer;
     this.err = err;
-    session = sessions.open();
+    session = open();
   }
 
   void run() {
@@ -55,11 +55,20 @@ final class Repl {
         }
         case ".reset" -> {
           session.close();
-          session = sessions.open();
+          session = open();
         }
-        default -> evaluate(entry);
+        default -> evaluate(entries.asMeant(session.language(), entry));
       }
     }
+  }
+
+  private Session open() {
+    Session opened = sessions.open();
+    opened.run(
+        opened.language().equals("python")
+            ? "import sys; sys.modules['_cloche.outputs'].is_prompt = True"
+            : "void (globalThis[Symbol.for('cloche.isPrompt')] = true)");
+    return opened;
   }
 
   private @Nullable String nextEntry() {

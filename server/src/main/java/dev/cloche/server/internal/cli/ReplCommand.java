@@ -26,6 +26,7 @@ final class ReplCommand implements Runnable {
   @Option(
       names = "--lang",
       paramLabel = "L",
+      completionCandidates = LanguageNames.class,
       description = "javascript, which is the default, typescript or python.")
   String language = "javascript";
 

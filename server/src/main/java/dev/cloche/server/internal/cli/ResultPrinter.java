@@ -78,7 +78,7 @@ final class ResultPrinter {
   private void printError(GuestError error, Result result) {
     startLine(terminal.err(), result.stderr());
     terminal.err().println(error);
-    if (error.stack() != null) {
+    if (error.stack() != null && !error.toString().startsWith(error.stack().strip())) {
       terminal.err().println(error.stack());
     }
   }

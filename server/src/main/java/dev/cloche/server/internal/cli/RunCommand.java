@@ -83,6 +83,7 @@ final class RunCommand implements Callable<Integer> {
   @Option(
       names = "--lang",
       paramLabel = "L",
+      completionCandidates = LanguageNames.class,
       description = "The language, if not the file's extension.")
   @Nullable String language;
 

@@ -63,15 +63,21 @@ final class JobRoutes {
     request.answer(
         200,
         Json.object(
-            "name", tenant.name(),
-            "limits", JobFields.jsonOf(sandbox.defaultLimits(tenant.name())),
+            "name",
+            tenant.name(),
+            "limits",
+            JobFields.jsonOf(sandbox.defaultLimits(tenant.name())),
             "libraries",
-                Json.object(
-                    "javascript",
-                    sandbox.libraries(tenant.name(), "javascript"),
-                    "python",
-                    sandbox.libraries(tenant.name(), "python")),
-            "bindings", tenant.bindings().keySet().stream().sorted().toList(),
-            "maxContainers", tenant.quotas().maxContainers()));
+            Json.object(
+                "javascript",
+                sandbox.libraries(tenant.name(), "javascript"),
+                "python",
+                sandbox.libraries(tenant.name(), "python")),
+            "bindings",
+            tenant.bindings().keySet().stream().sorted().toList(),
+            "maxLifetimeMs",
+            tenant.maxLifetime(tenant.isDurableByDefault()).toMillis(),
+            "maxContainers",
+            tenant.quotas().maxContainers()));
   }
 }

@@ -939,12 +939,13 @@ components:
       properties: {typescript: *text, python: *text}
     Tenant:
       type: object
-      required: [name, limits, libraries, bindings, maxContainers]
+      required: [name, limits, libraries, bindings, maxLifetimeMs, maxContainers]
       properties:
         name: *text
         limits: *limits
         libraries: {type: object, additionalProperties: {type: array, items: *text}, description: "By language, each with its version"}
         bindings: {type: array, items: *text}
+        maxLifetimeMs: {type: integer, format: int64, description: The longest that a session may ask to live}
         maxContainers: {type: integer, format: int32, description: Zero if containers are not granted}
     AuditRecord:
       type: object

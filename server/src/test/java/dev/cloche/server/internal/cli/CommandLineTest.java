@@ -21,9 +21,9 @@ class CommandLineTest {
         """
         source ./script
         press_tab() { COMP_WORDS=("$@") COMP_CWORD=$(($# - 1)) COMP_LINE="$*"; _complete_cloche; echo "${COMPREPLY[@]}"; }
-        press_tab cloche rep; press_tab cloche run --ti""";
+        press_tab cloche rep; press_tab cloche run --ti; press_tab cloche repl --lang py""";
     Process bash = new ProcessBuilder("bash", "-c", typing).directory(folder.toFile()).start();
-    assertThat(bash.inputReader(UTF_8).lines()).containsExactly("repl", "--timeout");
+    assertThat(bash.inputReader(UTF_8).lines()).containsExactly("repl", "--timeout", "python");
   }
 
   @Test

@@ -36,10 +36,18 @@ class ReplCommandTest {
         `${await 1 +
         1}
         lines`
-        process.stdout.write("no line break"); null
+        process.stdout.write("no line break"); undefined
+        {"a": 1,
+         "b": [2]}
+        Math.max
+        _.name
         """;
     assertThat(repl(typed, "--lang", language))
-        .isEqualTo(new Invocation(0, "{\"smile\":\"😀\"}\n2\nlines\nno line break\n", ""));
+        .isEqualTo(
+            new Invocation(
+                0,
+                "{ smile: '😀' }\n'2\\nlines'\nno line break\n{ a: 1, b: [ 2 ] }\n[Function: max]\n'max'\n",
+                ""));
   }
 
   @Test
@@ -63,13 +71,19 @@ class ReplCommandTest {
   }
 
   @Test
+  void pythonsValuesAreShownAsItsOwnPromptShowsThem() {
+    assertThat(repl("len\n(True, b'a', '1')\n    _[2]\nNone\n", "--lang", "python"))
+        .isEqualTo(new Invocation(0, "<built-in function len>\n(True, b'a', '1')\n'1'\n", ""));
+  }
+
+  @Test
   void variablesOutlastErrorsAndLimitsUntilAReset() {
     Invocation ended =
         repl(
             "let n = 1\n1 +* 2\nn = 5; for (;;) {}\nn\n.reset\ntypeof n\n.exit\n'too late'\n",
             "--fuel",
             "5000000");
-    assertThat(ended.out()).isEqualTo("1\nundefined\n");
+    assertThat(ended.out()).isEqualTo("1\n'undefined'\n");
     assertThat(ended.err()).contains("SyntaxError", "fuel");
   }
 

@@ -137,7 +137,7 @@ class ClientsTest {
             """
             {"name":"acme","limits":{"timeoutMs":20000,"computeMs":30000,"memoryBytes":134217728,\
             "outputBytes":1048576,"valueBytes":8388608,"hostCalls":1000,"fileBytes":67108864},\
-            "libraries":{"javascript":[],"python":[]},"bindings":["kv"],"maxContainers":0}""");
+            "libraries":{"javascript":[],"python":[]},"bindings":["kv"],"maxLifetimeMs":86400000,"maxContainers":0}""");
   }
 
   @ParameterizedTest
