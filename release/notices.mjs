@@ -15,7 +15,13 @@ function noticeOf({ name, version = "", license, copyright = [], source }) {
   );
   const terms = licenseText
     .replace(/^(Copyright.*<year>.*|<copyright notice>)\n/im, "")
-    .replaceAll("<copyright holder>", "the copyright holder");
+    .replace(/^Copyright \(C\) YEAR by.*\n/m, "")
+    .replace(
+      /<copyright holder>( <related entities>| or <related entities>)?/g,
+      "the copyright holder",
+    );
+  if (/<(year|owner|copyright|related)/i.test(terms))
+    throw new Error(`${id} has a blank left in it`);
   const heading = [
     `${name} ${version}`.trim(),
     ...copyright,

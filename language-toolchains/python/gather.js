@@ -1,5 +1,6 @@
 // Gathers what the image is built from into target/guest.
 
+import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, rmSync } from "node:fs";
 import { writeNotices } from "../../release/notices.mjs";
 
@@ -16,3 +17,8 @@ cpSync("src/main/python/library", `${GUEST}/python`, { recursive: true });
 cpSync("src/main/python/_cloche", "target/classes/dev/cloche/python/container/_cloche", { recursive: true });
 
 writeNotices("python");
+execFileSync("python3", [
+  "src/build/notices.py",
+  `${GUEST}/stdlib.zip`,
+  "target/classes/META-INF/licenses/python/standard-library-notices.txt",
+]);
