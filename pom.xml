@@ -10,6 +10,7 @@
   <name>Cloche</name>
   <description>A pure-JVM sandbox for untrusted code.</description>
 
+  <!-- A release puts the public address of the repository in place of this property. -->
   <url>${cloche.url}</url>
   <licenses>
     <license>
@@ -354,34 +355,11 @@
                   <rules>
                     <requireReleaseVersion/>
                     <requireProperty>
-                      <property>cloche.url</property>
-                      <message>Give the address of the project's repository, as -Dcloche.url=URL.</message>
+                      <property>project.url</property>
+                      <regex>https://.+</regex>
+                      <regexMessage>Put the repository's public address in pom.xml and bom/pom.xml.</regexMessage>
                     </requireProperty>
                   </rules>
-                </configuration>
-              </execution>
-            </executions>
-          </plugin>
-          <plugin>
-            <!-- Puts that address into the published POM. -->
-            <groupId>org.codehaus.mojo</groupId>
-            <artifactId>flatten-maven-plugin</artifactId>
-            <version>1.8.0</version>
-            <inherited>false</inherited>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>flatten</goal>
-                </goals>
-                <configuration>
-                  <flattenMode>resolveCiFriendliesOnly</flattenMode>
-                  <updatePomFile>true</updatePomFile>
-                  <outputDirectory>${project.build.directory}</outputDirectory>
-                  <pomElements>
-                    <url>resolve</url>
-                    <scm>resolve</scm>
-                  </pomElements>
                 </configuration>
               </execution>
             </executions>
