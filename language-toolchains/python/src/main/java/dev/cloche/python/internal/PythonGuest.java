@@ -16,6 +16,7 @@ import dev.cloche.wasi.spi.WasiDescriptors;
 import dev.cloche.wasi.spi.WasiProcess;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** One call's CPython, driven through call.py. */
@@ -35,23 +36,27 @@ final class PythonGuest implements Guest {
           WasiDescriptors.class,
           WasiProcess.class);
 
-  /** Read once, as the image is built. The job's own environment is set in Python. */
+  /**
+   * Read once, as the image is built, and sorted so that each build is the same. The job's own
+   * environment is set in Python.
+   */
   private static final Map<String, String> START_UP_ENVIRONMENT =
-      Map.of(
-          "PYTHONHOME",
-          "/",
-          "PYTHONUNBUFFERED",
-          "1",
-          "PYTHONDONTWRITEBYTECODE",
-          "1",
-          "PYTHONUTF8",
-          "1",
-          "PYTHONIOENCODING",
-          "utf-8",
-          "PYTHONNOUSERSITE",
-          "1",
-          "LC_ALL",
-          "C.UTF-8");
+      new TreeMap<>(
+          Map.of(
+              "PYTHONHOME",
+              "/",
+              "PYTHONUNBUFFERED",
+              "1",
+              "PYTHONDONTWRITEBYTECODE",
+              "1",
+              "PYTHONUTF8",
+              "1",
+              "PYTHONIOENCODING",
+              "utf-8",
+              "PYTHONNOUSERSITE",
+              "1",
+              "LC_ALL",
+              "C.UTF-8"));
 
   final CPython python;
   private final Host host;
