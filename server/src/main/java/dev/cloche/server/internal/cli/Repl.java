@@ -10,6 +10,7 @@ import dev.cloche.UnavailableException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -89,8 +90,14 @@ final class Repl {
 
   private void evaluate(String entry) {
     try {
+      // First, since the entry may print, and be interrupted, before submit returns.
+      var interrupted = new CompletableFuture<Boolean>();
+      prompt.onInterrupt(() -> interrupted.complete(true));
       Submission call = session.submit(printer.streaming(jobs.apply(entry)));
-      prompt.onInterrupt(call::stop);
+      CompletableFuture.anyOf(interrupted, call).join();
+      if (!call.isDone()) {
+        call.stop();
+      }
       Result result = call.join();
       printer.print(result);
       printer.endLine(result);

@@ -9,12 +9,23 @@ import java.util.List;
 import java.util.Map;
 import java.util.Scanner;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplCommandTest {
+  private volatile Process process;
+
+  @AfterEach
+  void endTheProcess() {
+    if (process != null) {
+      process.descendants().forEach(ProcessHandle::destroy);
+      process.destroy();
+    }
+  }
+
   private static Invocation repl(String typed, String... options) {
     return Invocation.of(
         Map.of(),
@@ -98,7 +109,9 @@ class ReplCommandTest {
   @Test
   @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
   void onATerminalLinesCanBeRecalledAndControlCStopsAnEntry() throws Exception {
-    String onTerminal = "import pty, sys; sys.exit(pty.spawn(sys.argv[1:]))";
+    // A build that runs in the background ignores SIGINT, and passes that on.
+    String onTerminal =
+        "import pty, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); sys.exit(pty.spawn(sys.argv[1:]))";
     var builder =
         new ProcessBuilder(
                 "python3",
@@ -115,7 +128,7 @@ class ReplCommandTest {
                 "repl")
             .redirectErrorStream(true);
     builder.environment().put("TERM", "xterm");
-    Process process = builder.start();
+    process = builder.start();
     try (var keys = new PrintStream(process.getOutputStream(), true, UTF_8);
         var screen = new Scanner(process.getInputStream(), UTF_8)) {
       String[][] dialogue = {
@@ -132,9 +145,6 @@ class ReplCommandTest {
       }
       keys.print("\u0004");
       assertThat(process.waitFor()).isZero();
-    } finally {
-      process.descendants().forEach(ProcessHandle::destroy);
-      process.destroy();
     }
   }
 }
