@@ -26,7 +26,8 @@ function componentOf({ name, version, purl, license, copyright }) {
 }
 
 const unlicensed = sbom.components.filter((component) => !hasLicenseText(component));
-if (unlicensed.length) {
+// A jar that declares none of its Maven dependencies only refers to them.
+if (unlicensed.length && listed.some(({ mavenGroup }) => mavenGroup)) {
   const names = unlicensed.map(({ group, name }) => `${group}:${name}`).join(", ");
   throw new Error(`The jar lacks the licences of ${names}. Add them to components.json.`);
 }

@@ -305,11 +305,13 @@ class JobsTest extends WithEngine {
         # gVisor charges a process for the time that it is held back, so pauses are told by their length.
         start = last = time.monotonic()
         running = children = 0
+        charged = time.process_time()
         while running < 0.3:
             now = time.monotonic()
             running += now - last if now - last < 0.02 else 0
             last = now
-        slowdown = (last - start) / running
+        # On a busy machine it gets less than its cap, in pauses too short to tell.
+        slowdown = (last - start) / min(running, time.process_time() - charged)
         try:
             while os.fork(): children += 1
             time.sleep(2); os._exit(0)
