@@ -271,6 +271,23 @@ test("a text file has a preview, and colours are colours", async () => {
   ]);
 });
 
+test("styles may be written with colons", async () => {
+  await run(
+    String.raw`print("\033[4:3;38:5:21mcurly\033[4:0;38:2::1:2:3mdark\033[38:2:4:5:6;58:5:1mlast")`,
+  );
+  const spans = await page.$$eval("#output span", (all) =>
+    all.map((span) => {
+      const { color, textDecorationLine } = getComputedStyle(span);
+      return [span.textContent.trim(), color, textDecorationLine];
+    }),
+  );
+  assert.deepEqual(spans, [
+    ["curly", "rgb(0, 0, 255)", "underline"],
+    ["dark", "rgb(1, 2, 3)", "none"],
+    ["last", "rgb(4, 5, 6)", "none"],
+  ]);
+});
+
 test("a double click is one run, whether that is short or long", async () => {
   await run("1");
   await page.dblclick("#run", { delay: 150 });

@@ -30,10 +30,23 @@ function lastVersionOf(line) {
   const last = versions.pop() ?? "";
   return (versions.join("").match(STYLES) ?? []).join("") + last;
 }
+
+/** The parser knows no parts after a colon. Any kind of underline is drawn as a plain one. */
+function withoutColons(parameter) {
+  const [code, kind, ...rest] = parameter.split(":");
+  if (kind === undefined) return code || "0";
+  if (code === "4") return kind === "0" ? "24" : "4";
+  // Red, green and blue may follow the name of a colour space.
+  if (code === "38" || code === "48") return [code, kind, ...rest.slice(-3)].join(";");
+  return "";
+}
+const inPlainForm = (style) =>
+  `\x1b[${style.slice(2, -1).split(";").map(withoutColons).join(";")}m`;
+
 export const asTerminalShows = (text) =>
   text
     .replace(OTHER_ESCAPES, "")
-    .replaceAll("\x1b[m", "\x1b[0m")
+    .replace(STYLES, inPlainForm)
     .split(/\r?\n/)
     .map(lastVersionOf)
     .join("\n");
