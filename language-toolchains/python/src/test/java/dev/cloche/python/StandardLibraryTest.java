@@ -52,6 +52,29 @@ class StandardLibraryTest extends WithSandbox {
         .contains("ctypes cannot call back into Python");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "c.signal(10, c.memcmp); c['raise'](10)",
+        "c.signal(10, c.sqrt); c['raise'](10)",
+        "builtin(c.qsort)(1)",
+        "builtin(c.ldexp)(1)"
+      })
+  void aPointerToAFunctionOfAnotherTypeIsTheGuestsFault(String misuse) {
+    String code =
+        """
+        import ctypes
+        c = ctypes.PyDLL(None)
+        c.PyCFunction_NewEx.restype = ctypes.py_object
+        method = (ctypes.c_void_p * 4)(c.strdup(b"f"), 0, 8, 0)
+        def builtin(function):
+            method[1] = ctypes.cast(function, ctypes.c_void_p)
+            return c.PyCFunction_NewEx(method, None, None)
+        """;
+
+    assertThat(sandbox.run(job(code + misuse)).toJson()).contains("indirect call type mismatch");
+  }
+
   @Test
   void everyModuleImports() {
     Map<String, String> failures =

@@ -43,16 +43,21 @@ public final class PyodideImports implements ImportFallback {
     if (function < 0) {
       return functions.call(function, second);
     }
-    Layout.Callee callee = instance.calleeAt(function);
-    if (instance.typeOf(callee).parameters().length() > 3) {
-      throw TableOps.badCallee(callee.reference());
-    }
-    return (int) instance.call(callee, first, second, third);
+    return (int) instance.call(calleeTaking("III", function), first, second, third);
   }
 
   @Import("__call_sighandler")
   public void handleSignal(int handler, int signal) {
-    instance.call(instance.calleeAt(handler), signal);
+    instance.call(calleeTaking("I", handler), signal);
+  }
+
+  /** The guest chose the pointer, so its function may want more than the host has to give. */
+  private Layout.Callee calleeTaking(String mostParameters, int pointer) {
+    Layout.Callee callee = instance.calleeAt(pointer);
+    if (!mostParameters.startsWith(instance.typeOf(callee).parameters())) {
+      throw TableOps.badCallee(callee.reference());
+    }
+    return callee;
   }
 
   @Import("__syscall_getuid32_js")
