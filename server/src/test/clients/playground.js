@@ -274,6 +274,7 @@ test("a text file has a preview, and colours are colours", async () => {
 test("styles may be written with colons", async () => {
   await run(
     String.raw`print("\033[4:3;38:5:21mcurly\033[4:0;38:2::1:2:3mdark\033[38:2:4:5:6;58:5:1mlast")`,
+    "python",
   );
   const spans = await page.$$eval("#output span", (all) =>
     all.map((span) => {
