@@ -12,6 +12,8 @@ const INSTALLED = `${TARGET}/.${REQUIREMENTS}`;
 if (!existsSync(INSTALLED) || !readFileSync(INSTALLED).equals(readFileSync(REQUIREMENTS))) {
   rmSync(TARGET, { recursive: true, force: true });
   const options = ["--no-deps", "--no-compile", "--only-binary=:all:", "--python-version=3.14"];
+  // An older pip compares a package's needs with its own Python, which will never run these.
+  options.push("--ignore-requires-python");
   execFileSync("python3", ["-m", "pip", "install", ...options, "-r", REQUIREMENTS, "-t", TARGET], {
     env: { ...process.env, PIP_QUIET: "1", PIP_ROOT_USER_ACTION: "ignore" },
     stdio: "inherit",
