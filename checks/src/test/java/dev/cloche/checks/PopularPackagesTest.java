@@ -29,6 +29,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 
 /** The packages that programs most often import do their main jobs, unchanged. */
+@Slow
 class PopularPackagesTest {
   private static final Path PACKAGES = Path.of("packages");
 

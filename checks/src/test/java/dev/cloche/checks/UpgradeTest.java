@@ -29,6 +29,7 @@ import org.junit.jupiter.api.io.TempDir;
  * other flags, its Python has another module and prelude, and it has a native library that this one
  * lacks.
  */
+@Slow
 class UpgradeTest {
   private static final Path LANGUAGES = Command.ROOT.resolve("language-toolchains");
   private static final Path EARLIER = Path.of("target/earlier").toAbsolutePath();
